@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "base/input.h"
+
+namespace spent {
+
+/// The cores that this process may use, by its affinity mask and its cgroup's quota.
+unsigned available_cores();
+
+/// The length of `text` up to and including its last LF; 0 if it has none.
+std::size_t whole_lines(std::string_view text);
+
+struct ChunkOptions {
+  unsigned threads = 1;
+  /// How much of the text is whole records; 0 asks for more. The input's last chunk is not cut.
+  std::function<std::size_t(std::string_view)> boundary = whole_lines;
+  std::size_t bytes = std::size_t{256} << 10;  ///< Small enough to stay in a core's cache.
+  /// Passes on whatever has arrived instead of waiting for a full chunk.
+  bool live = false;
+};
+
+/// One thread's part in map_chunks. It keeps its buffers and caches from chunk to chunk.
+class ChunkWorker {
+ public:
+  virtual ~ChunkWorker() = default;
+  /// Runs beside other workers, so it touches nothing shared. `text` stays valid through merge(). Only
+  /// the input's last chunk can end in the middle of a record.
+  virtual void parse(std::string_view text) = 0;
+  /// Adds what parse() found to the shared result. Runs alone, in the order of the input.
+  virtual void merge(std::uint64_t first_line) = 0;
+};
+
+/// Cuts the rest of the input into chunks, parses them on several threads and merges them in order.
+/// The cuts do not depend on the number of threads. The first exception, in input order, is rethrown.
+void map_chunks(Input& input, const ChunkOptions& options,
+                const std::function<std::unique_ptr<ChunkWorker>()>& make_worker);
+
+}  // namespace spent

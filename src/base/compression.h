@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/byte_source.h"
+
+namespace spent {
+
+/// Whether these first bytes could still grow into the magic number of a compressed stream.
+bool may_start_compressed(std::string_view head);
+bool is_compressed(std::string_view head);
+
+/// Decodes gzip, zstd, xz or bzip2, whichever `head` (the first bytes that `source` will give) announces,
+/// through any number of concatenated streams. Damage and excessive growth throw Error.
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, std::string_view head,
+                                       const std::string& name);
+
+/// `level` runs from 1 (quick) to 9 (small).
+std::string gzip(std::string_view bytes, int level = 6);
+
+}  // namespace spent

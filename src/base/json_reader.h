@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/input.h"
+#include "base/value.h"
+
+namespace spent {
+
+/// Where a value stands: for each enclosing object its key, and "" for each enclosing array.
+/// In {"a": [{"b": 1}]} the 1 has depth 3 and the keys "a", "", "b".
+class JsonPath {
+ public:
+  std::size_t depth() const { return depth_; }
+  std::string_view operator[](std::size_t level) const { return level < depth_ ? keys_[level] : kNone; }
+  /// The innermost key, or the one `up` levels outside it.
+  std::string_view key(std::size_t up = 0) const { return up < depth_ ? keys_[depth_ - 1 - up] : kNone; }
+
+  void push() {
+    if (depth_ == keys_.size()) keys_.emplace_back();
+    keys_[depth_++].clear();
+  }
+  void pop() { --depth_; }
+  void set_key(std::string_view key) { keys_[depth_ - 1].assign(key); }
+
+ private:
+  static inline const std::string kNone;
+  std::vector<std::string> keys_;
+  std::size_t depth_ = 0;
+};
+
+/// Receives a JSON text value by value. A container's own path is given at both its ends. Nulls are skipped.
+class JsonVisitor {
+ public:
+  virtual ~JsonVisitor() = default;
+  virtual void begin_object(const JsonPath& /*path*/) {}
+  virtual void end_object(const JsonPath& /*path*/) {}
+  virtual void begin_array(const JsonPath& /*path*/) {}
+  virtual void end_array(const JsonPath& /*path*/) {}
+  virtual void text(const JsonPath& /*path*/, std::string_view /*text*/) {}
+  virtual void number(const JsonPath& /*path*/, double /*number*/) {}
+  virtual void flag(const JsonPath& /*path*/, bool /*flag*/) {}
+};
+
+struct JsonEnd {
+  enum class Status { complete, truncated, invalid };
+  Status status = Status::complete;
+  std::uint64_t line = 0;
+  std::string problem;  ///< What was expected and at which byte, unless complete.
+};
+
+/// Streams the input through the visitor, without recursion. Values may follow one another; text after
+/// the last one that starts no object (a prompt, say) is ignored.
+JsonEnd read_json(Input& input, JsonVisitor& visitor);
+
+/// A small document, whole; null if it is not valid JSON or nests more than 200 deep.
+Value parse_json(std::string_view text);
+
+}  // namespace spent

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spent {
+
+/// Where an answer goes. Writes are buffered, and a failed one throws Error.
+class Output {
+ public:
+  /// Keeps everything, for text().
+  Output() = default;
+  static Output standard_output();
+  static Output standard_error();
+  /// Written beside `path` and renamed into place by finish(), so a failure or a signal leaves nothing.
+  /// "-" is standard output. Refuses a path that is one of `inputs`.
+  static Output file(const std::string& path, const std::vector<std::string>& inputs = {});
+
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  void write(std::string_view text) {
+    buffer_.append(text);
+    if (buffer_.size() >= kFlushBytes) flush();
+  }
+  void put(char c) {
+    buffer_.push_back(c);
+    if (buffer_.size() >= kFlushBytes) flush();
+  }
+  template <class... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) {
+    write(fmt::vformat(format, fmt::make_format_args(args...)));
+  }
+
+  void flush();
+  /// Must be called for the output to count.
+  void finish();
+
+  const std::string& text() const { return buffer_; }
+  /// -1 for an output in memory.
+  int descriptor() const { return descriptor_; }
+
+ private:
+  static constexpr std::size_t kFlushBytes = 64 << 10;
+
+  Output(int descriptor, std::string name, std::string temporary, bool owned);
+
+  std::string buffer_;
+  int descriptor_ = -1;
+  std::string name_;
+  std::string temporary_;
+  bool owned_ = false;
+};
+
+/// Removes the file that an unfinished Output is writing. Safe in a signal handler.
+void remove_unfinished_output();
+
+}  // namespace spent

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace re2 {
+class RE2;
+}
+
+namespace spent {
+
+/// A user's regular expression (RE2 syntax), which matches in time linear in the text.
+class Pattern {
+ public:
+  /// Throws UsageError, naming `option`, if the expression is not valid.
+  Pattern(const std::string& expression, std::string_view option);
+
+  bool found_in(std::string_view text) const;
+  bool matches_whole(std::string_view text) const;
+
+ private:
+  std::shared_ptr<const re2::RE2> compiled_;
+};
+
+}  // namespace spent

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <spent/diagnostics.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spent {
+
+struct SourceFile {
+  std::filesystem::path path;  ///< Where it was found.
+  std::string bytes;           ///< As on disk, since some profiles count columns in bytes.
+};
+
+/// Finds the sources that a profile names. A profile is untrusted and a report is shared, so it reads
+/// only regular files under its roots, after resolving links, and no dot-file or dot-folder there.
+class SourceFinder {
+ public:
+  /// A folder that the user named. Roots are searched in the order added.
+  void add_root(const std::filesystem::path& folder);
+  /// The profile's folder or the current one; ignored if it is "/".
+  void add_implied_root(const std::filesystem::path& folder);
+  /// Says which file holds the text of `name`, such as R's "<expr>". The caller vouches for the file.
+  void supply(std::string name, std::filesystem::path file);
+
+  /// Matches `name` by its longest suffix that exists under a root; warns if only the base name agrees.
+  std::optional<SourceFile> find(std::string_view name, std::vector<Warning>& warnings) const;
+
+ private:
+  std::vector<std::filesystem::path> roots_;
+  std::map<std::string, std::filesystem::path, std::less<>> supplied_;
+};
+
+}  // namespace spent

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "formats/format.h"
+#include "views/table.h"
+
+namespace spent::cli {
+
+/// --input-format, --strict and --threads, and reading with them.
+struct InputOptions {
+  std::string format;
+  bool strict = false;
+  std::size_t threads = 0;
+  std::string time_zone;  ///< Declared by the commands that need it.
+
+  void declare(Options& options);
+  /// Shows progress on a terminal. Warnings are left for the caller to print.
+  std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
+};
+
+/// The positional FILE arguments.
+Option files_argument(std::vector<std::string>& paths, std::string help);
+/// --format table|json|csv|markdown, and any further choices.
+Option format_option(std::string& format, const std::vector<std::string>& more = {});
+
+/// To standard error.
+void print_warnings(const std::vector<Warning>& warnings);
+void print_notice(std::string_view text);
+
+/// Throws Error, naming the command that suits the input, unless it holds this model.
+void require_model(const formats::Contents& contents, formats::Model model);
+
+}  // namespace spent::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/output.h"
+#include "base/source_files.h"
+#include "profile/profile.h"
+
+namespace spent::formats {
+
+/// All that a writer is given.
+struct Exporting {
+  const profile::Profile& profile;
+  const profile::Metric& metric;  ///< The one to write if the format holds only one; else the default.
+  std::string_view title;
+  const SourceFinder& sources;
+  bool sort = false;  ///< Merged order instead of time order, where the format has both.
+  Output& out;
+  std::vector<Warning>& warnings;
+};
+
+struct Exporter {
+  std::string_view name;
+  void (*write)(Exporting& exporting) = nullptr;
+  bool binary = false;  ///< Never written to a terminal.
+};
+
+const std::vector<Exporter>& all_exporters();
+
+// Each folder lists its own, in its formats.cpp.
+std::vector<Exporter> r_exporters();
+std::vector<Exporter> interchange_exporters();
+
+}  // namespace spent::formats

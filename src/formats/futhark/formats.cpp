@@ -1,0 +1,7 @@
+#include "formats/registry.h"
+
+namespace spent::formats {
+
+std::vector<Format> futhark_formats() { return {}; }
+
+}  // namespace spent::formats

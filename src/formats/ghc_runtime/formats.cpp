@@ -1,0 +1,7 @@
+#include "formats/registry.h"
+
+namespace spent::formats {
+
+std::vector<Format> ghc_runtime_formats() { return {}; }
+
+}  // namespace spent::formats

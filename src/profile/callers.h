@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace spent::profile {
+
+/// The cost that flows through a call, counted once for each stack.
+struct Call {
+  FunctionId function;  ///< The other end.
+  double value = 0;
+  double self = 0;  ///< The part of it spent in the callee itself.
+};
+
+struct Calls {
+  std::vector<Call> callers;  ///< Largest first.
+  std::vector<Call> callees;
+  bool estimated = false;
+};
+
+Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function);
+
+/// The function that a user means by "name", "Module.name" or a part of just one name.
+/// Throws Error, with the choices, if there is none or there are several.
+FunctionId find_function(const Profile& profile, std::string_view text);
+
+}  // namespace spent::profile

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "profile/profile.h"
+
+namespace spent::profile {
+
+/// Regular expressions, as in pprof; an empty one does nothing. A frame matches if one is found in its
+/// function's name, its module or its file.
+struct Filter {
+  std::string focus;   ///< Keeps only the stacks with a frame that matches.
+  std::string ignore;  ///< Drops the stacks with a frame that matches.
+  std::string hide;    ///< Takes matching frames out of their stacks; their own cost goes to the caller.
+
+  bool empty() const { return focus.empty() && ignore.empty() && hide.empty(); }
+};
+
+/// What the filter leaves. Totals are those of what is left, and a metric that relied on stated figures
+/// becomes an estimate.
+Profile filtered(const Profile& profile, const Filter& filter);
+
+}  // namespace spent::profile

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "profile/symbols.h"
+
+namespace spent::profile {
+
+using NodeId = Id<struct NodeTag>;
+
+/// The empty stack. It has no frame and no parent, and its own cost is that outside any function.
+constexpr NodeId kRoot{0};
+
+/// Every stack of a profile, as a tree in flat arrays. A parent always comes before its children.
+class StackTree {
+ public:
+  /// The child of `parent` with this frame, added if it is new.
+  NodeId child(NodeId parent, FrameId frame) {
+    const auto [entry, added] = children_.try_emplace(std::uint64_t{parent} << 32 | frame, NodeId(size()));
+    return added ? append(parent, frame) : entry->second;
+  }
+  /// Always a new node, and one that child() will not find: for files that hold a tree already.
+  NodeId append(NodeId parent, FrameId frame) {
+    parents_.push_back(parent);
+    frames_.push_back(frame);
+    return NodeId(size() - 1);
+  }
+
+  std::size_t size() const { return parents_.size(); }
+  NodeId parent(NodeId node) const { return parents_[node]; }
+  FrameId frame(NodeId node) const { return frames_[node]; }
+  const std::vector<NodeId>& parents() const { return parents_; }
+
+ private:
+  std::vector<NodeId> parents_{NodeId()};
+  std::vector<FrameId> frames_{FrameId()};
+  absl::flat_hash_map<std::uint64_t, NodeId> children_;
+};
+
+/// Visits a tree depth first, children in index order, without recursion. Node 0 is the root and is not
+/// visited; a parent must come before its children.
+template <class Enter, class Leave>
+void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
+  std::vector<NodeId> first_child(parents.size());
+  std::vector<NodeId> next_sibling(parents.size());
+  for (std::size_t node = parents.size(); node-- > 1;) {
+    next_sibling[node] = first_child[parents[node]];
+    first_child[parents[node]] = NodeId(node);
+  }
+  for (NodeId node = first_child[kRoot]; node.valid();) {
+    enter(node);
+    if (first_child[node].valid()) {
+      node = first_child[node];
+      continue;
+    }
+    for (; node != kRoot; node = parents[node]) {
+      leave(node);
+      if (next_sibling[node].valid()) break;
+    }
+    node = next_sibling[node];
+  }
+}
+
+}  // namespace spent::profile
