@@ -1,0 +1,67 @@
+#include "formats/accounting/record.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+constexpr std::string_view kStampShape = "00/00/0000 00:00:00";
+
+/// `line` is at least as long as a stamp. It has no early exit, so that the compiler can vectorise it.
+bool starts_with_stamp(std::string_view line) {
+  bool fits = true;
+#pragma GCC unroll 19
+  for (std::size_t i = 0; i < kStampShape.size(); ++i) {
+    fits &= kStampShape[i] == '0' ? is_digit(line[i]) : line[i] == kStampShape[i];
+  }
+  return fits;
+}
+
+}  // namespace
+
+std::optional<Record> parse_record(std::string_view line) {
+  constexpr std::size_t kType = kStampShape.size() + 1;
+  constexpr std::size_t kId = kType + 2;
+  if (line.size() <= kId || line[kType - 1] != ';' || line[kId - 1] != ';' || !starts_with_stamp(line)) {
+    return std::nullopt;
+  }
+  const std::size_t id_end = find_byte(line, kId, ';');
+  if (id_end == line.size()) return std::nullopt;
+  return Record{line.substr(0, kStampShape.size()), line[kType], line.substr(kId, id_end - kId),
+                trim_right(line.substr(id_end + 1))};
+}
+
+std::optional<Record> find_record(std::string_view line) {
+  for (std::size_t semicolon = find_byte(line, kStampShape.size(), ';'); semicolon < line.size();
+       semicolon = find_byte(line, semicolon + 1, ';')) {
+    const std::size_t start = semicolon - kStampShape.size();
+    if (start > 0 && line[start - 1] != ':' && !is_blank(line[start - 1])) continue;
+    if (auto record = parse_record(line.substr(start))) return record;
+  }
+  return std::nullopt;
+}
+
+bool Fields::take_quoted(std::size_t open, Field& field) {
+  const char quote = text_[open];
+  bool& unclosed = unclosed_[quote == '"' ? 0 : 1];
+  if (unclosed) return false;
+  for (std::size_t close = find_byte(text_, open + 1, quote); close < text_.size();
+       close = find_byte(text_, close + 1, quote)) {
+    if (close + 1 < text_.size() && text_[close + 1] != ' ') continue;
+    field.value = text_.substr(open + 1, close - open - 1);
+    seek_key(close + 1);
+    return true;
+  }
+  unclosed = true;
+  return false;
+}
+
+std::optional<Dialect> dialect_of(const Record& record) {
+  // A PBS reservation has an owner too, and an id that starts with a letter.
+  if (record.id.empty() || !is_digit(record.id.front())) return std::nullopt;
+  Fields fields(record.text);
+  for (Field field; fields.next(field);) {
+    if (const auto dialect = dialect_of_key(field.key)) return dialect;
+  }
+  return std::nullopt;
+}
+
+}  // namespace spent::formats::accounting

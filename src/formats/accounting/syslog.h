@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace spent::formats::accounting {
+
+/// `[<priority>[version ]]time host tag [- ]message`, which covers hnormalise's template and the files
+/// that syslog daemons write. The time is RFC 3339 or `Mar  1 10:00:00`.
+struct SyslogLine {
+  std::optional<std::uint32_t> priority;
+  std::optional<std::uint32_t> version;
+  std::string_view time;
+  std::string_view host;
+  std::string_view tag;
+  bool dashed = false;  ///< Whether the dash was there, as in hnormalise's template.
+  std::string_view message;
+};
+
+/// Does not allocate: every view points into the line.
+std::optional<SyslogLine> parse_syslog(std::string_view line);
+
+}  // namespace spent::formats::accounting
