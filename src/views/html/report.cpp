@@ -1,0 +1,97 @@
+#include "views/html/report.h"
+
+#include <absl/strings/escaping.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "base/compression.h"
+#include "views/html/page.h"
+
+namespace spent::views::html {
+namespace {
+
+/// The page decodes into doubles, so even a doubled difference of two such numbers must be exact in one.
+constexpr double kLargestWhole = 0x1p50;
+/// Higher levels take three times as long and save a tenth.
+constexpr int kGzipLevel = 2;
+
+/// Base64 has no "<", so nothing from an input can end the script element that holds it.
+std::string pack(std::string_view bytes) { return absl::Base64Escape(gzip(bytes, kGzipLevel)); }
+
+bool is_whole(double value) {
+  return std::abs(value) <= kLargestWhole && value == static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+/// Zigzag LEB128 of each value, or of its difference from the one before.
+std::string varints(std::span<const double> values, bool differences) {
+  std::string bytes;
+  bytes.reserve(values.size() * 2);
+  std::int64_t previous = 0;
+  for (const double value : values) {
+    const std::int64_t number = static_cast<std::int64_t>(value) - previous;
+    if (differences) previous += number;
+    auto rest = static_cast<std::uint64_t>(number < 0 ? -2 * number - 1 : 2 * number);
+    for (; rest >= 0x80; rest >>= 7) bytes.push_back(static_cast<char>(rest | 0x80));
+    bytes.push_back(static_cast<char>(rest));
+  }
+  return bytes;
+}
+
+std::string little_endian_doubles(std::span<const double> values) {
+  std::string bytes;
+  bytes.reserve(values.size() * sizeof(double));
+  for (const double value : values) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    for (int shift = 0; shift < 64; shift += 8) bytes.push_back(static_cast<char>(bits >> shift));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Document::Document(std::string_view kind, std::string_view name) : kind_(kind), name_(name) {
+  json_.begin_object();
+}
+
+void Document::add_column(std::string_view name, std::span<const double> values) {
+  const auto add = [&](std::string_view encoding, std::string_view bytes) {
+    columns_.push_back({std::string(name), values.size(), encoding, pack(bytes)});
+  };
+  if (!std::all_of(values.begin(), values.end(), is_whole)) {
+    add("doubles", little_endian_doubles(values));
+    return;
+  }
+  const std::string plain = varints(values, false);
+  const std::string differences = varints(values, true);
+  if (differences.size() < plain.size()) {
+    add("differences", differences);
+  } else {
+    add("varints", plain);
+  }
+}
+
+void Document::finish(JsonWriter& envelope) {
+  json_.end_object().end_line();
+  envelope.begin_object().member("kind", kind_).member("name", absl::Base64Escape(name_));
+  envelope.key("json").text(pack(json_text_.text()));
+  envelope.key("columns").begin_object();
+  for (const Column& column : columns_) {
+    envelope.key(column.name).begin_object().member("size", column.size).member("encoding", column.encoding);
+    envelope.key("packed").text(column.packed).end_object();
+  }
+  envelope.end_object().end_object();
+}
+
+void Report::write(Output& out) {
+  out.write(kPageBefore);
+  JsonWriter envelope(out);
+  envelope.begin_array();
+  for (Document& document : documents_) document.finish(envelope);
+  envelope.end_array().end_line();
+  out.write(kPageAfter);
+}
+
+}  // namespace spent::views::html

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json_writer.h"
+#include "base/output.h"
+
+namespace spent::views::html {
+
+/// One input as the page gets it: a JSON object and named columns of numbers, all compressed.
+class Document {
+ public:
+  /// `kind` picks the page that shows it, in viewer/src/main.tsx.
+  Document(std::string_view kind, std::string_view name);
+
+  /// Stands inside the document's object: add members to it.
+  JsonWriter& json() { return json_; }
+
+  /// Values are kept exactly. Whole numbers that are small, or close to the one before, take a byte or so.
+  void add_column(std::string_view name, std::span<const double> values);
+  template <class ValueAt>
+  void add_column(std::string_view name, std::size_t size, ValueAt value_at) {
+    std::vector<double> values(size);
+    for (std::size_t index = 0; index < size; ++index) values[index] = static_cast<double>(value_at(index));
+    add_column(name, values);
+  }
+
+ private:
+  friend class Report;
+  struct Column {
+    std::string name;
+    std::size_t size = 0;
+    std::string_view encoding;
+    std::string packed;
+  };
+
+  void finish(JsonWriter& envelope);
+
+  std::string kind_;
+  std::string name_;
+  Output json_text_;
+  JsonWriter json_{json_text_};
+  std::vector<Column> columns_;
+};
+
+/// One self-contained page. viewer/src/shell/documents.ts reads what it writes.
+class Report {
+ public:
+  Document& add(std::string_view kind, std::string_view name) { return documents_.emplace_back(kind, name); }
+  std::size_t size() const { return documents_.size(); }
+
+  /// Once only.
+  void write(Output& out);
+
+ private:
+  std::deque<Document> documents_;
+};
+
+}  // namespace spent::views::html

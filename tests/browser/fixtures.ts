@@ -1,0 +1,88 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import axe from "axe-core";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const binary = resolve(root, process.env.SPENT ?? "build/release/spent");
+
+/** Runs spent in the repository's root and returns its standard output. */
+export function spent(...words: string[]): string {
+  const env = { ...process.env, TZ: "UTC" };
+  return execFileSync(binary, words, { cwd: root, env, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
+}
+
+export const answer = (...words: string[]) => JSON.parse(spent(...words, "--format", "json"));
+
+interface Fixtures {
+  /** Runs `spent WORDS -o FILE` and opens the page, at the fragment if the last word is one. */
+  open(...words: string[]): Promise<void>;
+  /** Writes a file in the test's own folder and returns its path. */
+  write(name: string, contents: string | Uint8Array): string;
+}
+
+/** A test that opens a page fails if the page logs an error or makes a request. */
+export const test = base.extend<Fixtures>({
+  open: async ({ page }, use, info) => {
+    const problems: string[] = [];
+    const pages: string[] = [];
+    page.on("pageerror", (error) => problems.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on(
+      "request",
+      (request) => pages.includes(request.url().split("#")[0]) || problems.push(request.url()),
+    );
+    await use(async (...words) => {
+      const fragment = words.at(-1)?.startsWith("#") ? words.pop() : "";
+      const file = info.outputPath(`report-${pages.length}.html`);
+      spent(...words, "-o", file);
+      pages.push(pathToFileURL(file).href);
+      await page.goto(`${pages.at(-1)}${fragment}`);
+      await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+    });
+    expect(problems).toEqual([]);
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  write: async ({}, use, info) => {
+    await use((name, contents) => {
+      const path = info.outputPath(name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, contents);
+      return path;
+    });
+  },
+});
+
+/** No serious or critical axe violation in what is on screen, in either theme. */
+export async function expectAccessible(page: Page): Promise<void> {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(
+      serious.map(({ id, nodes }) => `${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    ).toEqual([]);
+  }
+}
+
+/** The rows of a table that are in sight, by column id: exact numbers, or text. */
+export function rowsOf(grid: Locator): Promise<Record<string, string | number>[]> {
+  return grid
+    .locator(".grid-body > [role=row]")
+    .evaluateAll((rows) =>
+      rows.map((row) =>
+        Object.fromEntries(
+          Array.from(row.querySelectorAll<HTMLElement>("[data-column]"), ({ dataset, textContent }) => [
+            dataset.column,
+            dataset.value === undefined ? textContent : Number(dataset.value),
+          ]),
+        ),
+      ),
+    );
+}
+
+export { expect };

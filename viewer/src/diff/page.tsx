@@ -1,0 +1,7 @@
+import type { PageProps } from "../shell/documents";
+import { Header, type Warning } from "../shell/header";
+
+export function DiffPage({ document }: PageProps) {
+  const { warnings } = document.json<{ warnings: Warning[] }>();
+  return <Header facts={[]} warnings={warnings} />;
+}

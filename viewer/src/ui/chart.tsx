@@ -1,0 +1,152 @@
+import "uplot/dist/uPlot.min.css";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+import { cssValue, useTheme } from "../shell/theme";
+import { useSize } from "./size";
+import { formatTick, tickSteps } from "./ticks";
+import { hideTooltip, showTooltip } from "./tooltip";
+
+export interface Series {
+  values: ArrayLike<number>;
+  /** A variable of theme.css. */
+  colour: string;
+  shape?: "area" | "steps" | "line" | "bars" | "points";
+}
+
+/** The chart is built again when this changes identity, so keep it in useMemo. */
+export interface Plot {
+  /** Ascending. */
+  x: ArrayLike<number>;
+  /** A unit of units.ts, or "date" for seconds since 1970, shown in UTC. */
+  xUnit: string;
+  yUnit: string;
+  series: readonly Series[];
+  /** The first series is at the bottom. */
+  stacked?: boolean;
+  /** Draws over the series, in the canvas's own pixels. */
+  decorate?(chart: uPlot): void;
+}
+
+interface Props {
+  label: string;
+  plot: Plot;
+  /** For the point of x nearest the pointer, and the y at the pointer. */
+  tooltip?(index: number, y: number): ComponentChildren;
+  onClick?(index: number, y: number): void;
+  /** A drag along x. */
+  onRange?(from: number, to: number): void;
+}
+
+function axis(unit: string): uPlot.Axis {
+  const line = { stroke: cssValue("--border"), width: 1 };
+  const look = {
+    stroke: cssValue("--muted"),
+    font: `11px ${cssValue("--sans")}`,
+    grid: line,
+    ticks: { ...line, size: 4 },
+  };
+  if (unit === "date") return look;
+  return {
+    ...look,
+    incrs: tickSteps(unit),
+    values: (_, ticks) => ticks.map((tick) => formatTick(tick, unit)),
+  };
+}
+
+function drawn({ colour, shape = "area" }: Series, stacked: boolean): uPlot.Series {
+  const stroke = cssValue(colour);
+  if (shape === "points") return { stroke, paths: () => null, points: { show: true, size: 5, fill: stroke } };
+  const fill = stacked || shape === "bars" ? stroke : `color-mix(in srgb, ${stroke} 22%, transparent)`;
+  const paths = { bars: uPlot.paths.bars?.({ size: [0.8, 60] }), steps: uPlot.paths.stepped?.({ align: 1 }) };
+  return {
+    stroke,
+    width: stacked || shape === "bars" ? 0 : 1.25,
+    fill: shape === "line" ? undefined : fill,
+    points: { show: false },
+    ...((shape === "bars" || shape === "steps") && { paths: paths[shape] }),
+  };
+}
+
+/** Running sums, which are drawn from the top one down so that each covers the foot of the last. */
+function stack(series: readonly Series[]): Series[] {
+  let below: ArrayLike<number> | undefined;
+  return series
+    .map((one) => {
+      below = Float64Array.from(one.values, (value, index) => value + (below?.[index] ?? 0));
+      return { ...one, values: below };
+    })
+    .reverse();
+}
+
+/** A chart over time that fills its parent. */
+export function Chart(props: Props) {
+  const { plot } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const chart = useRef<uPlot>();
+  const latest = useRef(props);
+  latest.current = props;
+  const size = useSize(frame);
+  const theme = useTheme();
+
+  // The colours are read again for each theme.
+  useLayoutEffect(() => {
+    const target = frame.current as HTMLElement;
+    const series = plot.stacked ? stack(plot.series) : plot.series;
+    const bars = series.some(({ shape }) => shape === "bars");
+    const margin = bars ? (plot.x[1] - plot.x[0] || 1) / 2 : 0;
+    const options: uPlot.Options = {
+      width: target.clientWidth,
+      height: target.clientHeight,
+      padding: [14, 24, 0, 4],
+      legend: { show: false },
+      tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
+      cursor: { y: false, points: { show: false }, drag: { x: !!props.onRange, setScale: false, dist: 4 } },
+      scales: {
+        x: { time: plot.xUnit === "date", range: (_, low, high) => [low - margin, high + margin] },
+        y: { range: (_, low, high) => [Math.min(0, low), high > 0 ? high * 1.05 : 1] },
+      },
+      axes: [
+        { ...axis(plot.xUnit), size: plot.xUnit === "date" ? 44 : 28, space: 90 },
+        { ...axis(plot.yUnit), size: 68 },
+      ],
+      series: [{}, ...series.map((one) => drawn(one, plot.stacked ?? false))],
+      hooks: {
+        draw: [(self) => plot.decorate?.(self)],
+        setSelect: [(self) => takeRange(self, latest.current)],
+      },
+    };
+    const data = [plot.x, ...series.map(({ values }) => values)] as uPlot.AlignedData;
+    const made = new uPlot(options, data, target);
+    listen(made, () => latest.current);
+    chart.current = made;
+    return () => {
+      hideTooltip();
+      made.destroy();
+    };
+  }, [plot, theme]);
+  useLayoutEffect(() => {
+    if (size.width > 0) chart.current?.setSize(size);
+  }, [size]);
+
+  return <div ref={frame} class="chart" role="img" aria-label={props.label} />;
+}
+
+function takeRange(chart: uPlot, { onRange }: Props): void {
+  const { left, width } = chart.select;
+  if (width <= 0) return;
+  chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  onRange?.(chart.posToVal(left, "x"), chart.posToVal(left + width, "x"));
+}
+
+function listen(chart: uPlot, props: () => Props): void {
+  const pointed = ({ offsetX, offsetY }: MouseEvent) =>
+    [chart.posToIdx(offsetX), chart.posToVal(offsetY, "y")] as const;
+  chart.over.addEventListener("mousemove", (event) => {
+    const content = chart.data[0].length > 0 && props().tooltip?.(...pointed(event));
+    if (content) showTooltip(event, content);
+    else hideTooltip();
+  });
+  chart.over.addEventListener("mouseleave", hideTooltip);
+  chart.over.addEventListener("click", (event) => props().onClick?.(...pointed(event)));
+}
