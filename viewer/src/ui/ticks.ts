@@ -16,7 +16,8 @@ const SECONDS = [
   300,
   600,
   1800,
-  ...decades(0, 7).map((hours) => hours * 3600),
+  ...[1, 2, 6, 12].map((hours) => hours * 3600),
+  ...decades(0, 6).map((days) => days * 86400),
 ];
 
 /** The distances between ticks that read as round numbers in this unit, smallest first. */

@@ -11,45 +11,60 @@ const SECONDS_IN: Record<string, number> = {
 export const secondsIn = (unit: string): number | undefined =>
   Object.hasOwn(SECONDS_IN, unit) ? SECONDS_IN[unit] : undefined;
 
-const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+(\.|$))/g, ",");
+/** The least value shown at a scale, its size and its symbol. */
+type Scale = readonly [from: number, size: number, symbol: string];
+
+const BYTE_SCALES = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"].map(
+  (symbol, step): Scale => [step === 0 ? 0 : 999.5 * 1024 ** (step - 1), 1024 ** step, symbol],
+);
+const TIME_SCALES: Scale[] = [
+  [0, 1e-9, "ns"],
+  [999.5e-9, 1e-6, "µs"],
+  [999.5e-6, 1e-3, "ms"],
+  [0.9995, 1, "s"],
+  [120, 60, "min"],
+  [7200, 3600, "h"],
+  [100 * 3600, 86400, "d"],
+];
+
+function withSeparators(value: number, decimals: number): string {
+  // toFixed takes an exact tie away from zero, and C++ to the even digit.
+  const halves = value * 2 ** (decimals + 1);
+  const tie = Number.isInteger(halves) && halves % 2 !== 0;
+  const scale = 10 ** decimals;
+  const rounded = tie ? (2 * Math.round((value * scale) / 2)) / scale : value;
+  return rounded.toFixed(decimals).replace(/\B(?=(\d{3})+(\.|$))/g, ",");
+}
 
 function threeFigures(value: number): string {
   const size = Math.abs(value);
-  return grouped(value.toFixed(size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2));
+  return withSeparators(value, size === 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2);
 }
 
-function formatSeconds(seconds: number): string {
-  const size = Math.abs(seconds);
-  if (size === 0) return "0 s";
-  if (size < 0.9995e-6) return `${threeFigures(seconds * 1e9)} ns`;
-  if (size < 0.9995e-3) return `${threeFigures(seconds * 1e6)} µs`;
-  if (size < 0.9995) return `${threeFigures(seconds * 1e3)} ms`;
-  if (size < 120) return `${threeFigures(seconds)} s`;
-  if (size < 7200) return `${threeFigures(seconds / 60)} min`;
-  return `${threeFigures(seconds / 3600)} h`;
+function scaled(value: number, scales: Scale[]): string {
+  if (value === 0) return "0";
+  const step = scales.filter(([from]) => Math.abs(value) >= from).length - 1;
+  const [, size, symbol] = scales[step];
+  return `${step === 0 ? withSeparators(value / size, 0) : threeFigures(value / size)} ${symbol}`;
 }
 
-function formatBytes(bytes: number): string {
-  const names = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
-  let step = 0;
-  while (step < names.length - 1 && Math.abs(bytes) / 1024 ** step >= 999.5) step++;
-  return `${step === 0 ? bytes.toFixed(0) : threeFigures(bytes / 1024 ** step)} ${names[step]}`;
-}
+const formatPercent = (percent: number) =>
+  percent > 0 && percent < 0.05 ? "<0.1%" : `${withSeparators(percent, 1)}%`;
 
 export const formatCount = (value: number): string =>
-  Number.isInteger(value) ? grouped(value.toFixed(0)) : threeFigures(value);
+  Number.isInteger(value) ? withSeparators(value, 0) : threeFigures(value);
 
 /** For people, to three figures: "1.24 s", "431 MiB", "12,400", "58.1%". Unknown is a dash. */
 export function formatQuantity(value: number | null, unit: string): string {
   if (value === null || !Number.isFinite(value)) return "–";
   const seconds = secondsIn(unit);
-  if (seconds) return formatSeconds(value * seconds);
-  if (unit === "bytes") return formatBytes(value);
-  if (unit === "percent") return `${value.toFixed(1)}%`;
-  if (unit === "fraction") return `${(value * 100).toFixed(1)}%`;
-  if (unit === "money") return grouped(value.toFixed(2));
-  if (unit === "plain") return String(value);
-  return formatCount(value);
+  if (seconds) return scaled(value * seconds, TIME_SCALES);
+  if (unit === "bytes") return scaled(value, BYTE_SCALES);
+  if (unit === "percent") return formatPercent(value);
+  if (unit === "fraction") return formatPercent(100 * value);
+  if (unit === "hours") return threeFigures(value);
+  if (unit === "money") return withSeparators(value, 2);
+  return unit === "plain" ? String(value) : formatCount(value);
 }
 
 /** "1 sample", "1,200 samples". */
