@@ -18,6 +18,9 @@ class UsageError : public Error {
 /// "file:line: text", less the parts that are unknown.
 std::string describe(const Warning& warning);
 
+/// Throws Error: "what: " and the system's words for errno.
+[[noreturn]] void fail_with_errno(std::string_view what);
+
 /// Collects what is wrong with one input. Lines count from 1; 0 means the whole file.
 class Diagnostics {
  public:

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <spent/diagnostics.h>
 
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace spent {
+
+/// Whoever read the output has gone, which is no reason to complain.
+class ClosedPipe : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Where an answer goes. Writes are buffered, and a failed one throws Error.
 class Output {

@@ -19,6 +19,11 @@ std::string excerpt(std::string_view text);
 /// For text and attribute values in HTML and SVG.
 std::string escape_xml(std::string_view text);
 
+/// One CSV cell: quoted if need be, and with a ' before what a spreadsheet would run as a formula.
+std::string csv_cell(std::string_view text);
+
+/// Whether this byte of UTF-8 starts a character.
+constexpr bool starts_code_point(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
 /// Terminal columns.
 std::size_t display_width(std::string_view text);
 std::string elide_middle(std::string_view text, std::size_t width);
