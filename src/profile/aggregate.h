@@ -36,9 +36,14 @@ struct Cost {
 /// One for each of the groups' keys.
 std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, const Groups& groups);
 
+/// For each frame, its own cost: as stated, or else the sum over its nodes.
+std::vector<double> frame_selves(const Profile& profile, const Metric& metric);
+
 /// For each node, the group whose self cost it is, or Groups::kNone.
 std::vector<std::uint32_t> owners(const Profile& profile, const Groups& groups);
 
+/// Adds each node's value to all its ancestors'.
+std::vector<double> subtree_sums(const std::vector<NodeId>& parents, std::vector<double> values);
 /// For each node, its cost with that of its descendants (for a self-only metric, without).
 std::vector<double> node_totals(const Profile& profile, const Metric& metric);
 

@@ -145,6 +145,8 @@ struct Profile {
   bool lines_include_unplaced_callees = false;
   /// How to get source lines into such a profile, for the finding that there are none.
   std::string how_to_get_lines;
+  /// How to get unrounded figures, for the finding that rounding lost cost.
+  std::string how_to_get_exact;
   /// About this run alone; shown when it is chosen.
   std::vector<std::string> warnings;
 
@@ -172,6 +174,8 @@ struct Profile {
   const Metric* find_metric(std::string_view metric_name) const;
   /// The default metric if the name is empty. Throws UsageError, with the choices, if there is none such.
   const Metric& metric(std::string_view metric_name = {}) const;
+  /// "samples, time": for messages.
+  std::string metric_names() const;
 };
 
 /// All the profiles of one file.

@@ -1,0 +1,121 @@
+#include "profile/callers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/scan.h"
+#include "base/text.h"
+#include "profile/aggregate.h"
+
+namespace spent::profile {
+namespace {
+
+/// The calls on one side of a function, by the function at their other end.
+class CallTally {
+ public:
+  void add(FunctionId other, double value) { entries_[other].value += value; }
+  void enter(FunctionId other, double total, double self, bool nested_calls_count) {
+    Entry& entry = entries_[other];
+    if (entry.open++ == 0 || nested_calls_count) entry.value += total;
+    entry.self += self;
+  }
+  void leave(FunctionId other) { --entries_[other].open; }
+
+  std::vector<Call> largest_first() const {
+    std::vector<Call> calls;
+    for (const auto& [other, entry] : entries_) calls.push_back({FunctionId(other), entry.value, entry.self});
+    std::ranges::stable_sort(calls, {}, [](const Call& call) { return -std::abs(call.value); });
+    return calls;
+  }
+
+ private:
+  struct Entry {
+    double value = 0;
+    double self = 0;
+    std::uint32_t open = 0;
+  };
+  std::map<std::size_t, Entry> entries_;
+};
+
+/// "Module.name", with "@file:line" to tell it from namesakes in that module.
+std::string full_name(const Symbols& symbols, const Function& function, bool with_place) {
+  std::string name = function.module.empty() ? std::string(function.name)
+                                             : fmt::format("{}.{}", function.module, function.name);
+  if (with_place && function.file.valid())
+    name += fmt::format("@{}:{}", symbols[function.file], function.line);
+  return name;
+}
+
+}  // namespace
+
+Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function) {
+  CallTally callers;
+  CallTally callees;
+  if (!metric.stated.arcs.empty()) {
+    for (const Arc& arc : metric.stated.arcs) {
+      if (arc.callee == function) callers.add(arc.caller, arc.value);
+      if (arc.caller == function) callees.add(arc.callee, arc.value);
+    }
+    return {callers.largest_first(), callees.largest_first(), metric.accuracy == Accuracy::estimated};
+  }
+
+  const std::vector<double> totals = node_totals(profile, metric);
+  std::vector<FunctionId> path;
+  const auto function_at = [&](NodeId node) { return profile.symbols[profile.tree.frame(node)].function; };
+  const bool nested = metric.adding != Adding::sum;
+  walk(
+      profile.tree.parents(),
+      [&](NodeId node) {
+        const FunctionId callee = function_at(node);
+        if (!callee.valid()) return;
+        if (!path.empty()) {
+          if (callee == function) callers.enter(path.back(), totals[node], metric.self[node], nested);
+          if (path.back() == function) callees.enter(callee, totals[node], metric.self[node], nested);
+        }
+        path.push_back(callee);
+      },
+      [&](NodeId node) {
+        const FunctionId callee = function_at(node);
+        if (!callee.valid()) return;
+        path.pop_back();
+        if (path.empty()) return;
+        if (callee == function) callers.leave(path.back());
+        if (path.back() == function) callees.leave(callee);
+      });
+  return {callers.largest_first(), callees.largest_first(), metric.accuracy != Accuracy::exact};
+}
+
+FunctionId find_function(const Profile& profile, std::string_view text) {
+  const Symbols& symbols = profile.symbols;
+  const auto matching = [&](const auto& matches) {
+    std::vector<FunctionId> found;
+    for (FunctionId id(0); id < symbols.functions().size(); id = FunctionId(id + 1)) {
+      if (matches(symbols[id])) found.push_back(id);
+    }
+    return found;
+  };
+  std::vector<FunctionId> found = matching([&](const Function& function) { return function.name == text; });
+  if (found.empty()) {
+    found = matching([&](const Function& function) {
+      return full_name(symbols, function, false) == text || full_name(symbols, function, true) == text;
+    });
+  }
+  if (found.empty())
+    found = matching([&](const Function& function) { return contains(function.name, text); });
+  if (found.size() == 1) return found.front();
+  if (found.empty())
+    throw Error(fmt::format("no function is called {}; spent top -n 0 lists them", excerpt(text)));
+
+  constexpr std::size_t kListed = 20;
+  std::string message = fmt::format("{} functions match {}; name one of them:", found.size(), excerpt(text));
+  for (std::size_t index = 0; index < std::min(found.size(), kListed); ++index) {
+    const Function& function = symbols[found[index]];
+    message += "\n  " + visible(full_name(symbols, function, !symbols.distinction(found[index]).empty()));
+  }
+  throw Error(found.size() > kListed ? message + "\n  …" : message);
+}
+
+}  // namespace spent::profile

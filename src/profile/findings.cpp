@@ -1,0 +1,229 @@
+#include "profile/findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "profile/aggregate.h"
+#include "profile/timeline.h"
+
+namespace spent::profile {
+namespace {
+
+using Findings = std::vector<Finding>;
+
+constexpr std::size_t kMostFindings = 5;
+constexpr double kEnoughSamples = 100;
+constexpr double kDominantShare = 0.4;
+constexpr double kRoundingLoss = 0.05;
+constexpr double kTinyEventMicroseconds = 20;
+constexpr double kManyTinyEvents = 1000;
+constexpr std::size_t kLeastCensuses = 8;
+constexpr double kNotableBandShare = 0.1;
+constexpr double kNotableBandBytes = 1 << 20;
+
+std::string percent(double fraction) { return fmt::format("{:.0f}%", 100 * fraction); }
+
+std::string noun_for(const Metric& metric) {
+  if (seconds_in(metric.unit) || metric.name == "time_percent") return "time";
+  return metric.name.starts_with("alloc") ? "allocation" : metric.name;
+}
+
+Finding finding_at(const Profile& profile, const Groups::Key& key, std::string rule, std::string text) {
+  return {std::move(rule), std::move(text), std::string(profile.symbols[key.file]), key.line,
+          std::string(key.name)};
+}
+
+void few_samples(const Profile& profile, Findings& found) {
+  if (!profile.sample_metric) return;
+  const double samples = profile.metrics[*profile.sample_metric].total();
+  if (samples <= 0 || samples >= kEnoughSamples) return;
+  const double margin = std::min(1.96 * 0.5 / std::sqrt(samples), 1.0);  // At 95%, for a share of a half.
+  found.push_back(
+      {"few-samples", fmt::format("With only {}, a share can be off by {:.0f} percentage points. Profile a "
+                                  "longer run, or sample more often.",
+                                  count_of(samples, "sample"), 100 * margin)});
+}
+
+void rounding_loss(const Profile& profile, Findings& found) {
+  for (const Metric& metric : profile.metrics) {
+    if (metric.accuracy != Accuracy::rounded || metric.total() == 0) continue;
+    const double kept = std::accumulate(metric.self.begin(), metric.self.end(), 0.0) / metric.total();
+    if (std::abs(kept - 1) <= kRoundingLoss) continue;
+    found.push_back(
+        {"rounding", fmt::format("The file's rows are rounded, and add up to {} of the {}, so sums over "
+                                 "many rows are unreliable. {}",
+                                 percent(kept), noun_for(metric), profile.how_to_get_exact)});
+    return;
+  }
+}
+
+/// The one line or ordinary function with the most self cost, if it has kDominantShare of the metric.
+std::optional<Row> dominant_row(const Profile& profile, const Metric& metric, const Groups& groups) {
+  if (metric.adding != Adding::sum || metric.total() <= 0) return std::nullopt;
+  for (const Row& row : top_rows(profile, metric, groups, Order::self)) {
+    if (row.self < kDominantShare * metric.total()) break;
+    if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;
+  }
+  return std::nullopt;
+}
+
+std::string subject_of(const Profile& profile, const Row& row) {
+  std::string name = elide_middle(label(profile, row), 80);
+  if (!row.function.valid() || row.line == 0) return name;
+  return fmt::format("{} ({})", name, label(profile, {.file = row.file, .line = row.line}));
+}
+
+void dominant_places(const Profile& profile, Findings& found) {
+  // Where ranges are spans of whole functions, the function is the better name for the same cost.
+  std::vector<Groups> groupings;
+  if (std::ranges::none_of(profile.symbols.ranges(), &Range::has_columns)) {
+    groupings.push_back(group_frames(profile, Grouping::line));
+  }
+  groupings.push_back(group_frames(profile, Grouping::function));
+
+  const Metric& main = profile.metric();
+  const Metric* alloc = profile.find_metric("alloc");
+  if (alloc == &main) alloc = nullptr;
+  for (const Metric* metric : {&main, alloc}) {
+    for (const Groups& groups : groupings) {
+      const std::optional<Row> row =
+          metric == nullptr ? std::nullopt : dominant_row(profile, *metric, groups);
+      if (!row) continue;
+      std::string text = fmt::format("{} takes {} of the {}", subject_of(profile, *row),
+                                     percent(row->self / metric->total()), noun_for(*metric));
+      const double also = metric == &main && alloc != nullptr
+                              ? share(group_costs(profile, *alloc, groups)[row->group].self, alloc->total())
+                              : 0;
+      text += also >= kDominantShare ? fmt::format(" and {} of the allocation.", percent(also))
+                                     : fmt::format(" ({}).", format_quantity(row->self, metric->unit));
+      found.push_back(finding_at(profile, *row, metric == &main ? "dominant" : "dominant-allocation", text));
+      if (also >= kDominantShare) return;
+      break;
+    }
+  }
+}
+
+struct KindRule {
+  Kind kind;
+  double threshold;
+  std::string_view subject;
+  std::string_view advice;
+};
+
+constexpr std::array kKindRules{
+    KindRule{Kind::gc, 0.2, "Garbage collection takes", "Allocate less, or give the heap more room."},
+    KindRule{Kind::jit, 0.1, "Compiling at run time takes",
+             "Warm the code up first, or profile a longer run."},
+    KindRule{Kind::copy, 0.2, "Copies take",
+             "Keep data where it is used, and move it in fewer, larger pieces."},
+    KindRule{Kind::idle, 0.5, "Idling takes", "The program waits, or has more cores than it can use."},
+};
+
+void overheads(const Profile& profile, Findings& found) {
+  const Metric& metric = profile.metric();
+  if (metric.adding != Adding::sum || metric.total() <= 0 || metric.unit == unit::kBytes) return;
+  Groups kinds;
+  kinds.keys.resize(kKindRules.size());
+  for (const Frame& frame : profile.symbols.frames()) {
+    const Kind kind = frame.function.valid() ? profile.symbols[frame.function].kind : Kind::ordinary;
+    const auto* rule = std::ranges::find(kKindRules, kind, &KindRule::kind);
+    kinds.of_frame.push_back(rule == kKindRules.end() ? Groups::kNone : rule - kKindRules.begin());
+  }
+  kinds.grouping = Grouping::module;  // Any grouping for which no totals are stated.
+  const std::vector<Cost> costs = group_costs(profile, metric, kinds);
+  for (std::size_t index = 0; index < kKindRules.size(); ++index) {
+    const KindRule& rule = kKindRules[index];
+    if (costs[index].total < rule.threshold * metric.total()) continue;
+    Finding finding{
+        std::string(kind_name(rule.kind)),
+        fmt::format("{} {} of the {} ({}). {}", rule.subject, percent(costs[index].total / metric.total()),
+                    noun_for(metric), format_quantity(costs[index].total, metric.unit), rule.advice)};
+    for (const Row& row : top_rows(profile, metric, Grouping::function, Order::total)) {
+      if (finding.name.empty() && profile.symbols[row.function].kind == rule.kind) finding.name = row.name;
+    }
+    found.push_back(std::move(finding));
+  }
+}
+
+void tiny_events(const Profile& profile, Findings& found) {
+  const Metric* time = profile.find_metric("time");
+  if (!profile.timeline.holds_events || time == nullptr) return;
+  const Groups groups = group_frames(profile, Grouping::function);
+  const std::vector<std::uint32_t> owner = owners(profile, groups);
+  std::vector<double> counts(groups.keys.size());
+  for (std::size_t event = 0; event < time->per_sample.size(); ++event) {
+    const std::uint32_t group = owner[profile.timeline.nodes[event]];
+    if (group != Groups::kNone && time->per_sample[event] < kTinyEventMicroseconds) ++counts[group];
+  }
+  const double tiny = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const auto events = static_cast<double>(time->per_sample.size());
+  if (tiny < kManyTinyEvents || tiny < events / 2) return;
+  const Groups::Key& commonest = groups.keys[std::ranges::max_element(counts) - counts.begin()];
+  found.push_back(finding_at(
+      profile, commonest, "tiny-events",
+      fmt::format("{} of {} events take under {} µs each, most often {}. Starting them may cost more than "
+                  "their work: "
+                  "do more in each.",
+                  format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
+}
+
+/// Whether the series climbs for at least half the run, each quarter of the climb a tenth of the peak
+/// above the one before.
+bool keeps_growing(const std::vector<double>& series) {
+  const auto peak = std::max_element(series.begin(), series.end());
+  const std::ptrdiff_t climb = peak - series.begin() + 1;
+  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 2, 4)) return false;
+  double before = -*peak;
+  for (std::ptrdiff_t quarter = 0; quarter < 4; ++quarter) {
+    const auto first = series.begin() + climb * quarter / 4;
+    const auto last = series.begin() + climb * (quarter + 1) / 4;
+    const double mean = std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
+    if (mean < before + *peak / 10) return false;
+    before = mean;
+  }
+  return true;
+}
+
+void growing_band(const Profile& profile, Findings& found) {
+  const auto heap = std::ranges::find(profile.metrics, Adding::peak, &Metric::adding);
+  if (heap == profile.metrics.end() || profile.censuses.times.size() < kLeastCensuses) return;
+  constexpr std::size_t kLargestBands = 10;
+  const Groups groups = group_frames(profile, Grouping::function);
+  const std::vector<Row> rows = top_rows(profile, *heap, groups, Order::self);
+  for (const Row& row : std::span(rows).first(std::min(rows.size(), kLargestBands))) {
+    if (row.self < std::max(kNotableBandShare * heap->total(), kNotableBandBytes)) return;
+    if (!keeps_growing(band_series(profile, row.function))) continue;
+    found.push_back(
+        finding_at(profile, row, "growing-band",
+                   fmt::format("{} keeps growing, to {} ({} of the peak heap): look for a space leak there.",
+                               subject_of(profile, row), format_quantity(row.self, heap->unit),
+                               percent(row.self / heap->total()))));
+    return;
+  }
+}
+
+void no_lines(const Profile& profile, Findings& found) {
+  if (profile.symbols.ranges().empty() && profile.tree.size() > 1 && !profile.how_to_get_lines.empty()) {
+    found.push_back({"no-lines", "The profile names no source lines. " + profile.how_to_get_lines});
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> findings(const Profile& profile) {
+  Findings found;
+  for (const auto rule :
+       {few_samples, rounding_loss, growing_band, dominant_places, overheads, tiny_events, no_lines}) {
+    rule(profile, found);
+  }
+  found.resize(std::min(found.size(), kMostFindings));
+  return found;
+}
+
+}  // namespace spent::profile

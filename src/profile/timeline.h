@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace spent::profile {
+
+/// When each entry of the timeline starts, in microseconds: as the file says, or else by adding up the
+/// metric "time". Empty if there is neither.
+SampleValues entry_starts(const Profile& profile);
+
+/// The bytes of a function's bands in each census; with no function, those of all bands.
+std::vector<double> band_series(const Profile& profile, FunctionId function = {});
+
+/// The highest of the timeline's heap levels, if it has any.
+std::optional<double> peak_heap_level(const Timeline& timeline);
+
+}  // namespace spent::profile
