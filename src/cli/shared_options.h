@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/messages.h"
 #include "formats/format.h"
 #include "views/table.h"
 
@@ -25,10 +26,6 @@ struct InputOptions {
 Option files_argument(std::vector<std::string>& paths, std::string help);
 /// --format table|json|csv|markdown, and any further choices.
 Option format_option(std::string& format, const std::vector<std::string>& more = {});
-
-/// To standard error.
-void print_warnings(const std::vector<Warning>& warnings);
-void print_notice(std::string_view text);
 
 /// Throws Error, naming the command that suits the input, unless it holds this model.
 void require_model(const formats::Contents& contents, formats::Model model);

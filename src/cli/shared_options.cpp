@@ -1,0 +1,53 @@
+#include "cli/shared_options.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "formats/load.h"
+#include "formats/registry.h"
+
+namespace spent::cli {
+
+void InputOptions::declare(Options& options) {
+  std::vector<std::string> names;
+  for (const formats::Format& known : formats::all_formats()) names.emplace_back(known.name);
+  options.push_back(
+      {"--input-format", &format, "NAME", "Read as this format, whatever the content suggests", names});
+  options.push_back({"--strict", &strict, "", "Fail on a damaged record instead of warning"});
+  options.push_back({"--threads", &threads, "N", "Threads to read with (default: the cores it may use)"});
+}
+
+std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>& paths) const {
+  ProgressLine progress;
+  return formats::load(paths, {.format = format,
+                               .strict = strict,
+                               .threads = static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX)),
+                               .time_zone = time_zone,
+                               .progress = [&](auto done, auto size) { progress.update(done, size); }});
+}
+
+Option files_argument(std::vector<std::string>& paths, std::string help) {
+  return {"files", &paths, "FILE", std::move(help)};
+}
+
+Option format_option(std::string& format, const std::vector<std::string>& more) {
+  Option option{"--format", &format, "NAME", "Answer as", {"table", "json", "csv", "markdown"}};
+  option.choices.insert(option.choices.end(), more.begin(), more.end());
+  return option;
+}
+
+void require_model(const formats::Contents& contents, formats::Model model) {
+  using formats::Model;
+  const Model held = contents.runs ? Model::profile : contents.jobs ? Model::jobs : Model::program;
+  if (held == model) return;
+  const auto noun = [](Model kind) {
+    return kind == Model::profile ? "a profile"
+           : kind == Model::jobs  ? "an accounting log"
+                                  : "an array program";
+  };
+  const char* command = held == Model::profile ? "top" : held == Model::jobs ? "jobs" : "program";
+  throw Error(fmt::format("{}: this is {} ({}), not {}; try spent {} {}", contents.name, noun(held),
+                          contents.format, noun(model), command, shell_word(contents.name)));
+}
+
+}  // namespace spent::cli

@@ -1,0 +1,77 @@
+#include "cli/summary_command.h"
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "cli/profile/chosen_profile.h"
+#include "cli/summary.h"
+
+namespace spent::cli {
+namespace {
+
+class SummaryCommand final : public Command {
+ public:
+  Description describe() const override {
+    return {
+        "",
+        "spent shows where compute went, from the cluster's bill to the line of code. Give it a profile, an "
+        "accounting log or an array program for a one-screen answer.",
+        {"spent Rprof.out", "spent Main.prof --metric alloc", "zcat logs/*.gz | spent - --format json"}};
+  }
+
+  void declare(Options& options) override {
+    options.push_back(files_argument(paths_, "A file, compressed or not; a folder; or - for standard input"));
+    options.push_back(format_option(format_));
+    profile_.declare(options);
+  }
+
+  int run() override {
+    refuse_mistyped_command();
+    std::vector<formats::Contents> inputs = profile_.load(paths_);
+    Output out = Output::standard_output();
+    for (formats::Contents& contents : inputs) {
+      const SummaryTarget target{out, views::table_format(format_), views::Terminal::of(out),
+                                 shell_words(inputs.size() == 1 ? paths_ : contents.paths)};
+      if (&contents != inputs.data() && target.format != views::TableFormat::json) out.put('\n');
+      if (contents.runs) {
+        summarise_profile(std::move(contents), profile_, target);
+      } else {
+        print_warnings(contents.warnings);
+        (contents.jobs ? summarise_jobs : summarise_program)(contents, target);
+      }
+      out.flush();
+    }
+    out.finish();
+    return 0;
+  }
+
+ private:
+  void refuse_mistyped_command() const {
+    const std::string& first = paths_.front();
+    const bool bare_word = first.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    if (std::error_code ignored; bare_word && paths_.size() > 1 && !std::filesystem::exists(first, ignored)) {
+      throw UsageError(
+          fmt::format("{} is no file; if it is a command, it must come first and be one of those in "
+                      "spent --help",
+                      excerpt(first)));
+    }
+  }
+
+  /// A long list, as from a glob, is cut to its first.
+  static std::string shell_words(const std::vector<std::string>& paths) {
+    if (paths.size() > 3) return shell_word(paths.front()) + " ...";
+    std::string words;
+    for (const std::string& path : paths) words.append(words.empty() ? "" : " ").append(shell_word(path));
+    return words;
+  }
+
+  std::vector<std::string> paths_;
+  std::string format_;
+  ProfileOptions profile_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_summary_command() { return std::make_unique<SummaryCommand>(); }
+
+}  // namespace spent::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace spent::cli {
+
+/// `spent FILE…`. Its name is empty.
+std::unique_ptr<Command> make_summary_command();
+
+}  // namespace spent::cli

@@ -1,0 +1,66 @@
+#include "formats/detect.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "formats/registry.h"
+
+namespace spent::formats {
+namespace {
+
+constexpr std::size_t kHeadBytes = 64 << 10;
+constexpr int kBannerLines = 60;
+
+std::string format_names() {
+  std::string names;
+  for (const Format& format : all_formats()) names.append(names.empty() ? "" : ", ").append(format.name);
+  return names;
+}
+
+/// The format that fits at the earliest line, which the input is moved to.
+template <class Wanted>
+const Format* first_that_fits(Input& input, Wanted wanted) {
+  const std::string_view head = input.peek(kHeadBytes);
+  std::string_view rest = head;
+  for (int line = 0; line <= kBannerLines && !rest.empty(); ++line, take_line(rest)) {
+    for (const Format& format : all_formats()) {
+      if (!wanted(format) || !format.sniff(rest)) continue;
+      input.skip(head.size() - rest.size());
+      return &format;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Format& detect(Input& input, std::string_view forced) {
+  const auto is_forced = [&](const Format& format) { return format.name == forced; };
+  const auto named = std::ranges::find_if(all_formats(), is_forced);
+  if (!forced.empty()) {
+    if (named == all_formats().end()) {
+      throw UsageError(fmt::format("no format is called {}; there are {}", excerpt(forced), format_names()));
+    }
+    first_that_fits(input, is_forced);
+    return *named;
+  }
+
+  for (const bool loose : {false, true}) {
+    const auto wanted = [&](const Format& format) { return format.loose == loose; };
+    if (const Format* format = first_that_fits(input, wanted)) return *format;
+  }
+  const Diagnostics diagnostics(input.name(), false);
+  std::string_view head = trim_left(input.peek(kHeadBytes));
+  if (input.cut_short()) diagnostics.fail(0, "the compressed data is truncated; copy the file again");
+  if (head.empty()) {
+    diagnostics.fail(0, "the file is empty; many profilers write only at exit, so let the program finish");
+  }
+  diagnostics.fail(1, fmt::format("unknown format, starting {}. spent reads {}; --input-format picks one",
+                                  excerpt(take_line(head)), format_names()));
+}
+
+}  // namespace spent::formats
