@@ -1,0 +1,164 @@
+#include "formats/accounting/pbs_log.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "base/chunks.h"
+#include "base/json_reader.h"
+#include "base/lines.h"
+#include "base/text.h"
+#include "formats/accounting/job_id.h"
+#include "formats/accounting/run.h"
+#include "formats/accounting/shared_ledger.h"
+#include "formats/accounting/syslog.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+/// The message of a line of rsyslog's JSON; nothing if it is no such line.
+std::optional<std::string> json_message(std::string_view line) {
+  if (!line.starts_with('{') || !contains(line, "\"msg\"")) return std::nullopt;
+  const Value object = parse_json(line);
+  const std::string* message = object["msg"].text();
+  return message != nullptr ? std::optional(*message) : std::nullopt;
+}
+
+/// A syslog file holds the messages of other programs too, and they are not damage.
+bool is_foreign_message(std::string_view line) {
+  const auto syslog = parse_syslog(line);
+  return syslog && !syslog->message.starts_with("torque:") && !contains(line, "Resource_List.");
+}
+
+/// What `tail -c` or a rotation leaves of a record, as opposed to a prompt or a banner.
+bool is_record_tail(std::string_view line) {
+  const std::string_view word = take_last_word(line);
+  return word.starts_with("Resource_List.") || word.starts_with("resources_used.") ||
+         word.starts_with("run_count=");
+}
+
+/// Why the record cannot be billed; empty if it can.
+std::string problem_with(const Record& record, const RunFields& fields) {
+  const auto lacks = [&](std::string_view key) {
+    return fmt::format("the {} record of job {} has no {}; it may be truncated", record.type,
+                       excerpt(record.id), key);
+  };
+  if (!is_present(fields.user)) return lacks("user");
+  if (!parse_integer<std::int64_t>(fields.end)) return lacks("end time");
+  if (!jobs::Known<std::uint32_t>(parse_integer(fields.start))) return lacks("start time");
+  if (!is_present(fields.exit_status)) return lacks("Exit_status");
+  if (!fields.repeats_a_key) return {};
+  // A server that died in the middle of a line carries on from there.
+  for (std::size_t at = 1; at < record.text.size(); ++at) {
+    if (parse_record(record.text.substr(at))) return "two records run together; the first is truncated";
+  }
+  return {};
+}
+
+class LogWorker : public ChunkWorker {
+ public:
+  LogWorker(Reading& reading, Dialect dialect) : reading_(reading), dialect_(dialect) {}
+
+  void parse(std::string_view text) override {
+    runs_.clear();
+    problems_.clear();
+    made_.clear();
+    messages_.clear();
+    unterminated_ = !text.empty() && !text.ends_with('\n');
+    for (lines_ = 0; !text.empty(); ++lines_) parse_line(take_line(text));
+  }
+
+  void merge(std::uint64_t first_line) override {
+    jobs::Ledger& ledger = ledger_of(reading_);
+    for (Run& run : runs_) {
+      run.texts.other = std::string_view(made_).substr(run.other_at, run.hosts_at - run.other_at);
+      run.texts.hosts = std::string_view(made_).substr(run.hosts_at, run.made_end - run.hosts_at);
+      ledger.add(run.texts, run.job);
+    }
+    for (Problem& problem : problems_)
+      reject_line(reading_, first_line + problem.line, std::move(problem.text));
+    if (unterminated_ && (problems_.empty() || problems_.back().line + 1 < lines_)) {
+      warn_of_missing_newline(reading_, first_line + lines_ - 1);
+    }
+  }
+
+ private:
+  struct Run {
+    jobs::Job job;
+    jobs::JobTexts texts;
+    std::size_t other_at, hosts_at, made_end;  ///< In made_, which moves as it grows.
+  };
+  struct Problem {
+    std::uint64_t line;
+    std::string text;
+  };
+
+  void parse_line(std::string_view line) {
+    if (auto message = json_message(line)) {
+      const auto record = find_record(messages_.emplace_back(std::move(*message)));
+      if (record) parse_run(*record);
+    } else if (const auto record = find_record(line)) {
+      parse_run(*record);
+    } else if (!trim(line).empty() && !is_foreign_message(line)) {
+      problems_.push_back(
+          {lines_, "expected a record such as `MM/DD/YYYY HH:MM:SS;E;id;…`, found " + excerpt(line)});
+    }
+  }
+
+  void parse_run(const Record& record) {
+    if (record.type != 'E' && record.type != 'R') return;
+    const std::size_t other_at = made_.size();
+    const RunFields fields = read_run_fields(record.text, made_);
+    // Only PBS says in an R what the interrupted run used.
+    if (record.type == 'R' && !is_present(fields.start)) return;
+    if (std::string problem = problem_with(record, fields); !problem.empty()) {
+      problems_.push_back({lines_, std::move(problem)});
+      return;
+    }
+    const auto id = parse_job_id(record.id);
+    if ((id && id->array_parent) || parse_integer(fields.start) == 0U) return;
+    const std::size_t hosts_at = made_.size();
+    const jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
+    const jobs::JobTexts texts{.id = record.id,
+                               .user = fields.user,
+                               .group = fields.group,
+                               .account = fields.account,
+                               .queue = fields.queue,
+                               .name = fields.jobname};
+    runs_.push_back({job, texts, other_at, hosts_at, made_.size()});
+  }
+
+  Reading& reading_;
+  Dialect dialect_;
+  RunReader run_reader_;
+  std::vector<Run> runs_;
+  std::vector<Problem> problems_;
+  std::string made_;                  ///< The texts that are not in the chunk as they stand.
+  std::deque<std::string> messages_;  ///< Unescaped from JSON.
+  std::uint64_t lines_ = 0;
+  bool unterminated_ = false;
+};
+
+}  // namespace
+
+std::optional<Dialect> sniff_pbs_log(std::string_view head) {
+  bool has_record = false;
+  for (bool first = true; !head.empty(); first = false) {
+    const std::string_view line = take_line(head);
+    const auto message = json_message(line);
+    const auto record = find_record(message ? *message : line);
+    if (first && !record && !message && !parse_syslog(line) && !is_record_tail(line)) return std::nullopt;
+    if (!record) continue;
+    if (const auto dialect = dialect_of(*record)) return dialect;
+    has_record = true;
+  }
+  return has_record ? std::optional(Dialect::torque) : std::nullopt;
+}
+
+void read_pbs_log(Reading& reading, Dialect dialect) {
+  ledger_of(reading);
+  map_chunks(reading.input, {.threads = reading.options.threads},
+             [&] { return std::make_unique<LogWorker>(reading, dialect); });
+}
+
+}  // namespace spent::formats::accounting

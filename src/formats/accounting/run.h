@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/accounting/run_fields.h"
+#include "jobs/job.h"
+
+namespace spent::formats::accounting {
+
+/// Works out a job's figures from the fields of an E or R record. It keeps its scratch space between calls.
+class RunReader {
+ public:
+  /// `start` and `end` must have been checked. Appends where the job ran to `hosts`, as jobs/hosts.h says.
+  jobs::Job read(const RunFields& fields, Dialect dialect, char type, std::string& hosts);
+
+ private:
+  struct HostCores {
+    std::string_view host;
+    std::uint64_t cores = 0;
+  };
+
+  std::optional<std::uint64_t> read_hosts(std::string_view exec_host);
+  void write_hosts(std::string& hosts) const;
+
+  std::vector<HostCores> hosts_;
+};
+
+}  // namespace spent::formats::accounting

@@ -1,0 +1,163 @@
+#include "formats/accounting/sacct.h"
+
+#include <fmt/core.h>
+
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "formats/accounting/sacct_rows.h"
+#include "formats/accounting/sacct_values.h"
+#include "formats/accounting/shared_ledger.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+constexpr std::string_view kRecommendedCommand =
+    "sacct -a -D -P -S START -E END -o "
+    "JobID,Cluster,User,Group,Account,Partition,State,ExitCode,Submit,Start,End,"
+    "Elapsed,Timelimit,NNodes,AllocCPUS,NTasks,TotalCPU,ReqMem,MaxRSS,AllocTRES,TRESUsageInTot,NodeList,"
+    "JobName";
+/// Slurm allows a name of 1024 bytes.
+constexpr std::size_t kLongestBrokenRow = 8192;
+
+std::optional<SacctLayout> layout_at(std::string_view line) {
+  auto layout = SacctLayout::of_header(line);
+  return layout ? layout : SacctLayout::of_xdmod_row(line);
+}
+
+class SacctReader {
+ public:
+  explicit SacctReader(Reading& reading)
+      : reading_(reading), rows_(ledger_of(reading)), lines_(reading.input) {}
+
+  void read() {
+    for (std::string_view line; lines_.next(line);) {
+      if (!trim(line).empty()) take(line);
+    }
+    if (!layout_) refuse(0, "no header line names sacct's columns");
+    if (!broken_row_.empty()) drop_broken_row();
+    if (lines_.unterminated() && last_rejected_ != lines_.number())
+      warn_of_missing_newline(reading_, lines_.number());
+  }
+
+ private:
+  void take(std::string_view line) {
+    if (!broken_row_.empty() && continue_row(line)) return;
+    if (!layout_) layout_ = SacctLayout::of_xdmod_row(line);
+    if (layout_ && layout_->needs_ruler()) {
+      if (!layout_->take_ruler(line)) refuse(lines_.number(), "expected a line of dashes under the header");
+      return check_columns();
+    }
+    if (layout_ && layout_->split(line) == SacctLayout::Split::whole && has_job_id())
+      return add_row(lines_.number());
+    // Files that were joined each bring their header, perhaps with other columns.
+    if (auto layout = SacctLayout::of_header(line)) {
+      layout_ = std::move(layout);
+      if (!layout_->needs_ruler()) check_columns();
+    } else if (!layout_) {
+      reject(lines_.number(), "expected sacct's header, found " + excerpt(line));
+    } else {
+      take_odd_line(line);
+    }
+  }
+
+  void take_odd_line(std::string_view line) {
+    const SacctLayout::Split split = layout_->split(line);
+    if (split == SacctLayout::Split::continues && !layout_->is_blank_row()) {
+      broken_row_ = line;
+      broken_row_line_ = lines_.number();
+    } else if (split == SacctLayout::Split::continues || !layout_->is_blank_row()) {
+      reject(lines_.number(),
+             fmt::format("expected a row of {} columns, found {}", layout_->columns(), excerpt(line)));
+    }
+  }
+
+  /// False if the line is a row in its own right, so that the broken one was simply cut.
+  bool continue_row(std::string_view line) {
+    if (broken_row_.size() > kLongestBrokenRow ||
+        (layout_->split(line) == SacctLayout::Split::whole && has_job_id() && is_digit(line.front()))) {
+      drop_broken_row();
+      return false;
+    }
+    broken_row_.append(1, '\n').append(line);
+    const SacctLayout::Split split = layout_->split(broken_row_);
+    if (split == SacctLayout::Split::wrong_count) drop_broken_row();
+    if (split == SacctLayout::Split::whole) {
+      add_row(broken_row_line_);
+      broken_row_.clear();
+    }
+    return true;
+  }
+
+  void drop_broken_row() {
+    reject(broken_row_line_, "the row is truncated: " + excerpt(broken_row_));
+    broken_row_.clear();
+  }
+
+  bool has_job_id() const {
+    const std::string_view id = (*layout_)[Column::id];
+    return !id.empty() && is_digit(id.front());
+  }
+
+  void add_row(std::uint64_t line) {
+    for (const Column column : {Column::submit, Column::start, Column::end}) {
+      if (!is_ambiguous_date((*layout_)[column])) continue;
+      reading_.diagnostics.fail(
+          line, fmt::format("the date {} could have its day or its month first; save dates as "
+                            "2026-03-01 10:00:00, or use sacct's own output",
+                            excerpt((*layout_)[column])));
+    }
+    for (const Column column : {Column::user, Column::account, Column::partition, Column::name}) {
+      if (warned_of_cuts_ || !layout_->is_cut(column)) continue;
+      reading_.diagnostics.warn(
+          line, fmt::format("sacct cut names such as {} short, so some may be confused; run it with -P",
+                            excerpt((*layout_)[column])));
+      warned_of_cuts_ = true;
+    }
+    if (std::string problem = rows_.add(*layout_); !problem.empty()) reject(line, std::move(problem));
+  }
+
+  void check_columns() {
+    const SacctLayout& layout = *layout_;
+    if (!layout.has(Column::elapsed) && !(layout.has(Column::start) && layout.has(Column::end))) {
+      refuse(lines_.number(),
+             "this sacct output has no Elapsed column, so it does not say how long jobs ran");
+    }
+    if (!layout.has(Column::cpus) && !layout.has(Column::alloc_tres)) {
+      reading_.diagnostics.warn(
+          lines_.number(), fmt::format("there is no AllocCPUS column, so core-hours are unknown; run\n  {}",
+                                       kRecommendedCommand));
+    }
+  }
+
+  void reject(std::uint64_t line, std::string problem) {
+    last_rejected_ = line;
+    reject_line(reading_, line, std::move(problem));
+  }
+
+  [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const {
+    reading_.diagnostics.fail(line, fmt::format("{}; run\n  {}", cause, kRecommendedCommand));
+  }
+
+  Reading& reading_;
+  SacctRows rows_;
+  LineReader lines_;
+  std::optional<SacctLayout> layout_;
+  std::string broken_row_;  ///< So far, of a row whose job name holds a line end.
+  std::uint64_t broken_row_line_ = 0;
+  std::uint64_t last_rejected_ = 0;
+  bool warned_of_cuts_ = false;
+};
+
+}  // namespace
+
+bool sniff_sacct(std::string_view head) {
+  auto layout = layout_at(take_line(head));
+  if (!layout || !layout->needs_ruler()) return layout.has_value();
+  head = head.substr(std::min(head.find_first_not_of("\r\n"), head.size()));
+  return layout->take_ruler(take_line(head));
+}
+
+void read_sacct(Reading& reading) { SacctReader(reading).read(); }
+
+}  // namespace spent::formats::accounting

@@ -1,0 +1,245 @@
+#include "formats/accounting/sacct_layout.h"
+
+#include <absl/strings/match.h>
+
+#include <algorithm>
+
+#include "base/byte_search.h"
+#include "base/scan.h"
+#include "jobs/hosts.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+struct Heading {
+  std::string_view name;
+  Column column;
+};
+/// Of two headings for one column, the earlier is preferred. Fixed width cuts TimelimitRaw short.
+constexpr Heading kHeadings[] = {{"JobID", Column::id},
+                                 {"JobIDRaw", Column::id},
+                                 {"Cluster", Column::cluster},
+                                 {"User", Column::user},
+                                 {"UID", Column::user},
+                                 {"Group", Column::group},
+                                 {"Account", Column::account},
+                                 {"Partition", Column::partition},
+                                 {"JobName", Column::name},
+                                 {"State", Column::state},
+                                 {"ExitCode", Column::exit_code},
+                                 {"Submit", Column::submit},
+                                 {"Start", Column::start},
+                                 {"End", Column::end},
+                                 {"ElapsedRaw", Column::elapsed},
+                                 {"Elapsed", Column::elapsed},
+                                 {"Timelimit", Column::limit},
+                                 {"TimelimitRaw", Column::limit_minutes},
+                                 {"TimelimitR", Column::limit_minutes},
+                                 {"NNodes", Column::nodes},
+                                 {"AllocNodes", Column::nodes},
+                                 {"AllocCPUS", Column::cpus},
+                                 {"NCPUS", Column::cpus},
+                                 {"NTasks", Column::tasks},
+                                 {"TotalCPU", Column::total_cpu},
+                                 {"ReqMem", Column::req_mem},
+                                 {"MaxRSS", Column::max_rss},
+                                 {"AllocTRES", Column::alloc_tres},
+                                 {"TRESUsageInTot", Column::usage_tres},
+                                 {"NodeList", Column::node_list}};
+
+constexpr std::string_view kXdmodHeader =
+    "JobID|JobIDRaw|Cluster|Partition|QOS|Account|Group|GID|User|UID|Submit|Eligible|Start|End|Elapsed|"
+    "ExitCode|"
+    "State|NNodes|NCPUS|ReqCPUS|ReqMem|ReqTRES|AllocTRES|Timelimit|NodeList|JobName";
+
+bool same_heading(std::string_view a, std::string_view b) {
+  return absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
+}
+
+/// `gres/gpu=` of `gres/gpu=2`; empty if this is no item of a TRES list.
+std::string_view tres_key(std::string_view item) {
+  const std::size_t equals = item.find('=');
+  if (equals == std::string_view::npos || item.front() < 'a' || item.front() > 'z') return {};
+  return item.substr(0, equals + 1);
+}
+
+/// Whether `next` is the rest of `field`, which a delimiting comma cut inside a list.
+bool continues_list(std::string_view field, std::string_view next) {
+  constexpr std::size_t kLongestList = 1 << 16;
+  if (field.size() > kLongestList || next.empty()) return false;
+  const std::size_t bracket = field.find_last_of("[]");
+  if (bracket != std::string_view::npos && field[bracket] == '[') return is_digit(next.front());
+  const std::string_view key = tres_key(next);
+  if (key.empty() || tres_key(field).empty()) return false;
+  // A key that comes again starts the next column's list.
+  while (!field.empty()) {
+    if (take_until(field, ',').starts_with(key)) return false;
+  }
+  return true;
+}
+
+/// Appends the CSV value whose opening quote is at `at`, and moves past it. False if it never closes.
+bool take_quoted(std::string_view row, std::size_t& at, std::string& value) {
+  for (;;) {
+    const std::size_t close = find_byte(row, at + 1, '"');
+    if (close == row.size()) return false;
+    value.append(row.substr(at + 1, close - at - 1));
+    at = close + 1;
+    if (at == row.size() || row[at] != '"') return true;
+    value.push_back('"');
+  }
+}
+
+std::string_view joined(std::string_view first, std::string_view last) {
+  return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
+}
+
+}  // namespace
+
+std::optional<SacctLayout> SacctLayout::of_header(std::string_view line) {
+  constexpr std::size_t kLongestHeader = 8192;
+  if (line.size() > kLongestHeader) return std::nullopt;
+  for (const char delimiter : {'|', '\t', ';', ',', ' '}) {
+    if (line.find(delimiter) == std::string_view::npos) continue;
+    SacctLayout layout;
+    layout.delimiter_ = delimiter;
+    layout.quotes_ = delimiter != '|' || line.starts_with('"');
+    layout.header_ = line;
+    layout.split_delimited(line);
+    // The sacct command above the header names columns too, but no heading has a space or starts with a dash.
+    const bool is_prose =
+        std::any_of(layout.fields_.begin(), layout.fields_.end(), [](std::string_view name) {
+          return contains(trim(name), " -") || name.starts_with('-') || contains(name, "=");
+        });
+    if (!is_prose && layout.name_columns(layout.fields_) >= 2 && layout.has(Column::id)) return layout;
+  }
+  return std::nullopt;
+}
+
+std::optional<SacctLayout> SacctLayout::of_xdmod_row(std::string_view line) {
+  if (line.empty() || !is_digit(line.front())) return std::nullopt;
+  auto layout = of_header(kXdmodHeader);
+  const bool fits = layout->split(line) == Split::whole && contains((*layout)[Column::elapsed], ":") &&
+                    contains((*layout)[Column::exit_code], ":");
+  return fits ? layout : std::nullopt;
+}
+
+std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names) {
+  columns_ = names.size();
+  positions_.fill(std::nullopt);
+  std::size_t named = 0;
+  for (const Heading& heading : kHeadings) {
+    const auto found = std::find_if(names.begin(), names.end(), [&](std::string_view name) {
+      return same_heading(trim(name), heading.name);
+    });
+    if (found == names.end() || has(heading.column)) continue;
+    positions_[static_cast<std::size_t>(heading.column)] = found - names.begin();
+    ++named;
+  }
+  return named;
+}
+
+bool SacctLayout::take_ruler(std::string_view line) {
+  if (trim(line).empty() || line.find_first_not_of("- ") != std::string_view::npos) return false;
+  for (std::size_t start = line.find('-'); start != std::string_view::npos;) {
+    const std::size_t end = find_byte(line, start, ' ');
+    widths_.push_back({start, end - start});
+    start = line.find('-', end);
+  }
+  split_fixed(header_);
+  name_columns(fields_);
+  return true;
+}
+
+SacctLayout::Split SacctLayout::split(std::string_view row) {
+  if (!widths_.empty()) return split_fixed(row);
+  if (!split_delimited(row)) return Split::continues;
+  if (fields_.size() > columns_ && !row_was_quoted_) absorb_surplus();
+  while (fields_.size() > columns_ && trim(fields_.back()).empty()) fields_.pop_back();
+  if (fields_.size() == columns_) return Split::whole;
+  const auto name = positions_[static_cast<std::size_t>(Column::name)];
+  return name && fields_.size() == *name + 1 ? Split::continues : Split::wrong_count;
+}
+
+/// False if the row ends inside quotes.
+bool SacctLayout::split_delimited(std::string_view row) {
+  fields_.clear();
+  unquoted_.clear();
+  unquoted_.reserve(row.size());  // Fields point into it.
+  row_was_quoted_ = false;
+  for (std::size_t at = 0; at <= row.size(); ++at) {
+    const bool quoted = quotes_ && at < row.size() && row[at] == '"';
+    const std::size_t kept = unquoted_.size();
+    if (quoted && !take_quoted(row, at, unquoted_)) return false;
+    row_was_quoted_ = row_was_quoted_ || quoted;
+    const std::size_t end = find_byte(row, at, delimiter_);
+    fields_.push_back(quoted ? std::string_view(unquoted_).substr(kept) : row.substr(at, end - at));
+    at = end;
+  }
+  return true;
+}
+
+SacctLayout::Split SacctLayout::split_fixed(std::string_view row) {
+  fields_.clear();
+  bool aligned = true;
+  for (const Width& width : widths_) {
+    fields_.push_back(row.substr(std::min(width.start, row.size()), width.size));
+    const std::size_t gap = width.start + width.size;
+    aligned = aligned && (gap >= row.size() || row[gap] == ' ');
+  }
+  return aligned ? Split::whole : Split::wrong_count;
+}
+
+/// sacct escapes nothing, so a delimiter inside a value shows only as a field too many.
+void SacctLayout::absorb_surplus() {
+  const auto name = positions_[static_cast<std::size_t>(Column::name)];
+  const auto list = positions_[static_cast<std::size_t>(Column::node_list)];
+  if (delimiter_ == ',') rejoin_lists();
+  if (delimiter_ == ',' && list && (!name || *list < *name)) {
+    const auto nodes = parse_integer((*this)[Column::nodes]);
+    const auto is_short = [&] {
+      const std::size_t named = jobs::expand_hosts(fields_[*list]).size();
+      return named > 0 && named < nodes.value_or(0);
+    };
+    constexpr int kMostItems = 100;
+    for (int item = 0; item < kMostItems && fields_.size() > columns_ && (!name || is_short()); ++item)
+      absorb(*list, 1);
+  }
+  if (name && fields_.size() > columns_) absorb(*name, fields_.size() - columns_);
+}
+
+void SacctLayout::rejoin_lists() {
+  std::size_t last = 0;
+  for (std::size_t i = 1; i < fields_.size(); ++i) {
+    if (continues_list(fields_[last], fields_[i])) {
+      fields_[last] = joined(fields_[last], fields_[i]);
+    } else {
+      fields_[++last] = fields_[i];
+    }
+  }
+  fields_.resize(last + 1);
+}
+
+void SacctLayout::absorb(std::size_t position, std::size_t count) {
+  fields_[position] = joined(fields_[position], fields_[position + count]);
+  const auto first = fields_.begin() + static_cast<std::ptrdiff_t>(position) + 1;
+  fields_.erase(first, first + static_cast<std::ptrdiff_t>(count));
+}
+
+bool SacctLayout::is_blank_row() const {
+  return std::all_of(fields_.begin(), fields_.end(),
+                     [](std::string_view field) { return trim(field).empty(); });
+}
+
+std::string_view SacctLayout::operator[](Column column) const {
+  const auto position = positions_[static_cast<std::size_t>(column)];
+  return position && *position < fields_.size() ? trim(fields_[*position]) : std::string_view();
+}
+
+bool SacctLayout::is_cut(Column column) const {
+  if (widths_.empty() || !has(column)) return false;
+  const std::string_view value = (*this)[column];
+  return value.ends_with('+') && value.size() == widths_[*positions_[static_cast<std::size_t>(column)]].size;
+}
+
+}  // namespace spent::formats::accounting

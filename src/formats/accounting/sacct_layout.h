@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spent::formats::accounting {
+
+/// The columns that are read. Several of sacct's may stand for one.
+enum class Column : std::uint8_t {
+  id,
+  cluster,
+  user,
+  group,
+  account,
+  partition,
+  name,
+  state,
+  exit_code,
+  submit,
+  start,
+  end,
+  elapsed,
+  limit,
+  limit_minutes,
+  nodes,
+  cpus,
+  tasks,
+  total_cpu,
+  req_mem,
+  max_rss,
+  alloc_tres,
+  usage_tres,
+  node_list,
+  count
+};
+
+/// How the lines under one header divide into fields.
+class SacctLayout {
+ public:
+  enum class Split : std::uint8_t { whole, continues, wrong_count };
+
+  /// Nothing unless `line` names a job id and another of sacct's columns.
+  static std::optional<SacctLayout> of_header(std::string_view line);
+  /// The 26 columns of Open XDMoD's export, which has no header, if `line` looks like one of its rows.
+  static std::optional<SacctLayout> of_xdmod_row(std::string_view line);
+
+  /// A fixed-width header is followed by a line of dashes, which gives the columns.
+  bool needs_ruler() const { return delimiter_ == ' ' && widths_.empty(); }
+  /// False if `line` is no such line.
+  bool take_ruler(std::string_view line);
+
+  bool has(Column column) const { return positions_[static_cast<std::size_t>(column)].has_value(); }
+  std::size_t columns() const { return columns_; }
+
+  /// Divides a row. `continues` means that it stops inside a job's name, which can hold a line end.
+  Split split(std::string_view row);
+  // Of the row last split, while its text lives:
+  bool is_blank_row() const;
+  /// Empty if there is no such column.
+  std::string_view operator[](Column column) const;
+  /// Whether sacct cut the value to fit its width.
+  bool is_cut(Column column) const;
+
+ private:
+  struct Width {
+    std::size_t start;
+    std::size_t size;
+  };
+
+  std::size_t name_columns(const std::vector<std::string_view>& names);
+  bool split_delimited(std::string_view row);
+  Split split_fixed(std::string_view row);
+  void rejoin_lists();
+  void absorb(std::size_t position, std::size_t count);
+  void absorb_surplus();
+
+  char delimiter_ = '|';
+  bool quotes_ = false;
+  std::string header_;
+  std::size_t columns_ = 0;
+  std::array<std::optional<std::size_t>, static_cast<std::size_t>(Column::count)> positions_;
+  std::vector<Width> widths_;
+  std::vector<std::string_view> fields_;
+  bool row_was_quoted_ = false;
+  std::string unquoted_;
+};
+
+}  // namespace spent::formats::accounting

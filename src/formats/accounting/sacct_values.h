@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "jobs/calendar.h"
+
+/// The values in sacct's columns, as it writes them and as a spreadsheet writes them back.
+namespace spent::formats::accounting {
+
+/// `16`, or `16K` for 16384.
+std::optional<std::uint64_t> parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1);
+
+/// The value of `key` in `billing=4,cpu=4,mem=10G`; empty if it is not there.
+std::string_view tres_value(std::string_view list, std::string_view key);
+/// `gres/gpu`, or else the sum of the typed entries, which only repeat it.
+std::uint64_t tres_gpus(std::string_view list);
+
+/// The job's total, from `10G`, or `4000Mc` for each core or `64Gn` for each node.
+std::optional<std::uint64_t> parse_req_mem(std::string_view text, std::optional<std::uint64_t> cores,
+                                           std::optional<std::uint64_t> nodes);
+
+struct SlurmState {
+  bool finished = true;
+  jobs::Outcome outcome = jobs::Outcome::unknown;
+};
+/// Also `CANCELLED by 1002`, and `OUT_OF_ME+` as fixed width cuts it.
+std::optional<SlurmState> parse_state(std::string_view text);
+
+/// Whether this is one of sacct's ways of saying that something has not happened.
+constexpr bool is_unset(std::string_view text) { return text.empty() || text == "Unknown" || text == "None"; }
+
+/// Unix seconds, ISO 8601 with or without an offset, `2026/03/01 10:00` or `01.03.2026 10:00`.
+std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar);
+/// `03/01/2026 10:00`, in which nothing says which is the month.
+bool is_ambiguous_date(std::string_view text);
+
+}  // namespace spent::formats::accounting

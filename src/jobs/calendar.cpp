@@ -1,0 +1,94 @@
+#include "jobs/calendar.h"
+
+#include <absl/time/time.h>
+
+#include "base/diagnostics.h"
+#include "base/scan.h"
+#include "base/text.h"
+
+namespace spent::jobs {
+namespace {
+
+bool take_part(std::string_view& text, int& part) {
+  const auto value = take_integer<std::uint16_t>(text);
+  part = value.value_or(0);
+  return value.has_value();
+}
+
+absl::CivilSecond start_of_period(absl::CivilSecond time, Period period, int periods_later) {
+  switch (period) {
+    case Period::hour:
+      return absl::CivilHour(time) + periods_later;
+    case Period::day:
+      return absl::CivilDay(time) + periods_later;
+    case Period::week:
+      return absl::PrevWeekday(absl::CivilDay(time) + 1, absl::Weekday::monday) + 7 * periods_later;
+    case Period::month:
+      return absl::CivilMonth(time) + periods_later;
+    case Period::year:
+      return absl::CivilYear(time) + periods_later;
+  }
+  return time;
+}
+
+}  // namespace
+
+bool take_clock(std::string_view& text, CivilTime& time) {
+  return take_part(text, time.hour) && take_prefix(text, ":") && take_part(text, time.minute) &&
+         (!take_prefix(text, ":") || take_part(text, time.second));
+}
+
+std::optional<CivilTime> parse_iso_time(std::string_view text) {
+  CivilTime time;
+  if (text.find('-') != 4 || !take_part(text, time.year) || !take_prefix(text, "-") ||
+      !take_part(text, time.month)) {
+    return std::nullopt;
+  }
+  if (take_prefix(text, "-")) {
+    if (!take_part(text, time.day)) return std::nullopt;
+    if ((take_prefix(text, "T") || take_prefix(text, " ")) && !take_clock(text, time)) return std::nullopt;
+  }
+  return text.empty() ? std::optional(time) : std::nullopt;
+}
+
+struct Calendar::Zone {
+  absl::TimeZone rules;
+};
+
+Calendar::Calendar(const std::string& zone) {
+  absl::TimeZone rules;
+  if (zone.empty()) {
+    rules = absl::LocalTimeZone();
+  } else if (!absl::LoadTimeZone(zone, &rules)) {
+    throw UsageError("unknown time zone " + excerpt(zone) + "; give a name such as UTC or Europe/Brussels");
+  }
+  zone_ = std::make_shared<const Zone>(Zone{rules});
+}
+
+std::optional<Instant> Calendar::instant(const CivilTime& time) const {
+  const absl::CivilSecond civil(time.year, time.month, time.day, time.hour, time.minute, time.second);
+  // Abseil carries a field that is out of range into the next.
+  if (civil.month() != time.month || civil.day() != time.day || civil.hour() != time.hour ||
+      civil.minute() != time.minute) {
+    return std::nullopt;
+  }
+  return absl::ToUnixSeconds(absl::FromCivil(civil, zone_->rules));
+}
+
+std::string Calendar::format(Instant instant, std::string_view pattern) const {
+  return absl::FormatTime(std::string(pattern), absl::FromUnixSeconds(instant), zone_->rules);
+}
+
+std::vector<Instant> Calendar::boundaries(Span span, Period period) const {
+  const absl::CivilSecond first = absl::ToCivilSecond(absl::FromUnixSeconds(span.start), zone_->rules);
+  std::vector<Instant> starts;
+  for (int later = 0; starts.size() < 2 || starts.back() < span.end; ++later) {
+    const Instant start =
+        absl::ToUnixSeconds(absl::FromCivil(start_of_period(first, period, later), zone_->rules));
+    // The hour that clocks skip in spring has no length.
+    if (starts.empty() || start > starts.back()) starts.push_back(start);
+  }
+  return starts;
+}
+
+}  // namespace spent::jobs

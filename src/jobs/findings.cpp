@@ -1,0 +1,152 @@
+#include "jobs/findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/units.h"
+#include "jobs/series.h"
+
+namespace spent::jobs {
+namespace {
+
+constexpr std::size_t kMostFindings = 5;
+/// Anything smaller is not worth a mail to its owner.
+constexpr double kLeastCoreSeconds = kSecondsPerHour;
+constexpr double kLeastShare = 0.005;
+constexpr std::size_t kRepeats = 3;
+
+/// What a rule has to say of a series. The text follows the series' title.
+struct Remark {
+  double core_seconds = 0;  ///< At stake, for ranking.
+  std::string text;
+};
+
+std::string core_hours(double seconds) {
+  return format_quantity(seconds / kSecondsPerHour, unit::kHours) + " core-hours";
+}
+std::string percent(double fraction) { return format_quantity(fraction, unit::kFraction); }
+std::string runs_of(const Series& series) { return count_of(static_cast<double>(series.runs.size()), "run"); }
+double held_by(const Series& series) { return series.usage.core_seconds.value().value_or(0); }
+
+bool is_serial(const Series& series) {
+  const double peak = series.peak_busy_cores.value_or(0);
+  return series.latest().cores.value_or(0) >= 2 && peak >= 0.5 && peak <= 1.1;
+}
+
+std::optional<Remark> one_busy_core(const Series& series) {
+  if (!is_serial(series)) return std::nullopt;
+  const double idle = series.usage.idle_core_seconds.value().value_or(0);
+  return Remark{idle, fmt::format("holds {} cores and keeps one busy: {} idle over {}",
+                                  *series.latest().cores, core_hours(idle), runs_of(series))};
+}
+
+std::optional<Remark> idle_cores(const Series& series) {
+  const auto efficiency = series.usage.cpu.value();
+  // A GPU job's cores are meant to wait.
+  if (!efficiency || *efficiency >= 0.5 || is_serial(series) || series.latest().gpus.value_or(0) > 0) {
+    return std::nullopt;
+  }
+  const double idle = *series.usage.idle_core_seconds.value();
+  return Remark{idle, fmt::format("uses {} of the cores that it holds: {} idle over {}", percent(*efficiency),
+                                  core_hours(idle), runs_of(series))};
+}
+
+std::optional<Remark> overloaded_cores(const Series& series) {
+  const Efficiency& cpu = series.usage.cpu;
+  if (cpu.value().value_or(0) <= 1.5) return std::nullopt;
+  return Remark{cpu.used - cpu.held,
+                fmt::format("uses {} of the cores that it asks for, taking {} from its neighbours",
+                            percent(*cpu.value()), core_hours(cpu.used - cpu.held))};
+}
+
+std::optional<Remark> untouched_memory(const Series& series) {
+  const double requested = series.latest().mem_requested_bytes.number().value_or(0);
+  const double peak = series.peak_mem_bytes.value_or(0);
+  if (peak <= 0 || peak > requested / 4 || requested - peak < 8.0 * (1 << 30) ||
+      series.count(Outcome::out_of_memory) > 0) {
+    return std::nullopt;
+  }
+  return Remark{held_by(series) / 2, fmt::format("asks for {} of memory and never touched more than {} in {}",
+                                                 format_quantity(requested, unit::kBytes),
+                                                 format_quantity(peak, unit::kBytes), runs_of(series))};
+}
+
+std::optional<Remark> long_walltime(const Series& series) {
+  const double requested = series.latest().wall_requested_seconds.number().value_or(0);
+  if (series.count(Outcome::completed) < kRepeats || series.count(Outcome::timeout) > 0 ||
+      requested < 4 * kSecondsPerHour || series.peak_wall_seconds > requested / 10) {
+    return std::nullopt;
+  }
+  return Remark{
+      held_by(series) / 10,
+      fmt::format(
+          "asks for {} and never ran longer than {}, which keeps it from filling gaps in the schedule",
+          format_quantity(requested, unit::kSeconds),
+          format_quantity(series.peak_wall_seconds, unit::kSeconds))};
+}
+
+std::optional<Remark> repeated(const Series& series, Outcome outcome, std::string_view verb) {
+  const std::size_t count = series.count(outcome);
+  if (count < kRepeats || count * 10 < series.runs.size()) return std::nullopt;
+  double lost = 0;
+  for (const Job* run : series.runs) {
+    if (run->outcome == outcome) lost += run->core_seconds().value_or(0);
+  }
+  return Remark{lost, fmt::format("{} in {} of {}, losing {}", verb, format_count(static_cast<double>(count)),
+                                  runs_of(series), core_hours(lost))};
+}
+
+struct Rule {
+  std::string_view name;
+  std::optional<Remark> (*apply)(const Series&);
+};
+constexpr std::array<Rule, 8> kRules = {{
+    {"one-busy-core", one_busy_core},
+    {"idle-cores", idle_cores},
+    {"overloaded-cores", overloaded_cores},
+    {"untouched-memory", untouched_memory},
+    {"long-walltime", long_walltime},
+    {"repeated-timeouts",
+     [](const Series& series) { return repeated(series, Outcome::timeout, "timed out"); }},
+    {"repeated-out-of-memory",
+     [](const Series& series) { return repeated(series, Outcome::out_of_memory, "ran out of memory"); }},
+    {"repeated-failures", [](const Series& series) { return repeated(series, Outcome::failed, "failed"); }},
+}};
+
+}  // namespace
+
+std::string series_title(const Ledger& ledger, const Job& job) {
+  const std::string_view user = ledger.text(job.user);
+  const std::string_view name = job.name == Name::unknown ? "work" : ledger.text(job.name);
+  return user.empty() ? std::string(name) : fmt::format("{}'s {}", user, name);
+}
+
+std::vector<Finding> findings(const Selection& selection) {
+  const Ledger& ledger = selection.ledger();
+  const double least =
+      std::max(kLeastCoreSeconds, kLeastShare * total_usage(selection).core_seconds.value().value_or(0));
+  // Each rule speaks once, of its worst case.
+  std::array<std::pair<double, Finding>, kRules.size()> worst{};
+  for_each_series(selection, [&](const Series& series) {
+    if (std::max(held_by(series), series.usage.cpu.used) < least) return;
+    for (std::size_t rule = 0; rule < kRules.size(); ++rule) {
+      const auto remark = kRules[rule].apply(series);
+      if (!remark || remark->core_seconds <= worst[rule].first) continue;
+      worst[rule] = {remark->core_seconds,
+                     {.rule = std::string(kRules[rule].name),
+                      .text = series_title(ledger, series.latest()) + " " + remark->text,
+                      .name = std::string(ledger.text(series.latest().name))}};
+    }
+  });
+  std::stable_sort(worst.begin(), worst.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<Finding> found;
+  for (auto& [at_stake, finding] : worst) {
+    if (at_stake > 0 && found.size() < kMostFindings) found.push_back(std::move(finding));
+  }
+  return found;
+}
+
+}  // namespace spent::jobs

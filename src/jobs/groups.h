@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobs/usage.h"
+
+namespace spent::jobs {
+
+enum class GroupKey : std::uint8_t { user, group, account, queue, name, node, day, month, state, cluster };
+/// In the order of GroupKey.
+constexpr std::array<std::string_view, 10> kGroupKeyNames = {"user", "group", "account", "queue", "name",
+                                                             "node", "day",   "month",   "state", "cluster"};
+constexpr std::string_view name_of(GroupKey key) { return kGroupKeyNames[static_cast<std::size_t>(key)]; }
+constexpr bool is_period(GroupKey key) { return key == GroupKey::day || key == GroupKey::month; }
+
+struct Group {
+  std::vector<std::string> labels;  ///< One for each key; empty where the logs do not say.
+  std::optional<Span> period;       ///< Its day or month, or else the selection's period.
+  Usage usage;
+  Waits waits;
+
+  /// The part that it held of a cluster with this many cores, over its period.
+  std::optional<double> utilisation(std::optional<double> capacity) const {
+    if (!capacity || !period) return std::nullopt;
+    return ratio(usage.core_seconds.value(), *capacity * static_cast<double>(period->seconds()));
+  }
+};
+
+/// Sums the selection by one or two keys, in order of first appearance. A job on several nodes or in
+/// several periods counts as a job in each, and its amounts are shared among them.
+std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys);
+
+}  // namespace spent::jobs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "jobs/selection.h"
+
+namespace spent::jobs {
+
+/// The days, months or the like in which a selection's jobs ran.
+class Periods {
+ public:
+  Periods(const Selection& selection, Period period) {
+    if (!selection.period()) return;
+    window_ = *selection.period();
+    // A window may reach centuries beyond the instants that a job can have.
+    const Span possible{std::max<Instant>(window_.start, 0), std::min(window_.end, 2 * Instant{UINT32_MAX})};
+    starts_ = selection.ledger().calendar().boundaries(possible, period);
+  }
+
+  std::size_t size() const { return starts_.empty() ? 0 : starts_.size() - 1; }
+  /// The first and last are cut to the selection's period.
+  Span operator[](std::size_t index) const {
+    return {std::max(starts_[index], window_.start), std::min(starts_[index + 1], window_.end)};
+  }
+
+  /// Calls `visit(index, share)` for each period in which the job ran, in order. It must have a start.
+  template <class Visit>
+  void split(const Job& job, Visit visit) const {
+    const Span span = *job.span();
+    const auto after = std::upper_bound(starts_.begin() + 1, starts_.end(), span.start);
+    for (auto index = static_cast<std::size_t>(after - starts_.begin()) - 1;
+         index < size() && starts_[index] < span.end; ++index) {
+      visit(index, Selection::share_within(job, (*this)[index]));
+    }
+  }
+
+ private:
+  Span window_;
+  std::vector<Instant> starts_;
+};
+
+}  // namespace spent::jobs

@@ -1,0 +1,99 @@
+#include "jobs/selection.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/pattern.h"
+#include "base/scan.h"
+
+namespace spent::jobs {
+namespace {
+
+/// A test of one of a job's names, run once for each distinct name.
+class NameTest {
+ public:
+  NameTest(const Ledger& ledger, Name Job::*member, std::function<bool(std::string_view)> accepts)
+      : ledger_(&ledger), member_(member), accepts_(std::move(accepts)), verdicts_(ledger.name_count()) {}
+
+  bool passes(const Job& job) {
+    std::optional<bool>& verdict = verdicts_[static_cast<std::size_t>(job.*member_)];
+    if (!verdict) verdict = accepts_(ledger_->text(job.*member_));
+    return *verdict;
+  }
+
+ private:
+  const Ledger* ledger_;
+  Name Job::*member_;
+  std::function<bool(std::string_view)> accepts_;
+  std::vector<std::optional<bool>> verdicts_;
+};
+
+std::vector<NameTest> name_tests(const Ledger& ledger, const Filter& filter) {
+  std::vector<NameTest> tests;
+  const auto one_of = [&](Name Job::*member, const std::vector<std::string>& values) {
+    if (values.empty()) return;
+    tests.emplace_back(ledger, member, [&values](std::string_view text) {
+      return std::find(values.begin(), values.end(), text) != values.end();
+    });
+  };
+  one_of(&Job::user, filter.users);
+  one_of(&Job::group, filter.groups);
+  one_of(&Job::account, filter.accounts);
+  one_of(&Job::queue, filter.queues);
+  if (!filter.name.empty()) {
+    tests.emplace_back(ledger, &Job::name,
+                       [&filter, pattern = Pattern(filter.name, "--name")](std::string_view text) {
+                         return text == filter.name || pattern.matches_whole(text);
+                       });
+  }
+  return tests;
+}
+
+bool id_matches(const Ledger& ledger, const Job& job, std::string_view wanted) {
+  std::string_view rest = ledger.text(job.id_rest);
+  if (job.number && take_integer(wanted) != *job.number) return false;
+  if (job.number && (wanted.empty() || wanted.starts_with("[]"))) return true;
+  return take_prefix(rest, wanted) && (rest.empty() || rest.front() == '.');
+}
+
+bool in_window(const Job& job, const Filter& filter) {
+  if (!filter.since && !filter.until) return true;
+  const auto span = job.span();
+  return span && (!filter.since || span->end > *filter.since) &&
+         (!filter.until || span->start < *filter.until);
+}
+
+template <class Items, class Test>
+bool none_given_or_any(const Items& items, Test test) {
+  return items.empty() || std::any_of(items.begin(), items.end(), test);
+}
+
+}  // namespace
+
+Selection::Selection(const Ledger& ledger, const Filter& filter) : ledger_(&ledger) {
+  std::vector<NameTest> tests = name_tests(ledger, filter);
+  Span all{INT64_MAX, INT64_MIN};
+  jobs_.reserve(ledger.size());
+  for (std::size_t index = 0; index < ledger.size(); ++index) {
+    const Job& job = ledger[index];
+    if (!in_window(job, filter) ||
+        !none_given_or_any(filter.outcomes, [&](Outcome outcome) { return outcome == job.outcome; }) ||
+        !none_given_or_any(filter.ids, [&](const std::string& id) { return id_matches(ledger, job, id); }) ||
+        !std::all_of(tests.begin(), tests.end(), [&](NameTest& test) { return test.passes(job); })) {
+      continue;
+    }
+    jobs_.push_back(&job);
+    if (const auto span = job.span()) all = {std::min(all.start, span->start), std::max(all.end, span->end)};
+  }
+  if (all.start > all.end) return;
+  period_ = Span{filter.since.value_or(all.start), filter.until.value_or(all.end)};
+  clips_ = filter.since || filter.until;
+}
+
+double Selection::share_within(const Job& job, Span span) {
+  const Span whole = *job.span();
+  const Instant inside = std::min(whole.end, span.end) - std::max(whole.start, span.start);
+  return static_cast<double>(std::max<Instant>(inside, 0)) / static_cast<double>(whole.seconds());
+}
+
+}  // namespace spent::jobs

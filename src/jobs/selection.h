@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/ledger.h"
+
+namespace spent::jobs {
+
+/// Which jobs to look at. A job must pass every member that is set, by matching any one of its values.
+struct Filter {
+  /// Whole ids, or their starts: `12` is also `12.server`, and every element of the array 12.
+  std::vector<std::string> ids;
+  std::vector<std::string> users;
+  std::vector<std::string> groups;
+  std::vector<std::string> accounts;
+  std::vector<std::string> queues;
+  std::vector<Outcome> outcomes;
+  std::string name;  ///< The job's name, or a regular expression that matches all of it.
+  std::optional<Instant> since;
+  std::optional<Instant> until;  ///< Exclusive.
+};
+
+/// The jobs of a ledger that pass a filter, in the ledger's order. The ledger must outlive it.
+class Selection {
+ public:
+  /// Throws UsageError if the name is no valid expression.
+  explicit Selection(const Ledger& ledger, const Filter& filter = {});
+
+  const Ledger& ledger() const { return *ledger_; }
+  const std::vector<const Job*>& jobs() const { return jobs_; }
+
+  /// From `since` or the first start to `until` or the last end; nothing if no job has a start.
+  const std::optional<Span>& period() const { return period_; }
+  /// The part of the job's use that falls between `since` and `until`.
+  double share_of(const Job& job) const { return clips_ ? share_within(job, *period_) : 1; }
+
+  /// The part of a job's use that falls in `span`, taking its use to be even. The job must have a start.
+  static double share_within(const Job& job, Span span);
+
+ private:
+  const Ledger* ledger_;
+  std::vector<const Job*> jobs_;
+  std::optional<Span> period_;
+  bool clips_ = false;
+};
+
+}  // namespace spent::jobs

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "jobs/selection.h"
+
+namespace spent::jobs {
+
+/// A sum of the values that are known; itself unknown until there is one.
+class Sum {
+ public:
+  void add(std::optional<double> value, double share) {
+    if (!value) return;
+    total_ += *value * share;
+    known_ = true;
+  }
+  std::optional<double> value() const { return known_ ? std::optional(total_) : std::nullopt; }
+
+ private:
+  double total_ = 0;
+  bool known_ = false;
+};
+
+/// A ratio of sums, over the jobs for which both sides are known.
+struct Efficiency {
+  double used = 0;
+  double held = 0;
+
+  void add(std::optional<double> job_used, std::optional<double> job_held, double share) {
+    if (!job_used || !job_held || *job_held <= 0) return;
+    used += *job_used * share;
+    held += *job_held * share;
+  }
+  std::optional<double> value() const { return ratio(used, held); }
+};
+
+/// What some jobs held and used.
+struct Usage {
+  std::uint64_t jobs = 0;
+  double wall_seconds = 0;
+  Sum cpu_seconds;
+  Sum core_seconds;
+  Sum gpu_seconds;
+  Sum idle_core_seconds;
+  Sum lost_core_seconds;
+  Sum wasted_core_seconds;
+  Efficiency cpu;
+  Efficiency memory;
+  Efficiency walltime;
+
+  /// Counts the job once, and `share` of each of its amounts.
+  void add(const Job& job, double share = 1);
+};
+
+Usage total_usage(const Selection& selection);
+/// In the order of Outcome.
+std::array<Usage, kOutcomeNames.size()> usage_by_outcome(const Selection& selection);
+
+/// The mean number of cores held in each of up to `slices` equal parts of the selection's period.
+std::vector<double> cores_in_use(const Selection& selection, std::size_t slices);
+
+/// Interpolated between the two nearest values, as R and NumPy do. Reorders `values`.
+std::optional<double> quantile(std::vector<double>& values, double fraction);
+
+struct Waits {
+  std::optional<double> median;
+  std::optional<double> p95;
+
+  /// Reorders `seconds`.
+  static Waits of(std::vector<double>& seconds) { return {quantile(seconds, 0.5), quantile(seconds, 0.95)}; }
+};
+Waits waits_of(const Selection& selection);
+
+/// The price of an hour of each, in any currency.
+struct Rates {
+  std::optional<double> core_hour;
+  std::optional<double> gpu_hour;
+
+  bool any() const { return core_hour || gpu_hour; }
+  /// Unknown unless some amount that has a rate is known.
+  std::optional<double> cost(std::optional<double> core_seconds,
+                             std::optional<double> gpu_seconds = {}) const;
+};
+
+constexpr double kSecondsPerHour = 3600;
+
+constexpr std::optional<double> hours(std::optional<double> seconds) {
+  return ratio(seconds, kSecondsPerHour);
+}
+
+}  // namespace spent::jobs

@@ -1,0 +1,175 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "views/jobs/group_fields.h"
+#include "views/jobs/job_fields.h"
+#include "views/jobs/screens.h"
+#include "views/jobs/wording.h"
+
+namespace spent::views::usage {
+namespace {
+
+using jobs::Job;
+
+std::vector<std::string> owner_facts(const jobs::Ledger& ledger, const Job& job) {
+  std::vector<std::string> facts;
+  for (const auto& [label, member] :
+       {std::pair("user", &Job::user), std::pair("group", &Job::group), std::pair("account", &Job::account),
+        std::pair("queue", &Job::queue), std::pair("cluster", &Job::cluster)}) {
+    if (job.*member != jobs::Name::unknown)
+      facts.push_back(fmt::format("{} {}", label, ledger.text(job.*member)));
+  }
+  return facts;
+}
+
+std::string holding_words(const jobs::Ledger& ledger, const Job& job, const jobs::Rates& rates) {
+  std::string held = job.cores ? count_of(*job.cores, "core") : "an unknown number of cores";
+  if (job.gpus.value_or(0) > 0) held += " and " + count_of(*job.gpus, "GPU");
+  if (job.nodes) held += " on " + count_of(*job.nodes, "node");
+  if (job.hosts != jobs::Name::unknown) held += " (" + elide_end(ledger.text(job.hosts), 60) + ")";
+  std::vector<std::string> parts = {held};
+  if (job.cores) parts.push_back(core_hours(job.core_seconds()));
+  if (const auto cost = rates.cost(job.core_seconds(), job.gpu_seconds()))
+    parts.push_back("cost " + amount(cost, unit::kMoney));
+  return joined(parts);
+}
+
+/// "1.2 GiB of 64 GiB asked for", or as much of that as is known.
+std::string use_words(std::optional<double> used, std::optional<double> held, std::string_view unit,
+                      std::string_view verb) {
+  if (used && held) return fmt::format("{} of {} {}", amount(used, unit), amount(held, unit), verb);
+  if (used) return fmt::format("{} used; nothing is known of what was {}", amount(used, unit), verb);
+  return held ? fmt::format("unknown, of {} {}", amount(held, unit), verb) : "unknown";
+}
+
+void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job, const Site& site) {
+  print_heading(screen.out, screen.terminal, "Job " + ledger.id_of(job),
+                job.name == jobs::Name::unknown ? screen.format : ledger.text(job.name),
+                owner_facts(ledger, job));
+  screen.out.put('\n');
+  print_fact(
+      screen, "State",
+      outcome_words(job.outcome) + (job.exit_code ? fmt::format(" (exit code {})", *job.exit_code) : ""));
+  if (job.start) {
+    std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
+    if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
+    print_fact(screen, "Started", when);
+  }
+  print_fact(screen, "Held", holding_words(ledger, job, site.rates));
+  std::string cpu = use_words(job.cpu_seconds.number(), job.core_seconds(), unit::kSeconds, "held");
+  if (job.cpu_efficiency()) cpu += fmt::format(": {:.1f} cores busy on average", *job.busy_cores());
+  print_gauge(screen, "CPU", job.cpu_efficiency(), cpu);
+  print_gauge(
+      screen, "Memory", job.mem_efficiency(),
+      use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes, "asked for"));
+  print_gauge(screen, "Walltime", job.wall_efficiency(),
+              use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds, "asked for"));
+  std::vector<std::string> others;
+  for (const auto& [key, value] : other_keys(ledger, job)) others.push_back(key + "=" + *value.text());
+  if (!others.empty()) print_fact(screen, "Also", joined(others, " "));
+}
+
+struct SpreadRow {
+  std::string_view key;
+  std::string_view label;
+  std::string_view unit;
+  std::optional<double> (*of)(const Job&);
+};
+constexpr SpreadRow kSpreadRows[] = {
+    {"wall_seconds", "Elapsed", unit::kSeconds,
+     [](const Job& job) { return std::optional<double>(job.wall_seconds); }},
+    {"wall_efficiency", "Walltime used", unit::kFraction,
+     [](const Job& job) { return job.wall_efficiency(); }},
+    {"cores", "Cores", unit::kCount, [](const Job& job) { return job.cores.number(); }},
+    {"cpu_efficiency", "CPU used", unit::kFraction, [](const Job& job) { return job.cpu_efficiency(); }},
+    {"mem_used_bytes", "Peak memory", unit::kBytes,
+     [](const Job& job) { return job.mem_used_bytes.number(); }},
+    {"mem_efficiency", "Memory used", unit::kFraction, [](const Job& job) { return job.mem_efficiency(); }},
+    {"wait_seconds", "Wait", unit::kSeconds, [](const Job& job) { return job.wait_seconds(); }}};
+
+/// "3 completed", then "2 failed (12_4, 12_9)".
+std::vector<std::string> outcome_counts(const jobs::Selection& selection) {
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::string> counts;
+  for (std::size_t index = 0; index < jobs::kOutcomeNames.size(); ++index) {
+    const auto outcome = static_cast<jobs::Outcome>(index);
+    std::vector<std::string> ids;
+    std::size_t count = 0;
+    for (const Job* job : selection.jobs()) {
+      if (job->outcome != outcome || ++count > kMostNamed + 1 || !is_lost(outcome)) continue;
+      ids.push_back(count > kMostNamed ? "…" : short_id(selection.ledger(), *job));
+    }
+    if (count == 0) continue;
+    counts.push_back(format_count(count) + " " + outcome_words(outcome) +
+                     (ids.empty() ? "" : " (" + joined(ids, ", ") + ")"));
+  }
+  return counts;
+}
+
+void print_spread(const Screen& screen, const jobs::Selection& selection, const Site& site) {
+  const jobs::Ledger& ledger = selection.ledger();
+  const Job& first = *selection.jobs().front();
+  const jobs::Usage usage = jobs::total_usage(selection);
+  print_heading(screen.out, screen.terminal, fmt::format("Job {}", *first.number),
+                first.name == jobs::Name::unknown ? screen.format : ledger.text(first.name),
+                owner_facts(ledger, first));
+  screen.out.put('\n');
+  print_fact(screen, "Elements", joined(outcome_counts(selection)));
+  std::string held = core_hours(usage.core_seconds.value());
+  if (const auto cost = site.rates.cost(usage.core_seconds.value(), usage.gpu_seconds.value())) {
+    held += " · cost " + amount(cost, unit::kMoney);
+  }
+  print_fact(screen, "Held", held);
+  if (usage.cpu.value()) print_gauge(screen, "CPU", usage.cpu.value(), "of the core-hours held were used");
+  screen.out.put('\n');
+  write_table(screen.out, spread_table(selection), TableFormat::table, screen.terminal);
+  print_next_steps(screen.out, screen.terminal,
+                   {{"spent jobs " + screen.arguments + " --list", "each element"}});
+}
+
+}  // namespace
+
+bool is_one_array(const jobs::Selection& selection) {
+  const auto& all = selection.jobs();
+  const auto differs = [&](const Job* job) { return job->id_rest != all.front()->id_rest; };
+  const auto is_element = [&](const Job* job) {
+    const std::string_view rest = selection.ledger().text(job->id_rest);
+    return job->number && *job->number == *all.front()->number && rest.find_first_of("_[-") == 0;
+  };
+  return std::all_of(all.begin(), all.end(), is_element) && std::any_of(all.begin(), all.end(), differs);
+}
+
+Table spread_table(const jobs::Selection& selection) {
+  std::vector<Column> columns = {column("measure", ""), column("", "Each element")};
+  constexpr std::pair<std::string_view, std::string_view> kNames[] = {
+      {"min", "Least"}, {"median", "Median"}, {"p95", "95th percentile"}, {"max", "Most"}};
+  for (const auto& [key, heading] : kNames) {
+    columns.push_back(column(key, "", unit::kCount));
+    columns.push_back(column("", heading, unit::kCount));
+  }
+  std::vector<Table::Cells> rows;
+  for (const SpreadRow& row : kSpreadRows) {
+    std::vector<double> values;
+    for (const Job* job : selection.jobs()) {
+      if (const auto value = row.of(*job)) values.push_back(*value);
+    }
+    if (values.empty()) continue;
+    Table::Cells& cells = rows.emplace_back(Table::Cells{row.key, row.label});
+    for (const double fraction : {0.0, 0.5, 0.95, 1.0}) {
+      const auto value = jobs::quantile(values, fraction);
+      cells.insert(cells.end(), {value, amount(value, row.unit)});
+    }
+  }
+  return Table::of(std::move(columns), std::move(rows));
+}
+
+void print_jobs(const Screen& screen, const jobs::Selection& selection, const Site& site) {
+  if (is_one_array(selection)) return print_spread(screen, selection, site);
+  for (const Job* job : selection.jobs()) {
+    if (job != selection.jobs().front()) screen.out.put('\n');
+    print_card(screen, selection.ledger(), *job, site);
+  }
+}
+
+}  // namespace spent::views::usage

@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "jobs/findings.h"
+#include "views/jobs/group_fields.h"
+#include "views/jobs/screens.h"
+#include "views/jobs/wording.h"
+
+namespace spent::views::usage {
+namespace {
+
+void print_load(const Screen& screen, const jobs::Selection& selection) {
+  const std::size_t slices = screen.terminal.width < 80 ? 24 : 48;
+  const std::vector<double> cores = jobs::cores_in_use(selection, slices);
+  if (cores.size() < slices) return;
+  const double peak = *std::max_element(cores.begin(), cores.end());
+  if (peak < 1) return;
+  print_fact(screen, "Load", sparkline(cores, slices) + " up to " + count_of(std::round(peak), "core"));
+}
+
+void print_efficiencies(const Screen& screen, const jobs::Usage& usage) {
+  const auto gauge = [&](std::string_view label, const jobs::Efficiency& efficiency, std::string text,
+                         std::string_view otherwise) {
+    print_gauge(screen, label, efficiency.value(),
+                efficiency.value() ? text : "unknown: " + std::string(otherwise));
+  };
+  std::string cpu_text = "of the core-hours held were used";
+  if (const auto covered = jobs::ratio(usage.cpu.held, usage.core_seconds.value());
+      covered && *covered < 0.99) {
+    cpu_text += fmt::format(" ({} of them were measured)", amount(covered, unit::kFraction));
+  }
+  gauge("CPU", usage.cpu, cpu_text, "the logs give no CPU time (sacct needs TotalCPU, and no -X)");
+  gauge("Memory", usage.memory, "of the memory asked for was used",
+        "no job gives both its request and its use");
+  gauge("Walltime", usage.walltime, "of the time asked for was used", "the logs give no time limits");
+}
+
+void print_losses(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage) {
+  const auto lost = usage.lost_core_seconds.value();
+  if (!lost) return;
+  const auto by_outcome = jobs::usage_by_outcome(selection);
+  std::vector<std::string> causes;
+  for (const auto& [outcome, noun] :
+       {std::pair(jobs::Outcome::failed, "failure"), std::pair(jobs::Outcome::timeout, "time-out"),
+        std::pair(jobs::Outcome::out_of_memory, "out-of-memory kill")}) {
+    const jobs::Usage& part = by_outcome[static_cast<std::size_t>(outcome)];
+    if (part.jobs == 0) continue;
+    causes.push_back(fmt::format("{} to {}", amount(jobs::hours(part.core_seconds.value()), unit::kHours),
+                                 count_of(static_cast<double>(part.jobs), noun)));
+  }
+  if (causes.empty())
+    return print_fact(screen, "Lost", "nothing: no job failed, timed out or ran out of memory");
+  print_fact(
+      screen, "Lost",
+      fmt::format("{} ({}): {}", core_hours(lost),
+                  amount(share(*lost, *usage.core_seconds.value()), unit::kFraction), joined(causes, ", ")));
+}
+
+void print_wasters(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage,
+                   const Site& site, std::size_t count) {
+  const std::vector<jobs::GroupKey> keys = {jobs::GroupKey::user};
+  std::vector<jobs::Group> users = jobs::group_jobs(selection, keys);
+  if (users.size() == 1 && users[0].labels[0].empty()) return;
+  const auto fields = group_fields(keys, usage, site);
+  sort_groups(users, keys);
+  const bool knows_waste = usage.wasted_core_seconds.value() > 0.0;
+  if (knows_waste) sort_rows(users, fields, "wasted");
+  const Table table = table_of(fields, users, count);
+  print_section(screen.out, screen.terminal, knows_waste ? "Who wastes most" : "Who uses most");
+  write_table(screen.out, table, TableFormat::table, screen.terminal);
+  std::string note = table.size < users.size()
+                         ? fmt::format("{} of {} users. ", table.size, format_count(users.size()))
+                         : "";
+  if (knows_waste) note += "Wasted: the core-hours of lost runs, and the idle ones of the rest.";
+  if (!note.empty()) print_note(screen.out, screen.terminal, note);
+}
+
+}  // namespace
+
+void print_summary(const Screen& screen, const jobs::Selection& selection, const Site& site,
+                   std::size_t wasters) {
+  const jobs::Group whole = whole_group(selection);
+  print_overview(screen, selection, whole, site);
+  if (const std::uint64_t unfinished = selection.ledger().unfinished; unfinished > 0) {
+    print_note(
+        screen.out, screen.terminal,
+        "Left out: " + count_of(static_cast<double>(unfinished), "job") + " still waiting or running.");
+  }
+  if (selection.jobs().empty()) return;
+  screen.out.put('\n');
+  print_load(screen, selection);
+  print_efficiencies(screen, whole.usage);
+  if (whole.waits.median) {
+    print_fact(screen, "Wait",
+               fmt::format("median {} · 95th percentile {}", amount(whole.waits.median, unit::kSeconds),
+                           amount(whole.waits.p95, unit::kSeconds)));
+  }
+  print_losses(screen, selection, whole.usage);
+  print_findings(screen.out, screen.terminal, jobs::findings(selection));
+  print_wasters(screen, selection, whole.usage, site, wasters);
+  print_next_steps(
+      screen.out, screen.terminal,
+      {{"spent jobs " + screen.arguments + " --advise", "what to ask for next time"},
+       {"spent jobs " + screen.arguments + " --by user,name", "or by account, queue, node, day…"},
+       {"spent report " + screen.arguments + " -o jobs.html", "the dashboard"}});
+}
+
+}  // namespace spent::views::usage

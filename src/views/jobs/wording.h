@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobs/groups.h"
+#include "views/jobs/fields.h"
+
+/// The phrases and lines that the screens share.
+namespace spent::views::usage {
+
+/// "unknown" where there is no value.
+std::string amount(std::optional<double> value, std::string_view unit);
+std::string core_hours(std::optional<double> core_seconds);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator = " · ");
+/// "out of memory".
+std::string outcome_words(jobs::Outcome outcome);
+
+/// The input's name, then the period, jobs, hours, cost and utilisation.
+void print_overview(const Screen& screen, const jobs::Selection& selection, const jobs::Group& whole,
+                    const Site& site);
+/// A label, then text that wraps under itself.
+void print_fact(const Screen& screen, std::string_view label, std::string_view text);
+/// A label, a percentage with its bar, and what it is a percentage of.
+void print_gauge(const Screen& screen, std::string_view label, std::optional<double> fraction,
+                 std::string_view text);
+
+}  // namespace spent::views::usage
