@@ -75,6 +75,10 @@ std::optional<Instant> Calendar::instant(const CivilTime& time) const {
   return absl::ToUnixSeconds(absl::FromCivil(civil, zone_->rules));
 }
 
+Instant Calendar::as_shown(Instant instant) const {
+  return absl::ToCivilSecond(absl::FromUnixSeconds(instant), zone_->rules) - absl::CivilSecond();
+}
+
 std::string Calendar::format(Instant instant, std::string_view pattern) const {
   return absl::FormatTime(std::string(pattern), absl::FromUnixSeconds(instant), zone_->rules);
 }

@@ -35,6 +35,8 @@ class Calendar {
 
   /// Nothing for a date that does not exist. Of an hour that occurs twice, the first.
   std::optional<Instant> instant(const CivilTime& time) const;
+  /// The instant at which a clock in UTC shows what this zone's clocks show at `instant`.
+  Instant as_shown(Instant instant) const;
   /// As strftime.
   std::string format(Instant instant, std::string_view pattern) const;
   /// RFC 3339, with the offset.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/jobs/job_options.h"
 #include "cli/shared_options.h"
 #include "views/html/report.h"
 
@@ -7,6 +8,11 @@ namespace spent::cli {
 
 /// The report command's options for accounting logs.
 struct JobsReportOptions {
+  JobFilterOptions filter;
+  RateOptions rates;
+  std::optional<double> capacity;
+  bool anonymise = false;
+
   void declare(Options& options, InputOptions& input);
   void add(views::html::Report& report, const formats::Contents& contents) const;
 };

@@ -1,12 +1,207 @@
 #include "views/html/jobs/jobs_document.h"
 
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "jobs/cube.h"
+#include "jobs/findings.h"
 #include "views/answer.h"
+#include "views/jobs/job_fields.h"
 
 namespace spent::views::html {
+namespace {
 
-void add_jobs(Report& report, std::string_view name, const jobs::Ledger& /*ledger*/,
-              const std::vector<Warning>& warnings) {
-  report.add("jobs", name).json().member("warnings", to_value(warnings));
+using jobs::Cube;
+using jobs::Job;
+
+// Together these keep a page under 10 MB: a cell takes up to about 40 bytes, and a job about 60.
+constexpr std::size_t kMostCells = 180'000;
+constexpr std::size_t kMostListedJobs = 20'000;
+constexpr double kKibibyte = 1024;
+constexpr double kUnknown = -1;
+
+/// Numbers the names of one kind for the page. Only those that it needs are written.
+class NameList {
+ public:
+  explicit NameList(const jobs::Ledger& ledger) : ledger_(ledger) {}
+
+  std::size_t operator()(jobs::Name name) {
+    const auto [entry, is_new] = indices_.try_emplace(name, texts_.size());
+    if (is_new) texts_.push_back(name == Cube::kPooled ? Value() : Value(ledger_.text(name)));
+    return entry->second;
+  }
+  const Value::Array& texts() const { return texts_; }
+
+ private:
+  const jobs::Ledger& ledger_;
+  std::map<jobs::Name, std::size_t> indices_;
+  Value::Array texts_;
+};
+
+class JobsWriter {
+ public:
+  JobsWriter(Document& document, const jobs::Selection& selection)
+      : document_(document),
+        selection_(selection),
+        ledger_(selection.ledger()),
+        cube_(selection, kMostCells) {}
+
+  void write() {
+    write_periods();
+    write_cells();
+    write_jobs(costliest_jobs());
+    JsonWriter& json = document_.json();
+    json.member("users", users_.texts())
+        .member("accounts", accounts_.texts())
+        .member("queues", queues_.texts());
+    json.member("names", names_.texts()).member("byWait", cube_.by_wait());
+    json.member("outcomes", Value::Array(jobs::kOutcomeNames.begin(), jobs::kOutcomeNames.end()));
+    json.member("waitBandEnds", Value::Array(jobs::kWaitBandEnds.begin(), jobs::kWaitBandEnds.end()));
+  }
+
+ private:
+  void write_periods() {
+    constexpr std::string_view kPeriodNames[] = {"hour", "day", "week", "month", "year"};
+    const jobs::Periods& periods = cube_.periods();
+    document_.json().member("period", kPeriodNames[static_cast<std::size_t>(cube_.period())]);
+    document_.add_column("periodStart", periods.size(), [&](std::size_t index) {
+      return ledger_.calendar().as_shown(periods[index].start);
+    });
+    document_.add_column("periodSeconds", periods.size(),
+                         [&](std::size_t index) { return periods[index].seconds(); });
+  }
+
+  void write_keys(const std::string& prefix, const std::vector<Cube::Key>& keys) {
+    const auto add = [&](const char* name, const std::function<double(const Cube::Key&)>& value_of) {
+      document_.add_column(prefix + name, keys.size(),
+                           [&](std::size_t index) { return value_of(keys[index]); });
+    };
+    add("user", [&](const Cube::Key& key) { return users_(key.user); });
+    add("account", [&](const Cube::Key& key) { return accounts_(key.account); });
+    add("queue", [&](const Cube::Key& key) { return queues_(key.queue); });
+    add("outcome", [](const Cube::Key& key) { return static_cast<int>(key.outcome); });
+    add("wait", [](const Cube::Key& key) { return key.band; });
+    add("period", [](const Cube::Key& key) { return key.period; });
+  }
+
+  /// Whole numbers pack small. What rounding takes from one cell goes to the next, so sums do not drift.
+  void write_measure(const std::string& name, const std::function<double(const Cube::Cell&)>& value_of) {
+    double owed = 0;
+    document_.add_column("cell." + name, cube_.cells().size(), [&](std::size_t index) {
+      const double exact = value_of(cube_.cells()[index]);
+      if (exact == 0) return 0.0;
+      const double whole = std::max(0.0, std::round(exact + owed));
+      owed += exact - whole;
+      return whole;
+    });
+  }
+
+  void write_cells() {
+    using Cell = Cube::Cell;
+    std::vector<Cube::Key> keys;
+    keys.reserve(cube_.cells().size());
+    for (const Cell& cell : cube_.cells()) keys.push_back(cell.key);
+    write_keys("cell.", keys);
+    write_measure("started", [](const Cell& cell) { return cell.started; });
+    write_measure("carried", [](const Cell& cell) { return cell.usage.jobs - cell.started; });
+    write_measure("core", [](const Cell& cell) { return cell.usage.core_seconds.value().value_or(0); });
+    write_measure("gpu", [](const Cell& cell) { return cell.usage.gpu_seconds.value().value_or(0); });
+    write_measure("wasted",
+                  [](const Cell& cell) { return cell.usage.wasted_core_seconds.value().value_or(0); });
+    write_measure("cpuUsed", [](const Cell& cell) { return cell.usage.cpu.used; });
+    // Nearly always zero, where the core-seconds that were measured would repeat a whole column.
+    write_measure("unmeasured", [](const Cell& cell) {
+      return cell.usage.core_seconds.value().value_or(0) - cell.usage.cpu.held;
+    });
+    write_measure("memoryUsed", [](const Cell& cell) { return cell.usage.memory.used / kKibibyte; });
+    write_measure("memoryHeld", [](const Cell& cell) { return cell.usage.memory.held / kKibibyte; });
+    write_measure("wallUsed", [](const Cell& cell) { return cell.usage.walltime.used; });
+    write_measure("wallHeld", [](const Cell& cell) { return cell.usage.walltime.held; });
+    for (std::size_t band = 0; band < jobs::kWaitBands; ++band) {
+      write_measure("waits" + std::to_string(band), [band](const Cell& cell) { return cell.waits[band]; });
+    }
+  }
+
+  std::vector<const Job*> costliest_jobs() const {
+    std::vector<const Job*> listed = selection_.jobs();
+    std::stable_sort(listed.begin(), listed.end(),
+                     [](const Job* a, const Job* b) { return a->core_seconds() > b->core_seconds(); });
+    listed.resize(std::min(listed.size(), kMostListedJobs));
+    return listed;
+  }
+
+  void write_jobs(const std::vector<const Job*>& listed) {
+    Value::Array ids;
+    std::vector<Cube::Key> keys;
+    std::vector<double> last_periods;
+    for (const Job* job : listed) {
+      ids.emplace_back(usage::short_id(ledger_, *job));
+      Cube::Key& key = keys.emplace_back(cube_.key_of(*job));
+      double& last = last_periods.emplace_back(kUnknown);
+      if (!job->start) continue;
+      cube_.periods().split(*job, [&](std::size_t period, double /*share*/) {
+        if (key.period < 0) key.period = static_cast<std::int16_t>(period);
+        last = static_cast<double>(period);
+      });
+    }
+    document_.json().member("ids", ids);
+    write_keys("job.", keys);
+    document_.add_column("job.lastPeriod", last_periods);
+    write_figures(listed);
+  }
+
+  void write_figures(const std::vector<const Job*>& listed) {
+    const auto add = [&](const std::string& name,
+                         const std::function<std::optional<double>(const Job&)>& value_of) {
+      document_.add_column("job." + name, listed.size(), [&](std::size_t index) {
+        return std::round(value_of(*listed[index]).value_or(kUnknown));
+      });
+    };
+    const auto per_mille = [](std::optional<double> fraction) { return jobs::ratio(fraction, 0.001); };
+    add("name", [&](const Job& job) { return names_(job.name); });
+    add("start", [&](const Job& job) {
+      return job.start ? std::optional<double>(ledger_.calendar().as_shown(*job.start)) : std::nullopt;
+    });
+    add("waitSeconds", &Job::wait_seconds);
+    add("wallSeconds", [](const Job& job) { return job.wall_seconds; });
+    add("cores", [](const Job& job) { return job.cores.number(); });
+    add("gpus", [](const Job& job) { return job.gpus.number(); });
+    add("wasted", &Job::wasted_core_seconds);
+    add("cpuPerMille", [&](const Job& job) { return per_mille(job.cpu_efficiency()); });
+    add("memoryPerMille", [&](const Job& job) { return per_mille(job.mem_efficiency()); });
+    add("wallPerMille", [&](const Job& job) { return per_mille(job.wall_efficiency()); });
+  }
+
+  Document& document_;
+  const jobs::Selection& selection_;
+  const jobs::Ledger& ledger_;
+  const Cube cube_;
+  NameList users_{ledger_};
+  NameList accounts_{ledger_};
+  NameList queues_{ledger_};
+  NameList names_{ledger_};
+};
+
+}  // namespace
+
+void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
+              const usage::Site& site, const std::vector<Warning>& warnings) {
+  Document& document = report.add("jobs", name);
+  const jobs::Waits waits = jobs::waits_of(selection);
+  const jobs::Usage whole = jobs::total_usage(selection);
+  document.json().members({{"jobs", whole.jobs},
+                           {"knowsCores", whole.core_seconds.value().has_value()},
+                           {"knowsWaste", whole.wasted_core_seconds.value().has_value()},
+                           {"waitMedian", waits.median},
+                           {"waitP95", waits.p95},
+                           {"rate", site.rates.core_hour},
+                           {"gpuRate", site.rates.gpu_hour},
+                           {"capacity", site.capacity},
+                           {"findings", to_value(jobs::findings(selection))},
+                           {"warnings", to_value(warnings)}});
+  JobsWriter(document, selection).write();
 }
 
 }  // namespace spent::views::html

@@ -1,0 +1,99 @@
+// Reads what src/views/html/jobs/jobs_document.cpp writes.
+import type { ReportDocument } from "../shell/documents";
+import type { Finding, Warning } from "../shell/header";
+import { formatTick } from "../ui/ticks";
+
+/** An empty name is unknown; null stands for all those that were pooled to keep the page small. */
+type Names = (string | null)[];
+
+interface Shape {
+  jobs: number;
+  knowsCores: boolean;
+  knowsWaste: boolean;
+  waitMedian: number | null;
+  waitP95: number | null;
+  rate: number | null;
+  gpuRate: number | null;
+  capacity: number | null;
+  findings: Finding[];
+  warnings: Warning[];
+  period: "hour" | "day" | "week" | "month" | "year";
+  /** Whether the cells are divided by wait, so that one can filter by it. */
+  byWait: boolean;
+  waitBandEnds: number[];
+  users: Names;
+  accounts: Names;
+  queues: Names;
+  outcomes: string[];
+  names: string[];
+  /** Of the listed jobs, which are the costliest, in that order. */
+  ids: string[];
+}
+
+export const OWNERS = ["user", "account", "queue"] as const;
+export const DIMENSIONS = [...OWNERS, "outcome", "wait"] as const;
+export type Owner = (typeof OWNERS)[number];
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** For each cell or job, its index in each dimension; -1 is unknown. */
+export type Keys = Record<Dimension | "period", Int32Array>;
+
+export interface Ledger extends Shape {
+  labels: Record<Dimension, string[]>;
+  /** As the cluster's clocks showed it, in seconds since 1970. */
+  periodStart: Float64Array;
+  periodSeconds: Float64Array;
+  cells: Keys;
+  listed: Keys;
+  cell(measure: string): Float64Array;
+  job(figure: string): Float64Array;
+}
+
+export const POOLED = "(smaller ones)";
+const labelsOf = (names: Names) => names.map((name) => (name === null ? POOLED : name || "(unknown)"));
+
+function waitLabels(ends: number[]): string[] {
+  const words = ends.map((end) => formatTick(end, "seconds").replace("60 s", "1 min").replace("60 min", "1 h"));
+  const bands = words.map((end, band) => (band === 0 ? `under ${end}` : `${words[band - 1]} to ${end}`));
+  return [...bands, `${words.at(-1)} or more`];
+}
+
+export function readLedger(document: ReportDocument): Ledger {
+  const shape = document.json<Shape>();
+  const keys = (prefix: string) =>
+    Object.fromEntries([...DIMENSIONS, "period"].map((name) => [name, document.indexes(prefix + name)])) as Keys;
+  return {
+    ...shape,
+    labels: {
+      user: labelsOf(shape.users),
+      account: labelsOf(shape.accounts),
+      queue: labelsOf(shape.queues),
+      outcome: shape.outcomes.map((outcome) => outcome.replaceAll("_", " ")),
+      wait: waitLabels(shape.waitBandEnds),
+    },
+    periodStart: document.numbers("periodStart"),
+    periodSeconds: document.numbers("periodSeconds"),
+    cells: keys("cell."),
+    listed: keys("job."),
+    cell: (measure) => document.numbers(`cell.${measure}`),
+    job: (figure) => document.numbers(`job.${figure}`),
+  };
+}
+
+export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
+
+/** "2026-03-01 14:00", or its first `length` characters. */
+export const clockText = (seconds: number, length = 16): string =>
+  new Date(seconds * 1000).toISOString().slice(0, length).replace("T", " ");
+
+/** From the start of one period to the end of another. */
+export function periodsText(ledger: Ledger, first: number, last: number): string {
+  const start = ledger.periodStart[first];
+  const end = ledger.periodStart[last + 1] ?? ledger.periodStart[last] + ledger.periodSeconds[last];
+  if (ledger.period === "hour" && end - start < 3 * 86400) {
+    const sameDay = clockText(start, 10) === clockText(end, 10);
+    return `${clockText(start)} to ${clockText(end).slice(sameDay ? 11 : 0)}`;
+  }
+  const [from, to] = [clockText(start, 10), clockText(end - 1, 10)];
+  return from === to ? from : `${from} to ${to}`;
+}

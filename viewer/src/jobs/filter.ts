@@ -1,0 +1,47 @@
+// The one filter that every panel follows. It lives in the URL's fragment.
+import { go, type Place } from "../shell/place";
+import { DIMENSIONS, type Dimension, type Keys, type Ledger } from "./data";
+
+export interface Filter {
+  /** The chosen index in each dimension that has one. */
+  chosen: Partial<Record<Dimension, number>>;
+  /** The first and last period. */
+  periods?: readonly [number, number];
+}
+
+export function filterAt(place: Place, ledger: Ledger): Filter {
+  const chosen: Filter["chosen"] = {};
+  for (const dimension of DIMENSIONS) {
+    const index = ledger.labels[dimension].indexOf(place[dimension] ?? "");
+    if (index >= 0 && (dimension !== "wait" || ledger.byWait)) chosen[dimension] = index;
+  }
+  const [first, last] = [Number(place.from), Number(place.to)];
+  const valid = first in ledger.periodStart && last in ledger.periodStart && first <= last;
+  return { chosen, periods: valid ? [first, last] : undefined };
+}
+
+export const isUnfiltered = ({ chosen, periods }: Filter): boolean =>
+  !periods && Object.keys(chosen).length === 0;
+
+/** Chooses a value, or lets go of it if it is the chosen one. */
+export function toggle(ledger: Ledger, filter: Filter, dimension: Dimension, index: number): void {
+  go({ [dimension]: filter.chosen[dimension] === index ? undefined : ledger.labels[dimension][index] });
+}
+
+/** A panel that offers a dimension's values shows them all, so that another can be chosen. */
+export function without(filter: Filter, dimension: Dimension): Filter {
+  const { [dimension]: _, ...chosen } = filter.chosen;
+  return { ...filter, chosen };
+}
+
+/** The cells or jobs that pass. A job runs on from its period to the one in `lastPeriod`. */
+export function passing(keys: Keys, filter: Filter, lastPeriod: ArrayLike<number> = keys.period): Int32Array {
+  let rows = new Int32Array(keys.period.length).map((_, row) => row);
+  for (const dimension of DIMENSIONS) {
+    const [column, wanted] = [keys[dimension], filter.chosen[dimension]];
+    if (wanted !== undefined) rows = rows.filter((row) => column[row] === wanted);
+  }
+  if (!filter.periods) return rows;
+  const [first, last] = filter.periods;
+  return rows.filter((row) => lastPeriod[row] >= first && keys.period[row] <= last);
+}

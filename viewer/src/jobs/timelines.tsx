@@ -1,0 +1,206 @@
+// The two charts over time.
+import { useMemo } from "preact/hooks";
+import { go, usePlace } from "../shell/place";
+import { seriesVariable } from "../shell/theme";
+import { Chart, type Plot } from "../ui/chart";
+import { Segments } from "../ui/controls";
+import { formatQuantity, formatShare } from "../ui/units";
+import { capitalised, type Ledger, OWNERS, type Owner, periodsText } from "./data";
+import { type Filter, passing, toggle } from "./filter";
+import { Panel, type PanelProps, Swatch } from "./panel";
+import { sumCells } from "./totals";
+
+const MOST_LAYERS = 8;
+const NO_TIMES = "The logs do not say when jobs started.";
+
+/** The periods in sight, and how values for them become steps. */
+class Axis {
+  readonly first: number;
+  readonly last: number;
+  readonly x: number[];
+
+  constructor(
+    private readonly ledger: Ledger,
+    filter: Filter,
+  ) {
+    [this.first, this.last] = filter.periods ?? [0, ledger.periodStart.length - 1];
+    const starts = Array.from(ledger.periodStart.subarray(this.first, this.last + 1));
+    this.x = [...starts, ledger.periodStart[this.last] + ledger.periodSeconds[this.last]];
+  }
+
+  /** Mean cores, from each period's core-seconds. The last is repeated, to end its step. */
+  cores(seconds: (period: number) => number): number[] {
+    return this.x.map((_, index) => {
+      const period = Math.min(this.first + index, this.last);
+      return seconds(period) / this.ledger.periodSeconds[period];
+    });
+  }
+
+  /** The index into `x` of the step that holds this time. */
+  step(time: number): number {
+    const after = this.x.findIndex((start) => start > time);
+    return after < 0 ? this.x.length - 2 : Math.max(after - 1, 0);
+  }
+
+  text = (time: number) => periodsText(this.ledger, this.first + this.step(time), this.first + this.step(time));
+  choose = (from: number, to: number) => go({ from: this.first + this.step(from), to: this.first + this.step(to) });
+}
+
+interface Layer {
+  /** Undefined for the layer of all the rest. */
+  index?: number;
+  label: string;
+  colour: string;
+  values: number[];
+}
+
+function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis): Layer[] {
+  const ranked = sumCells(ledger, filter, by)
+    .filter(({ core }) => core > 0)
+    .sort((a, b) => b.core - a.core);
+  const layerOf = new Int32Array(ledger.labels[by].length).fill(MOST_LAYERS);
+  const shown = ranked.slice(0, MOST_LAYERS + 1);
+  shown.forEach(({ index }, layer) => {
+    layerOf[index] = layer;
+  });
+  const seconds = Array.from({ length: MOST_LAYERS + 1 }, () => new Float64Array(ledger.periodStart.length));
+  const [core, { period, [by]: owner }] = [ledger.cell("core"), ledger.cells];
+  for (const row of passing(ledger.cells, filter)) {
+    if (period[row] >= 0) seconds[layerOf[owner[row]]][period[row]] += core[row];
+  }
+  return shown.map(({ index }, layer) => {
+    const values = axis.cores((period) => seconds[layer][period]);
+    return layer === MOST_LAYERS && ranked.length > shown.length
+      ? { label: `${ranked.length - MOST_LAYERS} others`, colour: "--series-other", values }
+      : { index, label: ledger.labels[by][index], colour: seriesVariable(layer), values };
+  });
+}
+
+const coresText = (cores: number) => formatQuantity(cores, "hours");
+
+export function CoresInUse({ ledger, filter }: PanelProps) {
+  const stack = usePlace().stack;
+  const by = OWNERS.find((owner) => owner === stack) ?? "user";
+  const { axis, layers, plot } = useMemo(() => {
+    const axis = new Axis(ledger, filter);
+    const layers = layersOf(ledger, filter, by, axis);
+    const series = layers.map(({ values, colour }) => ({ values, colour, shape: "steps" as const }));
+    return { axis, layers, plot: { x: axis.x, xUnit: "date", yUnit: "count", stacked: true, series } };
+  }, [ledger, filter, by]);
+  const layerAt = (time: number, y: number) => {
+    let top = 0;
+    return layers.find(({ values }) => {
+      top += values[axis.step(time)];
+      return y <= top;
+    });
+  };
+  const pick = (layer: Layer) => layer.index !== undefined && toggle(ledger, filter, by, layer.index);
+
+  const tooltip = (_: number, y: number, time: number) => {
+    const [step, layer] = [axis.step(time), layerAt(time, y)];
+    const total = layers.reduce((sum, { values }) => sum + values[step], 0);
+    return (
+      <>
+        <b>{axis.text(time)}</b>
+        <div>{coresText(total)} cores in use</div>
+        {layer && (
+          <div>
+            <Swatch colour={layer.colour} /> {layer.label}: {coresText(layer.values[step])}
+          </div>
+        )}
+      </>
+    );
+  };
+  const click = (_: number, y: number, time: number) => {
+    const layer = layerAt(time, y);
+    if (layer?.index === undefined) axis.choose(time, time);
+    else pick(layer);
+  };
+
+  const controls = (
+    <Segments
+      label="Stack by"
+      value={by}
+      options={OWNERS.map((owner) => [owner, capitalised(owner)])}
+      onChange={(owner) => go({ stack: owner })}
+    />
+  );
+  return (
+    <Panel area="load" title="Cores in use" note={`mean of each ${ledger.period} · drag to choose a time`} controls={controls}>
+      {ledger.periodStart.length === 0 || layers.length === 0 ? (
+        <p class="empty">{ledger.periodStart.length === 0 ? NO_TIMES : "No cores were held."}</p>
+      ) : (
+        <>
+          <Chart label={`Cores in use over time, by ${by}`} plot={plot} tooltip={tooltip} onClick={click} onRange={axis.choose} />
+          <div class="jobs-legend">
+            {layers.map((layer) => (
+              <button type="button" key={layer.label} disabled={layer.index === undefined} onClick={() => pick(layer)}>
+                <Swatch colour={layer.colour} />
+                <span class="elide">{layer.label}</span>
+              </button>
+            ))}
+          </div>
+        </>
+      )}
+    </Panel>
+  );
+}
+
+const HELD = "--series-other";
+const USED = "--series-2";
+
+export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
+  const { axis, held, used, plot, partly } = useMemo(() => {
+    const axis = new Axis(ledger, filter);
+    const totals = sumCells(ledger, filter, "period");
+    if (totals.length === 0) return { axis, held: [], used: [] };
+    const held = axis.cores((period) => totals[period].core - totals[period].unmeasured);
+    const used = axis.cores((period) => totals[period].cpuUsed);
+    const plot: Plot = {
+      x: axis.x,
+      xUnit: "date",
+      yUnit: "count",
+      series: [
+        { values: held, colour: HELD, shape: "steps" },
+        { values: used, colour: USED, shape: "steps" },
+      ],
+    };
+    return { axis, held, used, plot, partly: totals.some(({ unmeasured }) => unmeasured > 0) };
+  }, [ledger, filter]);
+  const tooltip = (_index: number, _y: number, time: number) => {
+    const step = axis.step(time);
+    return (
+      <>
+        <b>{axis.text(time)}</b>
+        <div>
+          {coresText(used[step])} of {coresText(held[step])} cores busy ({formatShare(used[step], held[step])})
+        </div>
+      </>
+    );
+  };
+  return (
+    <Panel area="use" title="Held against used" note={partly ? "cores, of jobs with a known CPU time" : "cores"}>
+      {plot && held.some((cores) => cores > 0) ? (
+        <>
+          <Chart
+            label="Cores held and cores used over time"
+            plot={plot}
+            tooltip={tooltip}
+            onClick={(_index, _y, time) => axis.choose(time, time)}
+            onRange={axis.choose}
+          />
+          <div class="jobs-legend">
+            <span>
+              <Swatch colour={HELD} /> held
+            </span>
+            <span>
+              <Swatch colour={USED} /> used
+            </span>
+          </div>
+        </>
+      ) : (
+        <p class="empty">{plot ? "The logs give no CPU time for these jobs." : NO_TIMES}</p>
+      )}
+    </Panel>
+  );
+}

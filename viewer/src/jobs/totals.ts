@@ -1,0 +1,61 @@
+// Sums of the cells that pass a filter: the twin of src/jobs/usage.h.
+import type { Dimension, Ledger } from "./data";
+import { type Filter, passing } from "./filter";
+
+const MEASURES = [
+  "started",
+  "core",
+  "gpu",
+  "wasted",
+  "cpuUsed",
+  "unmeasured",
+  "memoryUsed",
+  "memoryHeld",
+  "wallUsed",
+  "wallHeld",
+] as const;
+
+/** `index` is that of the value or period that was summed by. Times are in seconds. */
+export type Totals = Record<(typeof MEASURES)[number] | "jobs" | "index", number>;
+
+/** One for each value of `by`, or just one. */
+export function sumCells(ledger: Ledger, filter: Filter, by?: Dimension | "period"): Totals[] {
+  const rows = passing(ledger.cells, filter);
+  const groups = by ? ledger.cells[by] : new Int32Array(ledger.cells.period.length);
+  const size = by === "period" ? ledger.periodStart.length : by ? ledger.labels[by].length : 1;
+  const sum = (measure: string, among = rows) => {
+    const [values, sums] = [ledger.cell(measure), new Float64Array(size)];
+    for (const row of among) if (groups[row] >= 0) sums[groups[row]] += values[row];
+    return sums;
+  };
+  const sums = MEASURES.map((measure) => [measure, sum(measure)] as const);
+  // The jobs that were already running when the chosen time began count too.
+  const carried = sum(
+    "carried",
+    rows.filter((row) => ledger.cells.period[row] === filter.periods?.[0]),
+  );
+  return Array.from({ length: size }, (_, index) => {
+    const totals = Object.fromEntries(sums.map(([measure, values]) => [measure, values[index]])) as Totals;
+    return { ...totals, index, jobs: totals.started + carried[index] };
+  });
+}
+
+/** How many of the jobs that started waited for each band of time. */
+export function countWaits(ledger: Ledger, filter: Filter): number[] {
+  const rows = passing(ledger.cells, filter);
+  return ledger.labels.wait.map((_, band) => {
+    const counts = ledger.cell(`waits${band}`);
+    return rows.reduce((sum, row) => sum + counts[row], 0);
+  });
+}
+
+const ratio = (used: number, held: number) => (held > 0 ? used / held : null);
+export const cpuEfficiency = (totals: Totals) => ratio(totals.cpuUsed, totals.core - totals.unmeasured);
+export const memoryEfficiency = (totals: Totals) => ratio(totals.memoryUsed, totals.memoryHeld);
+export const wallEfficiency = (totals: Totals) => ratio(totals.wallUsed, totals.wallHeld);
+
+export const hours = (seconds: number): number => seconds / 3600;
+
+export const hasRates = ({ rate, gpuRate }: Ledger): boolean => rate !== null || gpuRate !== null;
+export const cost = ({ rate, gpuRate }: Ledger, coreSeconds: number, gpuSeconds: number): number =>
+  (rate ?? 0) * hours(coreSeconds) + (gpuRate ?? 0) * hours(gpuSeconds);
