@@ -31,8 +31,8 @@ struct Group {
   }
 };
 
-/// Sums the selection by one or two keys, in order of first appearance. A job on several nodes or in
-/// several periods counts as a job in each, and its amounts are shared among them.
+/// Sums the selection by one or two keys, at most one a period, in order of first appearance. A job on
+/// several nodes or in several periods counts as a job in each, and its amounts are shared among them.
 std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys);
 
 }  // namespace spent::jobs

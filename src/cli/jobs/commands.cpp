@@ -32,6 +32,8 @@ std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
   }
   if (keys.size() > 2 || (keys.size() == 2 && keys[0] == keys[1]))
     throw UsageError("--by takes one key, or two different ones");
+  if (keys.size() == 2 && is_period(keys[0]) && is_period(keys[1]))
+    throw UsageError("--by takes day or month, not both");
   return keys;
 }
 

@@ -1,0 +1,142 @@
+#include <absl/strings/str_replace.h>
+
+#include "logs.h"
+
+namespace spent::jobs {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+// 431 is the sum of sacct's own CPUTimeRAW column.
+TEST(Sacct, EveryLayoutOfTheSameJobsAgrees) {
+  for (const char* name : {"sacct-full.txt", "sacct-raw.txt", "sacct-fixed-width-times.txt"}) {
+    const auto log = read_sample(name);
+    const Usage usage = usage_of(log);
+    EXPECT_EQ(usage.jobs, 21U) << name;
+    EXPECT_EQ(usage.core_seconds.value(), 431) << name;
+    EXPECT_NEAR(*usage.cpu_seconds.value(), 8.328, 1e-9) << name;
+    EXPECT_EQ(log.jobs->rejected, 0U) << name;
+    EXPECT_EQ(job_in(log, "12").outcome, Outcome::timeout) << name;
+  }
+}
+
+TEST(Sacct, ReadsTresAndOddNames) {
+  const auto log = read_sample("sacct-full.txt");
+  EXPECT_EQ(*job_in(log, "11").gpus, 2U);
+  EXPECT_EQ(*job_in(log, "2").mem_used_bytes, 424501248U);
+  EXPECT_EQ(*job_in(log, "22").cores, 16U);
+  EXPECT_THAT(std::string(log.jobs->text(job_in(log, "8").name)), HasSubstr("|"));
+  EXPECT_EQ(log.jobs->text(job_in(log, "10").name), "line\nbreak");
+  EXPECT_EQ(*job_in(read_sample("sacct-raw.txt"), "2").wall_requested_seconds, 86400U);
+}
+
+TEST(Sacct, WithoutStepsUseIsUnknown) {
+  for (const char* name : {"sacct-allocations.txt", "sacct-long-units-g.txt"}) {
+    const Usage usage = usage_of(read_sample(name));
+    EXPECT_EQ(usage.core_seconds.value(), 389) << name;
+    EXPECT_FALSE(usage.cpu_seconds.value()) << name;
+  }
+}
+
+TEST(Sacct, OldMemoryFormsAndDamage) {
+  const auto log = read_sample("sacct-20-edge.txt");
+  EXPECT_EQ(log.jobs->size(), 6U);
+  EXPECT_EQ(log.jobs->rejected, 2U);
+  EXPECT_EQ(job_in(log, "5001").mem_requested_bytes.number(), 32 * 2000 * kMiB);
+  EXPECT_EQ(job_in(log, "5002").mem_requested_bytes.number(), 125 * kGiB);
+  EXPECT_FALSE(job_in(log, "5004").mem_requested_bytes);
+  EXPECT_EQ(job_in(log, "5005").mem_requested_bytes.number(), 16384 * 1500 * kMiB);
+}
+
+TEST(Sacct, DefaultColumnsAreRefusedWithTheCommand) {
+  for (const char* name : {"sacct-default.txt", "sacct-fixed-width.txt"}) {
+    EXPECT_THAT(test::error_of([&] { read_sample(name); }),
+                AllOf(HasSubstr("Elapsed"), HasSubstr("sacct -a -D -P"), HasSubstr("Cluster"),
+                      HasSubstr("NodeList")));
+  }
+}
+
+const std::string kSacctText =
+    "JobID|User|State|Start|Elapsed|NNodes|AllocCPUS|TotalCPU|MaxRSS|ReqTRES|AllocTRES|NodeList|JobName\n"
+    "7|ann|COMPLETED|2026-03-01T09:00:00|01:00:00|4|8|30:00.500||cpu=1,mem=1G|cpu=8,gres/"
+    "gpu=2,mem=4G|n[1-2,7],g1|a,b\n"
+    "7.0||COMPLETED|2026-03-01T09:00:00|01:00:00|4|8|30:00.500|2G||cpu=8,mem=4G|n[1-2,7],g1|step\n";
+
+void expect_the_one_job(const std::string& text) {
+  SCOPED_TRACE(text);
+  const auto log = read_log(text);
+  ASSERT_EQ(log.jobs->size(), 1U);
+  EXPECT_THAT(log.warnings, testing::IsEmpty());
+  const Job job = (*log.jobs)[0];
+  EXPECT_EQ(*job.start, kMarch + 9 * 3600);
+  EXPECT_EQ(job.core_seconds(), 8 * 3600);
+  EXPECT_EQ(*job.cpu_seconds, 1800.5);
+  EXPECT_EQ(*job.gpus, 2U);
+  EXPECT_EQ(job.mem_efficiency(), 0.5);
+  EXPECT_EQ(log.jobs->text(job.hosts), "n[1-2,7],g1");
+  EXPECT_EQ(log.jobs->text(job.name), "a,b");
+}
+
+TEST(Sacct, AnyDelimiter) {
+  for (const char* delimiter : {"|", ",", ";", "\t"})
+    expect_the_one_job(absl::StrReplaceAll(kSacctText, {{"|", delimiter}}));
+}
+
+TEST(Sacct, BelowAPromptOrBanner) {
+  expect_the_one_job("Welcome to heron\n\n$ sacct -P -o JobID,User,State,Start,Elapsed\n" + kSacctText);
+  expect_the_one_job("$ sacct -P --format=User,JobID,Elapsed,State\r\n" +
+                     absl::StrReplaceAll(kSacctText, {{"\n", "\r\n"}}));
+}
+
+TEST(Sacct, BackFromASpreadsheet) {
+  expect_the_one_job(
+      "\"JobID\",User,State,Start,Elapsed,NNodes,AllocCPUS,TotalCPU,MaxRSS,AllocTRES,NodeList,JobName,,\n"
+      "7,ann,COMPLETED,2026-03-01 "
+      "9:00,1:00:00,4,8,30:00.5,,\"cpu=8,gres/gpu=2,mem=4G\",\"n[1-2,7],g1\",\"a,b\",,\n"
+      "7,,COMPLETED,2026-03-01 9:00,1:00:00,4,8,30:00.5,2G,,,step,,\n,,,,,,,,,,,,,\n");
+  expect_the_one_job(absl::StrReplaceAll(
+      kSacctText, {{"|", ";"}, {"2026-03-01T", "01.03.2026 "}, {".500", ",5"}, {"7.0", "7,1"}}));
+  EXPECT_THAT(test::refusal_of(absl::StrReplaceAll(kSacctText, {{"2026-03-01T", "3/1/2026 "}})),
+              AllOf(HasSubstr("input:2:"), HasSubstr("day or its month first")));
+}
+
+TEST(Sacct, TimesAreInTheGivenZoneUnlessTheySay) {
+  const auto start = [](const std::string& text) {
+    return *(*test::load_text(text, {.time_zone = "Europe/Brussels"}).jobs)[0].start;
+  };
+  EXPECT_EQ(start(kSacctText), kMarch + 8 * 3600);
+  EXPECT_EQ(start(absl::StrReplaceAll(kSacctText, {{"T09:00:00", "T09:00:00-0230"}})),
+            kMarch + 11 * 3600 + 1800);
+}
+
+TEST(Sacct, ARowCutInItsNameDoesNotSwallowTheNext) {
+  const auto log = read_log("JobID|JobName|Elapsed|NCPUS\n1|cut sh\n2|whole|00:01:00|4\n");
+  EXPECT_EQ(log.jobs->rejected, 1U);
+  EXPECT_EQ(job_in(log, "2").core_seconds(), 240);
+}
+
+TEST(Sacct, StepsOfARunningJobLeaveItsEarlierRunAlone) {
+  const auto log = read_log(
+      "JobID|State|Elapsed|NCPUS|MaxRSS\n1|REQUEUED|00:01:00|1|\n2|FAILED|00:01:00|1|\n"
+      "1.0|FAILED|00:01:00|1|1G\n1|RUNNING|00:09:00|1|\n1.0|RUNNING|00:09:00|1|9G\n");
+  EXPECT_EQ(job_in(log, "1").mem_used_bytes.number(), kGiB);
+  EXPECT_EQ(log.jobs->unfinished, 1U);
+}
+
+TEST(Sacct, TheSameIdOnTwoClustersIsTwoJobs) {
+  const std::string row = "|2026-03-01T00:00:00|00:01:00|1\n";
+  EXPECT_EQ(read_log("JobID|Cluster|Start|Elapsed|NCPUS\n1|a" + row + "1|b" + row + "1|a" + row).jobs->size(),
+            2U);
+}
+
+TEST(Sacct, XdmodsExportHasNoHeader) {
+  const auto log = read_log(
+      "9|9|c|batch|q|acct|grp|1|ann|2|2026-03-01T00:00:00|2026-03-01T00:00:00|2026-03-01T01:00:00|"
+      "2026-03-01T02:00:00|01:00:00|0:0|COMPLETED|1|12|12|4Gn|cpu=12|cpu=12,mem=4G|1-00:00:00|n1|a|b\n");
+  EXPECT_EQ(job_in(log, "9").core_seconds(), 12 * 3600);
+  EXPECT_EQ(log.jobs->text(job_in(log, "9").name), "a|b");
+}
+
+}  // namespace
+}  // namespace spent::jobs
