@@ -12,7 +12,8 @@ namespace {
 
 using jobs::Job;
 
-std::vector<std::string> owner_facts(const jobs::Ledger& ledger, const Job& job) {
+void print_job_heading(const Screen& screen, const jobs::Ledger& ledger, const Job& job,
+                       const std::string& id) {
   std::vector<std::string> facts;
   for (const auto& [label, member] :
        {std::pair("user", &Job::user), std::pair("group", &Job::group), std::pair("account", &Job::account),
@@ -20,7 +21,9 @@ std::vector<std::string> owner_facts(const jobs::Ledger& ledger, const Job& job)
     if (job.*member != jobs::Name::unknown)
       facts.push_back(fmt::format("{} {}", label, ledger.text(job.*member)));
   }
-  return facts;
+  std::string title = "Job " + id;
+  if (job.name != jobs::Name::unknown) title.append(" · ").append(ledger.text(job.name));
+  print_heading(screen.out, screen.terminal, title, screen.format, facts);
 }
 
 std::string holding_words(const jobs::Ledger& ledger, const Job& job, const jobs::Rates& rates) {
@@ -36,17 +39,21 @@ std::string holding_words(const jobs::Ledger& ledger, const Job& job, const jobs
 }
 
 /// "1.2 GiB of 64 GiB asked for", or as much of that as is known.
-std::string use_words(std::optional<double> used, std::optional<double> held, std::string_view unit,
-                      std::string_view verb) {
-  if (used && held) return fmt::format("{} of {} {}", amount(used, unit), amount(held, unit), verb);
-  if (used) return fmt::format("{} used; nothing is known of what was {}", amount(used, unit), verb);
-  return held ? fmt::format("unknown, of {} {}", amount(held, unit), verb) : "unknown";
+std::string use_words(std::optional<double> used, std::optional<double> requested, std::string_view unit) {
+  if (!requested) return used ? amount(used, unit) + "; the request is unknown" : "unknown";
+  return fmt::format("{}{} of {} asked for", amount(used, unit), used ? "" : ",", amount(requested, unit));
+}
+
+std::string cpu_words(const Job& job) {
+  if (!job.cpu_seconds) return "unknown";
+  const std::string time = amount(job.cpu_seconds.number(), unit::kSeconds) + " of CPU time";
+  if (!job.cpu_efficiency()) return time;
+  return fmt::format("{:.1f} of {} busy on average, {}", *job.busy_cores(), count_of(*job.cores, "core"),
+                     time);
 }
 
 void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job, const Site& site) {
-  print_heading(screen.out, screen.terminal, "Job " + ledger.id_of(job),
-                job.name == jobs::Name::unknown ? screen.format : ledger.text(job.name),
-                owner_facts(ledger, job));
+  print_job_heading(screen, ledger, job, ledger.id_of(job));
   screen.out.put('\n');
   print_fact(
       screen, "State",
@@ -57,14 +64,11 @@ void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job
     print_fact(screen, "Started", when);
   }
   print_fact(screen, "Held", holding_words(ledger, job, site.rates));
-  std::string cpu = use_words(job.cpu_seconds.number(), job.core_seconds(), unit::kSeconds, "held");
-  if (job.cpu_efficiency()) cpu += fmt::format(": {:.1f} cores busy on average", *job.busy_cores());
-  print_gauge(screen, "CPU", job.cpu_efficiency(), cpu);
-  print_gauge(
-      screen, "Memory", job.mem_efficiency(),
-      use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes, "asked for"));
+  print_gauge(screen, "CPU", job.cpu_efficiency(), cpu_words(job));
+  print_gauge(screen, "Memory", job.mem_efficiency(),
+              use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes));
   print_gauge(screen, "Walltime", job.wall_efficiency(),
-              use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds, "asked for"));
+              use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds));
   std::vector<std::string> others;
   for (const auto& [key, value] : other_keys(ledger, job)) others.push_back(key + "=" + *value.text());
   if (!others.empty()) print_fact(screen, "Also", joined(others, " "));
@@ -111,9 +115,7 @@ void print_spread(const Screen& screen, const jobs::Selection& selection, const 
   const jobs::Ledger& ledger = selection.ledger();
   const Job& first = *selection.jobs().front();
   const jobs::Usage usage = jobs::total_usage(selection);
-  print_heading(screen.out, screen.terminal, fmt::format("Job {}", *first.number),
-                first.name == jobs::Name::unknown ? screen.format : ledger.text(first.name),
-                owner_facts(ledger, first));
+  print_job_heading(screen, ledger, first, std::to_string(*first.number));
   screen.out.put('\n');
   print_fact(screen, "Elements", joined(outcome_counts(selection)));
   std::string held = core_hours(usage.core_seconds.value());

@@ -42,20 +42,21 @@ void print_losses(const Screen& screen, const jobs::Selection& selection, const 
   if (!lost) return;
   const auto by_outcome = jobs::usage_by_outcome(selection);
   std::vector<std::string> causes;
-  for (const auto& [outcome, noun] :
-       {std::pair(jobs::Outcome::failed, "failure"), std::pair(jobs::Outcome::timeout, "time-out"),
-        std::pair(jobs::Outcome::out_of_memory, "out-of-memory kill")}) {
+  for (const auto& [outcome, verb] :
+       {std::pair(jobs::Outcome::failed, "failed"), std::pair(jobs::Outcome::timeout, "timed out"),
+        std::pair(jobs::Outcome::out_of_memory, "ran out of memory")}) {
     const jobs::Usage& part = by_outcome[static_cast<std::size_t>(outcome)];
     if (part.jobs == 0) continue;
-    causes.push_back(fmt::format("{} to {}", amount(jobs::hours(part.core_seconds.value()), unit::kHours),
-                                 count_of(static_cast<double>(part.jobs), noun)));
+    causes.push_back(fmt::format("{} in {} that {}",
+                                 amount(jobs::hours(part.core_seconds.value()), unit::kHours),
+                                 count_of(static_cast<double>(part.jobs), "job"), verb));
   }
   if (causes.empty())
     return print_fact(screen, "Lost", "nothing: no job failed, timed out or ran out of memory");
-  print_fact(
-      screen, "Lost",
-      fmt::format("{} ({}): {}", core_hours(lost),
-                  amount(share(*lost, *usage.core_seconds.value()), unit::kFraction), joined(causes, ", ")));
+  print_fact(screen, "Lost",
+             fmt::format("{}, {} of all:", core_hours(lost),
+                         amount(share(*lost, *usage.core_seconds.value()), unit::kFraction)));
+  for (const std::string& cause : causes) print_fact(screen, "", cause);
 }
 
 void print_wasters(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage,

@@ -20,8 +20,9 @@ class JobsCommand : public testing::Test {
 
 TEST_F(JobsCommand, SummaryNamesWhoWastesMost) {
   const std::string out = test::shell("spent " + log).out;
-  EXPECT_THAT(out, AllOf(HasSubstr("3 jobs"), HasSubstr("10.0 core-hours"), HasSubstr("2.00 GPU-hours"),
-                         HasSubstr("70.0%"), HasSubstr("1.00 to 1 failure"), HasSubstr("Who wastes most")));
+  EXPECT_THAT(
+      out, AllOf(HasSubstr("3 jobs"), HasSubstr("10.0 core-hours"), HasSubstr("2.00 GPU-hours"),
+                 HasSubstr("70.0%"), HasSubstr("1.00 in 1 job that failed"), HasSubstr("Who wastes most")));
   EXPECT_LT(out.rfind("ann"), out.rfind("bob"));
 }
 
