@@ -34,11 +34,15 @@ test("the dashboard opens on the command line's answer", async ({ page, open }) 
 
 test("clicks filter everything, and Back undoes them", async ({ page, open }) => {
   await open("report", MONTH, "#wasters=account");
-  await panel(page, "Outcomes").getByRole("button", { name: /failed/ }).click();
+  await panel(page, "Outcomes")
+    .getByRole("button", { name: /failed/ })
+    .click();
   await expectSameAs(page, MONTH, "--state", "failed");
   await panel(page, "Cores in use").getByRole("button", { name: "emil" }).click();
   await expectSameAs(page, MONTH, "--state", "failed", "--user", "emil");
-  expect(new Set((await jobs(page)).map(({ user, outcome }) => `${user} ${outcome}`))).toEqual(new Set(["emil failed"]));
+  expect(new Set((await jobs(page)).map(({ user, outcome }) => `${user} ${outcome}`))).toEqual(
+    new Set(["emil failed"]),
+  );
   await page.goBack();
   await expectSameAs(page, MONTH, "--state", "failed");
   await page.keyboard.press("Escape");
@@ -63,7 +67,9 @@ test("a band of waits filters the jobs", async ({ page, open }) => {
   await open("report", MONTH);
   const rows: { wait_seconds: number }[] = answer("jobs", MONTH, "--list").rows;
   const count = rows.filter(({ wait_seconds }) => wait_seconds >= 3600 && wait_seconds < 4 * 3600).length;
-  await panel(page, "Waits").getByRole("button", { name: /^1 h to 4 h/ }).click();
+  await panel(page, "Waits")
+    .getByRole("button", { name: /^1 h to 4 h/ })
+    .click();
   await expect(page.getByRole("list", { name: "Totals" })).toContainText(`${count} jobs`);
   await expect(panel(page, "Jobs")).toContainText(`${count} listed`);
 });
@@ -100,7 +106,10 @@ test("a large log keeps exact totals and says that its table is partial", async 
 
 test("names stay text, and what is unknown is said to be", async ({ page, open, write }) => {
   const name = "</script><img src=x>";
-  await open("report", write("odd.sacct", `JobID|User|Elapsed|NCPUS|JobName\n1|${name}|01:00:00|2|${name}\n`));
+  await open(
+    "report",
+    write("odd.sacct", `JobID|User|Elapsed|NCPUS|JobName\n1|${name}|01:00:00|2|${name}\n`),
+  );
   expect((await jobs(page))[0]).toMatchObject({ name, user: name, core: 2, cpu: "–" });
   await expect(panel(page, "Cores in use")).toContainText("The logs do not say when jobs started.");
 });

@@ -58,11 +58,19 @@ export function Waits({ ledger, filter }: PanelProps) {
     figures: [formatCount(count), formatQuantity(share(count, total), "fraction")],
   }));
   const [median, p95] = [ledger.waitMedian, ledger.waitP95].map((wait) => formatQuantity(wait, "seconds"));
-  const note = total > 0 && isUnfiltered(filter) ? `median ${median} · 95th percentile ${p95}` : "from submission to start";
+  const note =
+    total > 0 && isUnfiltered(filter)
+      ? `median ${median} · 95th percentile ${p95}`
+      : "from submission to start";
   return (
     <Panel area="waits" title="Waits" note={note}>
       {total > 0 ? (
-        <Bars {...{ ledger, filter, bars }} dimension="wait" headings={["Jobs", "Share"]} disabled={!ledger.byWait} />
+        <Bars
+          {...{ ledger, filter, bars }}
+          dimension="wait"
+          headings={["Jobs", "Share"]}
+          disabled={!ledger.byWait}
+        />
       ) : (
         <p class="empty">No wait is known for these jobs.</p>
       )}

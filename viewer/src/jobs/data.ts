@@ -53,7 +53,9 @@ export const POOLED = "(smaller ones)";
 const labelsOf = (names: Names) => names.map((name) => (name === null ? POOLED : name || "(unknown)"));
 
 function waitLabels(ends: number[]): string[] {
-  const words = ends.map((end) => formatTick(end, "seconds").replace("60 s", "1 min").replace("60 min", "1 h"));
+  const words = ends.map((end) =>
+    formatTick(end, "seconds").replace("60 s", "1 min").replace("60 min", "1 h"),
+  );
   const bands = words.map((end, band) => (band === 0 ? `under ${end}` : `${words[band - 1]} to ${end}`));
   return [...bands, `${words.at(-1)} or more`];
 }
@@ -61,7 +63,9 @@ function waitLabels(ends: number[]): string[] {
 export function readLedger(document: ReportDocument): Ledger {
   const shape = document.json<Shape>();
   const keys = (prefix: string) =>
-    Object.fromEntries([...DIMENSIONS, "period"].map((name) => [name, document.indexes(prefix + name)])) as Keys;
+    Object.fromEntries(
+      [...DIMENSIONS, "period"].map((name) => [name, document.indexes(prefix + name)]),
+    ) as Keys;
   return {
     ...shape,
     labels: {

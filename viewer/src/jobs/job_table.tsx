@@ -38,11 +38,18 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     heading: capitalised(dimension),
     value: (job) => labelOf(ledger, dimension, job),
     render: (job) => (
-      <button type="button" class="jobs-choice" tabIndex={-1} onClick={(event) => {
-        event.stopPropagation();
-        toggle(ledger, filter, dimension, ledger.listed[dimension][job]);
-      }}>
-        {dimension === "outcome" && <Swatch colour={outcomeColour(ledger.outcomes[ledger.listed.outcome[job]])} />}
+      <button
+        type="button"
+        class="jobs-choice"
+        tabIndex={-1}
+        onClick={(event) => {
+          event.stopPropagation();
+          toggle(ledger, filter, dimension, ledger.listed[dimension][job]);
+        }}
+      >
+        {dimension === "outcome" && (
+          <Swatch colour={outcomeColour(ledger.outcomes[ledger.listed.outcome[job]])} />
+        )}
         {labelOf(ledger, dimension, job)}
       </button>
     ),
@@ -62,12 +69,38 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     { ...choice("account"), grow: 0.7, optional: true },
     { ...choice("queue"), grow: 0.7, optional: true },
     { ...choice("outcome"), width: 132 },
-    { id: "start", heading: "Started", width: 136, optional: true, value: (job) => (start(job) === null ? null : clockText(start(job) as number)) },
+    {
+      id: "start",
+      heading: "Started",
+      width: 136,
+      optional: true,
+      value: (job) => (start(job) === null ? null : clockText(start(job) as number)),
+    },
     { id: "cores", heading: "Cores", unit: "count", width: 62, value: cores },
     { id: "elapsed", heading: "Elapsed", unit: "seconds", width: 80, value: wall },
-    { id: "core", heading: "Core-hours", unit: "hours", width: 100, value: (job) => (cores(job) === null ? null : hours(held(cores(job), job))) },
-    hasRates(ledger) && { id: "cost", heading: "Cost", unit: "money", width: 76, value: (job) => cost(ledger, held(cores(job), job), held(gpus(job), job)) },
-    { id: "wasted", heading: "Wasted", title: WASTED_MEANS, unit: "hours", width: 76, optional: true, value: figure("wasted", 3600) },
+    {
+      id: "core",
+      heading: "Core-hours",
+      unit: "hours",
+      width: 100,
+      value: (job) => (cores(job) === null ? null : hours(held(cores(job), job))),
+    },
+    hasRates(ledger) && {
+      id: "cost",
+      heading: "Cost",
+      unit: "money",
+      width: 76,
+      value: (job) => cost(ledger, held(cores(job), job), held(gpus(job), job)),
+    },
+    {
+      id: "wasted",
+      heading: "Wasted",
+      title: WASTED_MEANS,
+      unit: "hours",
+      width: 76,
+      optional: true,
+      value: figure("wasted", 3600),
+    },
     efficiency("cpu", "CPU"),
     efficiency("memory", "Memory"),
     efficiency("wall", "Walltime"),

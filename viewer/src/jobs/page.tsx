@@ -34,7 +34,11 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
     [ledger.knowsCores ? hours(totals.core) : null, "hours", "core-hours"],
     [totals.gpu > 0 ? hours(totals.gpu) : null, "hours", "GPU-hours"],
     [hasRates(ledger) ? cost(ledger, totals.core, totals.gpu) : null, "money", "cost"],
-    [offered > 0 ? totals.core / offered : null, "fraction", `of ${formatQuantity(ledger.capacity, "count")} cores`],
+    [
+      offered > 0 ? totals.core / offered : null,
+      "fraction",
+      `of ${formatQuantity(ledger.capacity, "count")} cores`,
+    ],
     [cpuEfficiency(totals), "fraction", "of CPU used"],
     [memoryEfficiency(totals), "fraction", "of memory used"],
     [wallEfficiency(totals), "fraction", "of walltime used"],
@@ -47,7 +51,10 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
 
 function OwnerChoices({ ledger, filter }: PanelProps) {
   const options = useMemo(
-    () => OWNERS.map((owner) => ["", ...[...ledger.labels[owner]].sort()].map((label) => [label, label || "all"] as const)),
+    () =>
+      OWNERS.map((owner) =>
+        ["", ...[...ledger.labels[owner]].sort()].map((label) => [label, label || "all"] as const),
+      ),
     [ledger],
   );
   return (
@@ -71,16 +78,31 @@ function FilterBar({ ledger, filter }: PanelProps) {
   return (
     <div class="toolbar" role="group" aria-label="Filters">
       {filter.periods ? (
-        <Crumb text={periodsText(ledger, ...filter.periods)} onRemove={() => go({ from: undefined, to: undefined })} />
+        <Crumb
+          text={periodsText(ledger, ...filter.periods)}
+          onRemove={() => go({ from: undefined, to: undefined })}
+        />
       ) : (
         periods > 0 && <span>{periodsText(ledger, 0, periods - 1)}</span>
       )}
       {DIMENSIONS.map((dimension) => {
         const label = ledger.labels[dimension][filter.chosen[dimension] ?? -1];
-        return label && <Crumb key={dimension} text={`${dimension}: ${label}`} onRemove={() => go({ [dimension]: undefined })} />;
+        return (
+          label && (
+            <Crumb
+              key={dimension}
+              text={`${dimension}: ${label}`}
+              onRemove={() => go({ [dimension]: undefined })}
+            />
+          )
+        );
       })}
-      {isUnfiltered(filter) && <span class="muted">Click on a name, bar or area to filter everything by it.</span>}
-      {pooled && <span class="muted push">To keep this page small, the smallest users and accounts are pooled.</span>}
+      {isUnfiltered(filter) && (
+        <span class="muted">Click on a name, bar or area to filter everything by it.</span>
+      )}
+      {pooled && (
+        <span class="muted push">To keep this page small, the smallest users and accounts are pooled.</span>
+      )}
     </div>
   );
 }

@@ -42,8 +42,10 @@ class Axis {
     return after < 0 ? this.x.length - 2 : Math.max(after - 1, 0);
   }
 
-  text = (time: number) => periodsText(this.ledger, this.first + this.step(time), this.first + this.step(time));
-  choose = (from: number, to: number) => go({ from: this.first + this.step(from), to: this.first + this.step(to) });
+  text = (time: number) =>
+    periodsText(this.ledger, this.first + this.step(time), this.first + this.step(time));
+  choose = (from: number, to: number) =>
+    go({ from: this.first + this.step(from), to: this.first + this.step(to) });
 }
 
 interface Layer {
@@ -126,15 +128,31 @@ export function CoresInUse({ ledger, filter }: PanelProps) {
     />
   );
   return (
-    <Panel area="load" title="Cores in use" note={`mean of each ${ledger.period} · drag to choose a time`} controls={controls}>
+    <Panel
+      area="load"
+      title="Cores in use"
+      note={`mean of each ${ledger.period} · drag to choose a time`}
+      controls={controls}
+    >
       {ledger.periodStart.length === 0 || layers.length === 0 ? (
         <p class="empty">{ledger.periodStart.length === 0 ? NO_TIMES : "No cores were held."}</p>
       ) : (
         <>
-          <Chart label={`Cores in use over time, by ${by}`} plot={plot} tooltip={tooltip} onClick={click} onRange={axis.choose} />
+          <Chart
+            label={`Cores in use over time, by ${by}`}
+            plot={plot}
+            tooltip={tooltip}
+            onClick={click}
+            onRange={axis.choose}
+          />
           <div class="jobs-legend">
             {layers.map((layer) => (
-              <button type="button" key={layer.label} disabled={layer.index === undefined} onClick={() => pick(layer)}>
+              <button
+                type="button"
+                key={layer.label}
+                disabled={layer.index === undefined}
+                onClick={() => pick(layer)}
+              >
                 <Swatch colour={layer.colour} />
                 <span class="elide">{layer.label}</span>
               </button>
@@ -173,13 +191,18 @@ export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
       <>
         <b>{axis.text(time)}</b>
         <div>
-          {coresText(used[step])} of {coresText(held[step])} cores busy ({formatShare(used[step], held[step])})
+          {coresText(used[step])} of {coresText(held[step])} cores busy ({formatShare(used[step], held[step])}
+          )
         </div>
       </>
     );
   };
   return (
-    <Panel area="use" title="Held against used" note={partly ? "cores, of jobs with a known CPU time" : "cores"}>
+    <Panel
+      area="use"
+      title="Held against used"
+      note={partly ? "cores, of jobs with a known CPU time" : "cores"}
+    >
       {plot && held.some((cores) => cores > 0) ? (
         <>
           <Chart

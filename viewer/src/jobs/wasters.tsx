@@ -9,7 +9,8 @@ import { toggle, without } from "./filter";
 import { Panel, type PanelProps } from "./panel";
 import { cost, cpuEfficiency, hasRates, hours, memoryEfficiency, sumCells, type Totals } from "./totals";
 
-export const WASTED_MEANS = "The core-hours of runs that failed, timed out or ran out of memory, and the idle ones of the rest";
+export const WASTED_MEANS =
+  "The core-hours of runs that failed, timed out or ran out of memory, and the idle ones of the rest";
 
 export function Wasters({ ledger, filter }: PanelProps) {
   const wasters = usePlace().wasters;
@@ -29,9 +30,20 @@ export function Wasters({ ledger, filter }: PanelProps) {
       value: ({ wasted }) => hours(wasted),
       share: ({ wasted }) => share(wasted, allWasted),
     },
-    { id: "core", heading: "Core-hours", unit: "hours", value: ({ core }) => (ledger.knowsCores ? hours(core) : null) },
+    {
+      id: "core",
+      heading: "Core-hours",
+      unit: "hours",
+      value: ({ core }) => (ledger.knowsCores ? hours(core) : null),
+    },
     { id: "cpu", heading: "CPU", unit: "fraction", width: 64, value: cpuEfficiency },
-    hasRates(ledger) && { id: "cost", heading: "Cost", unit: "money", optional: true, value: ({ core, gpu }) => cost(ledger, core, gpu) },
+    hasRates(ledger) && {
+      id: "cost",
+      heading: "Cost",
+      unit: "money",
+      optional: true,
+      value: ({ core, gpu }) => cost(ledger, core, gpu),
+    },
     { id: "memory", heading: "Memory", unit: "fraction", width: 76, optional: true, value: memoryEfficiency },
     { id: "jobs", heading: "Jobs", unit: "count", width: 72, optional: true, value: ({ jobs }) => jobs },
   ];

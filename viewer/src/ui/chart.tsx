@@ -31,9 +31,9 @@ export interface Plot {
 interface Props {
   label: string;
   plot: Plot;
-  /** For the point of x nearest the pointer, and the y at the pointer. */
-  tooltip?(index: number, y: number): ComponentChildren;
-  onClick?(index: number, y: number): void;
+  /** For the point of x nearest the pointer, and the y and x at the pointer. */
+  tooltip?(index: number, y: number, x: number): ComponentChildren;
+  onClick?(index: number, y: number, x: number): void;
   /** A drag along x. */
   onRange?(from: number, to: number): void;
 }
@@ -141,7 +141,7 @@ function takeRange(chart: uPlot, { onRange }: Props): void {
 
 function listen(chart: uPlot, props: () => Props): void {
   const pointed = ({ offsetX, offsetY }: MouseEvent) =>
-    [chart.posToIdx(offsetX), chart.posToVal(offsetY, "y")] as const;
+    [chart.posToIdx(offsetX), chart.posToVal(offsetY, "y"), chart.posToVal(offsetX, "x")] as const;
   chart.over.addEventListener("mousemove", (event) => {
     const content = chart.data[0].length > 0 && props().tooltip?.(...pointed(event));
     if (content) showTooltip(event, content);
