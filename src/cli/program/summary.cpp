@@ -1,9 +1,47 @@
 #include "cli/summary.h"
 
-namespace spent::cli {
+#include "base/units.h"
+#include "cli/shared_options.h"
+#include "views/answer.h"
+#include "views/program/outline.h"
 
-void summarise_program(const formats::Contents& /*contents*/, const SummaryTarget& /*target*/) {
-  throw Error("this kind of input has no summary yet");
+namespace spent::cli {
+namespace {
+
+Value dialect_value(program::Dialect dialect) {
+  if (dialect == program::Dialect::unknown) return {};
+  return dialect == program::Dialect::since_1_3 ? "1.3 or later" : "before 1.3";
+}
+
+void write_program_summary(const formats::Contents& contents, const program::Analysis& analysis, Output& out) {
+  views::Summary summary{.kind = "program", .format = contents.format};
+  summary.info = {{"release", dialect_value(contents.program->dialect)}};
+  summary.metrics = {views::metric_value("manifest", unit::kCount, count_manifest(analysis.flow)),
+                     views::metric_value("fused", unit::kCount, analysis.flow.fused.size()),
+                     views::metric_value("primitives", unit::kCount, program::total_of(analysis.counts.primitives))};
+  if (!analysis.times.empty()) summary.metrics.push_back(views::metric_value("time", unit::kMicroseconds, analysis.kernel_time));
+  summary.findings = views::plain_findings(analysis);
+  views::add_counts(summary.more, analysis.counts);
+  views::write_summary(out, summary, analysis.with_warnings(contents.warnings));
+}
+
+}  // namespace
+
+void summarise_program(const formats::Contents& contents, const SummaryTarget& target) {
+  constexpr std::size_t kScreenRows = 20;
+  const program::Analysis analysis(*contents.program, contents.program->kernel_times, contents.name);
+  print_warnings(analysis.warnings);
+  if (target.format == views::TableFormat::json) return write_program_summary(contents, analysis, target.out);
+  if (target.format != views::TableFormat::table) {
+    return views::write_table(target.out, views::outline_table(analysis, target.format), target.format);
+  }
+  views::print_heading(target.out, target.terminal, contents.name, contents.format, views::program_facts(analysis));
+  views::print_outline(target.out, target.terminal, analysis, kScreenRows);
+  const std::string command = "spent program " + target.arguments;
+  views::print_next_steps(target.out, target.terminal,
+                          {{command, "every operation"},
+                           {command + " --tree", "the whole tree"},
+                           {"spent report " + target.arguments + " --open", "the data flow, tree and text side by side"}});
 }
 
 }  // namespace spent::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/diagnostics.h"
+
+namespace spent::formats::accelerate {
+
+/// A line of Accelerate's debug log: "[   0.036] gc: initialise default native target".
+struct LogLine {
+  double seconds = 0;
+  std::string_view message;
+};
+/// Looks only at the start of `line`, so the text after it may be left on.
+std::optional<LogLine> parse_log_line(std::string_view line);
+
+/// One run of a kernel. Times are in microseconds.
+struct KernelRun {
+  std::string_view name;
+  std::string_view launch;  ///< On a GPU: "grid, block, shared bytes".
+  double wall = 0;
+  std::optional<double> cpu;
+  std::optional<double> gpu;
+
+  /// On a GPU the wall time is only that of starting the kernel.
+  double time() const { return gpu.value_or(wall); }
+};
+
+/// Whether this is an "exec:" line with a time in it.
+bool reports_kernel_time(const LogLine& line);
+/// Nothing if the line is about something else, or is damaged, which it reports.
+std::optional<KernelRun> read_kernel_run(const LogLine& line, std::uint64_t number, Diagnostics& diagnostics);
+
+}  // namespace spent::formats::accelerate
