@@ -1,6 +1,5 @@
 #include "cli/summary.h"
 
-#include "base/units.h"
 #include "cli/shared_options.h"
 #include "views/answer.h"
 #include "views/program/outline.h"
@@ -16,10 +15,7 @@ Value dialect_value(program::Dialect dialect) {
 void write_program_summary(const formats::Contents& contents, const program::Analysis& analysis, Output& out) {
   views::Summary summary{.kind = "program", .format = contents.format};
   summary.info = {{"release", dialect_value(contents.program->dialect)}};
-  summary.metrics = {views::metric_value("manifest", unit::kCount, count_manifest(analysis.flow)),
-                     views::metric_value("fused", unit::kCount, analysis.flow.fused.size()),
-                     views::metric_value("primitives", unit::kCount, program::total_of(analysis.counts.primitives))};
-  if (!analysis.times.empty()) summary.metrics.push_back(views::metric_value("time", unit::kMicroseconds, analysis.kernel_time));
+  summary.metrics = views::program_metrics(analysis);
   summary.findings = views::plain_findings(analysis);
   views::add_counts(summary.more, analysis.counts);
   views::write_summary(out, summary, analysis.with_warnings(contents.warnings));

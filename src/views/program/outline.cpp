@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "program/short_code.h"
+#include "views/answer.h"
 
 namespace spent::views {
 namespace {
@@ -133,6 +134,14 @@ std::vector<std::string> program_facts(const Analysis& analysis) {
                                  count_of(program::total_of(analysis.counts.primitives), "scalar primitive")};
   if (!analysis.times.empty()) facts.push_back(format_quantity(analysis.kernel_time, unit::kMicroseconds) + " in kernels");
   return facts;
+}
+
+Value::Array program_metrics(const Analysis& analysis) {
+  Value::Array metrics{metric_value("manifest", unit::kCount, count_manifest(analysis.flow)),
+                       metric_value("fused", unit::kCount, analysis.flow.fused.size()),
+                       metric_value("primitives", unit::kCount, program::total_of(analysis.counts.primitives))};
+  if (!analysis.times.empty()) metrics.push_back(metric_value("time", unit::kMicroseconds, analysis.kernel_time));
+  return metrics;
 }
 
 std::vector<Finding> plain_findings(const Analysis& analysis) {

@@ -15,6 +15,8 @@ Table outline_table(const program::Analysis& analysis, TableFormat format);
 std::string describe_inputs(const program::Flow& flow, const std::vector<program::Input>& inputs);
 /// "3 manifest operations", "1 fused producer", …
 std::vector<std::string> program_facts(const program::Analysis& analysis);
+/// The same, as the "metrics" of an answer.
+Value::Array program_metrics(const program::Analysis& analysis);
 std::vector<Finding> plain_findings(const program::Analysis& analysis);
 /// Adds "array_ops" and "prims".
 void add_counts(Value::Object& object, const program::Counts& counts);

@@ -8,12 +8,13 @@
 #include "views/html/report.h"
 
 namespace spent::program {
-class Program;
+struct Analysis;
 }
 
 namespace spent::views::html {
 
-void add_program(Report& report, std::string_view name, const program::Program& program,
+/// viewer/src/program/model.ts reads what it writes.
+void add_program(Report& report, std::string_view name, const program::Analysis& analysis,
                  const std::vector<Warning>& warnings);
 
 }  // namespace spent::views::html
