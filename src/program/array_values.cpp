@@ -100,14 +100,16 @@ std::string ArrayValues::introduce(ArrayId whole) {
 std::vector<std::string> ArrayValues::names() const {
   std::vector<std::string> names;
   names.reserve(entries_.size());
-  for (const Entry& entry : entries_) names.push_back(entry.name.empty() ? entries_[entry.whole].name : entry.name);
+  for (const Entry& entry : entries_)
+    names.push_back(entry.name.empty() ? entries_[entry.whole].name : entry.name);
   return names;
 }
 
 void ArrayValues::spend() {
   constexpr std::size_t kMostUses = 4'000'000;
   if (++spent_ > kMostUses) {
-    throw Error("the program's data flow is over the limit of " + format_count(kMostUses) + " uses of arrays");
+    throw Error("the program's data flow is over the limit of " + format_count(kMostUses) +
+                " uses of arrays");
   }
 }
 

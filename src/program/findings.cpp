@@ -84,7 +84,8 @@ class WasteFinder {
     for (std::size_t index = 0; index < shown; ++index) {
       text += (index == 0 ? "" : index + 1 == steps.size() ? " and " : ", ") + mention(steps[index]);
     }
-    return shown == steps.size() ? text : fmt::format("{} and {} more", text, format_count(steps.size() - shown));
+    return shown == steps.size() ? text
+                                 : fmt::format("{} and {} more", text, format_count(steps.size() - shown));
   }
 
   void report(const char* rule, StepId step, std::string text) {
@@ -103,11 +104,13 @@ class WasteFinder {
     }
     for (std::size_t index = 0; index < flow_.steps.size(); ++index) {
       const Step& step = flow_.steps[index];
-      if (used[index] || step.form == Step::Form::parameter || step.form == Step::Form::result || kind(step) == Kind::atrace) {
+      if (used[index] || step.form == Step::Form::parameter || step.form == Step::Form::result ||
+          kind(step) == Kind::atrace) {
         continue;
       }
       report("unused-array", StepId(index),
-             fmt::format("{} is {} and never used", mention(StepId(index)), kind(step) == Kind::use ? "copied in" : "computed"));
+             fmt::format("{} is {} and never used", mention(StepId(index)),
+                         kind(step) == Kind::use ? "copied in" : "computed"));
     }
   }
 
@@ -116,9 +119,11 @@ class WasteFinder {
     Repeats producers(flow_);
     for (std::size_t index = 0; index < flow_.steps.size(); ++index) {
       const Step& step = flow_.steps[index];
-      const bool costly = kind(step) == Kind::kernel || kind(step) == Kind::aforeign || kind(step) == Kind::awhile;
+      const bool costly =
+          kind(step) == Kind::kernel || kind(step) == Kind::aforeign || kind(step) == Kind::awhile;
       // The producers of a repeated operation are repeated with it, which needs no second finding.
-      if (costly && step.form != Step::Form::result && operations.add(StepId(index), step.fingerprint)) continue;
+      if (costly && step.form != Step::Form::result && operations.add(StepId(index), step.fingerprint))
+        continue;
       for (const FusedId fused : step.fused) {
         if (flow_.fused[fused].work != 0) producers.add(StepId(index), flow_.fused[fused].work);
       }
@@ -126,13 +131,15 @@ class WasteFinder {
     for (const std::vector<StepId>& group : operations.groups()) {
       if (group.size() < 2) continue;
       report("duplicate-operation", group[1],
-             fmt::format("{} are the same operation on the same inputs; bind it once and share it", mention_all(group)));
+             fmt::format("{} are the same operation on the same inputs; bind it once and share it",
+                         mention_all(group)));
     }
     for (std::vector<StepId> group : producers.groups()) {
       group.erase(std::unique(group.begin(), group.end()), group.end());
       if (group.size() < 2) continue;
       report("repeated-producer", group[0],
-             fmt::format("{} each repeat the work of the same fused producer; if it is costly, store it once with `compute`",
+             fmt::format("{} each repeat the work of the same fused producer; if it is costly, store it once "
+                         "with `compute`",
                          mention_all(group)));
     }
   }

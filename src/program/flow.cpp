@@ -32,7 +32,8 @@ std::vector<std::uint64_t> pattern_fingerprints(const Program& program) {
   prints.reserve(program.patterns.size());
   for (const Pattern& pattern : program.patterns) {
     const bool pair = pattern.form == Pattern::Form::pair;
-    prints.push_back(pair ? absl::HashOf(prints[pattern.left], prints[pattern.right]) : absl::HashOf(pattern.form));
+    prints.push_back(pair ? absl::HashOf(prints[pattern.left], prints[pattern.right])
+                          : absl::HashOf(pattern.form));
   }
   return prints;
 }
@@ -41,7 +42,11 @@ std::vector<std::uint64_t> pattern_fingerprints(const Program& program) {
 class Tracer {
  public:
   explicit Tracer(const Program& program)
-      : program_(program), arrays_(program), patterns_(pattern_fingerprints(program)), prints_(program.size()), computes_(program.size()) {
+      : program_(program),
+        arrays_(program),
+        patterns_(pattern_fingerprints(program)),
+        prints_(program.size()),
+        computes_(program.size()) {
     flow_.array_of_node.resize(program.size());
   }
 
@@ -116,21 +121,24 @@ class Tracer {
   void close(const Open& top) {
     const Node& node = program_[top.node];
     const auto children = program_.children(top.node);
-    computes_[top.node] = node.kind == Kind::primfun || node.kind == Kind::foreign || node.kind == Kind::loop ||
-                          std::any_of(children.begin(), children.end(), [&](NodeId child) -> bool { return computes_[child]; });
+    computes_[top.node] =
+        node.kind == Kind::primfun || node.kind == Kind::foreign || node.kind == Kind::loop ||
+        std::any_of(children.begin(), children.end(), [&](NodeId child) -> bool { return computes_[child]; });
     if (node.kind == Kind::shape || node.kind == Kind::index) {
       read(children[0], node.kind == Kind::shape ? Role::shape : Role::data);
     }
     prints_[top.node] = fingerprint(top.node);
     const ArrayId array = value(top.node) = evaluate(top, node, children);
     // A function's fingerprint is its code; an array's is its value, however that is reached.
-    if (array.valid() && category_of(node.kind) == Category::acc) prints_[top.node] = arrays_[array].fingerprint;
+    if (array.valid() && category_of(node.kind) == Category::acc)
+      prints_[top.node] = arrays_[array].fingerprint;
   }
 
   std::uint64_t fingerprint(NodeId id) const {
     const Node& node = program_[id];
     // The text does not show all of a shortened literal, nor which function a nameless one is.
-    const bool opaque = node.label.ends_with(" <foreign>") || (node.kind == Kind::array && program_.text(id).ends_with('}'));
+    const bool opaque =
+        node.label.ends_with(" <foreign>") || (node.kind == Kind::array && program_.text(id).ends_with('}'));
     if (opaque) return absl::HashOf(id);
     std::uint64_t print = absl::HashOf(node.label);
     if (node.pattern.valid()) {
@@ -162,7 +170,8 @@ class Tracer {
       case Kind::snoc_tuple:
         return value(children[0]).valid() ? arrays_.pair(value(children[0]), value(children[1])) : ArrayId();
       case Kind::aprj:
-        return arrays_.component(value(children[0]), parse_integer(node.label.substr(node.label.find(' ') + 1)).value_or(0));
+        return arrays_.component(value(children[0]),
+                                 parse_integer(node.label.substr(node.label.find(' ') + 1)).value_or(0));
       case Kind::awhile:
       case Kind::acond:
         close_region(children[node.kind == Kind::awhile ? 1 : 2], top);
@@ -247,7 +256,8 @@ class Tracer {
   void finish() {
     NodeId body = program_.root();
     if (value(body).valid()) read(body, Role::data);
-    while (program_[body].kind == Kind::alam || program_[body].kind == Kind::abody || program_[body].kind == Kind::alet) {
+    while (program_[body].kind == Kind::alam || program_[body].kind == Kind::abody ||
+           program_[body].kind == Kind::alet) {
       body = program_.children(body).back();
     }
     add_step(Step::Form::result, body, "result", {});

@@ -70,7 +70,7 @@ struct Region {
 };
 
 struct Flow {
-  std::vector<Step> steps;      ///< A loop or conditional comes before its regions' steps. The result is last.
+  std::vector<Step> steps;  ///< A loop or conditional comes before its regions' steps. The result is last.
   std::vector<Region> regions;  ///< In the order in which they start.
   std::vector<Fused> fused;
   std::vector<std::string> array_names;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/scan.h"
 #include "base/text.h"
 
 namespace spent::program {
@@ -25,7 +26,8 @@ class LinePrinter {
     for (std::size_t index = shaped ? 1 : 0; index < arguments.size(); ++index) {
       const Category category = category_of(program_[arguments[index]].kind);
       if (category == Category::acc || program_[arguments[index]].kind == Kind::alam) continue;
-      const bool initial = category == Category::exp && index == 1 && program_[arguments[0]].kind == Kind::lam;
+      const bool initial =
+          category == Category::exp && index == 1 && program_[arguments[0]].kind == Kind::lam;
       part(initial ? "from " : "", arguments[index]);
     }
     if (shaped) part("over ", arguments[0]);
@@ -89,7 +91,8 @@ class LinePrinter {
   std::vector<NodeId> operands(NodeId id) const {
     const Word* word = program_[child(id, 0)].word;
     const NodeId argument = child(id, 1);
-    if (word == nullptr || word->arguments.size() == 1 || program_[argument].kind != Kind::tuple) return {argument};
+    if (word == nullptr || word->arguments.size() == 1 || program_[argument].kind != Kind::tuple)
+      return {argument};
     return tuple_parts(argument);
   }
 
@@ -150,7 +153,7 @@ class LinePrinter {
         sequence({"(", ", "}, children);
         return put(")");
       case Kind::cases:
-        return sequence({"case ", " of ", " | "}, children);
+        return cases(node.detail, children);
       case Kind::tuple:
         return apply("T" + std::to_string(tuple_parts(id).size()), tuple_parts(id));
       case Kind::prj:
@@ -164,7 +167,8 @@ class LinePrinter {
       case Kind::arrays:
         return literals(children);
       default:
-        if (node.word == nullptr) return children.empty() ? put(after_space(node.label)) : print(children[0], level::kLoosest);
+        if (node.word == nullptr)
+          return children.empty() ? put(after_space(node.label)) : print(children[0], level::kLoosest);
         return node.word->infix() ? infix(*node.word, children) : apply(node.word->spelling, children);
     }
   }
@@ -175,6 +179,16 @@ class LinePrinter {
       put(separators.begin()[std::min(index, separators.size() - 1)]);
       print(children[index], level::kLoosest);
     }
+  }
+
+  void cases(std::string_view tags, std::span<const NodeId> children) {
+    sequence({"case "}, children.first(1));
+    for (std::size_t arm = 1; arm < children.size(); ++arm) {
+      put(arm == 1 ? " of { " : "; ");
+      put(trim(take_until(tags, '|')));
+      sequence({" -> "}, children.subspan(arm, 1));
+    }
+    put(" }");
   }
 
   void literals(std::span<const NodeId> children) {
@@ -223,7 +237,8 @@ class LinePrinter {
       const VariableId variable = program_.patterns[program_[parameter].pattern].variable;
       return variable.valid() && program_[argument].variable == variable;
     };
-    const bool all = std::equal(parameters.begin(), parameters.end(), arguments.begin(), arguments.end(), passed);
+    const bool all =
+        std::equal(parameters.begin(), parameters.end(), arguments.begin(), arguments.end(), passed);
     return all ? program_[child(body, 0)].word : nullptr;
   }
 
@@ -267,7 +282,8 @@ std::string short_code(const Program& program, const Flow& flow, const Step& ste
     case Step::Form::loop:
       return "state " + step.state;
     case Step::Form::result:
-      return flow.array_of_node[step.node].valid() ? std::string() : LinePrinter(program, flow).scalar(step.node);
+      return flow.array_of_node[step.node].valid() ? std::string()
+                                                   : LinePrinter(program, flow).scalar(step.node);
     default:
       return LinePrinter(program, flow).operation(step.node);
   }

@@ -33,7 +33,8 @@ class ProgramCommand : public Command {
     check_usage();
     const std::vector<formats::Contents> inputs = input_.load(paths_);
     const formats::Contents& contents = the_program(inputs);
-    const program::Analysis analysis(*contents.program, kernel_times(*contents.program, inputs), contents.name);
+    const program::Analysis analysis(*contents.program, kernel_times(*contents.program, inputs),
+                                     contents.name);
     const std::vector<Warning> warnings = analysis.with_warnings(input_warnings(inputs));
     print_warnings(warnings);
 
@@ -51,7 +52,8 @@ class ProgramCommand : public Command {
   bool wants_tree() const { return tree_ || depth_.has_value(); }
 
   void check_usage() const {
-    if (graph_ && wants_tree()) throw UsageError("--graph shows the data flow, and --tree and --depth the tree: choose one");
+    if (graph_ && wants_tree())
+      throw UsageError("--graph shows the data flow, and --tree and --depth the tree: choose one");
     if ((graph_ || wants_tree()) && (format_ == "csv" || format_ == "markdown")) {
       throw UsageError("--format " + format_ + " is for the outline; a tree or a graph can be dot or json");
     }
@@ -72,13 +74,16 @@ class ProgramCommand : public Command {
     for (const formats::Contents& contents : inputs) {
       warnings.insert(warnings.end(), contents.warnings.begin(), contents.warnings.end());
       if (contents.program || has_kernel_times(contents)) continue;
-      warnings.push_back({"not used, since it has no kernels with hashes; log them with +ACC -ddump-exec -dverbose, "
-                          "in a release after 1.3", contents.name});
+      warnings.push_back(
+          {"not used, since it has no kernels with hashes; log them with +ACC -ddump-exec -dverbose, "
+           "in a release after 1.3",
+           contents.name});
     }
     return warnings;
   }
 
-  void write_json(Output& out, const program::Analysis& analysis, const std::vector<Warning>& warnings) const {
+  void write_json(Output& out, const program::Analysis& analysis,
+                  const std::vector<Warning>& warnings) const {
     JsonWriter json(out);
     views::begin_answer(json);
     Value::Object members;
@@ -91,11 +96,14 @@ class ProgramCommand : public Command {
 
   void write_text(Output& out, const program::Analysis& analysis, const formats::Contents& contents) const {
     if (graph_) return views::write_graph_dot(out, analysis);
-    if (format_ == "dot") return views::write_program_tree_dot(out, analysis.program.tree(), depth_.value_or(0));
+    if (format_ == "dot")
+      return views::write_program_tree_dot(out, analysis.program.tree(), depth_.value_or(0));
     const views::Terminal terminal = views::Terminal::of(out);
-    if (wants_tree()) return views::print_program_tree(out, terminal, analysis.program.tree(), depth_.value_or(0));
+    if (wants_tree())
+      return views::print_program_tree(out, terminal, analysis.program.tree(), depth_.value_or(0));
     const views::TableFormat format = views::table_format(format_);
-    if (format != views::TableFormat::table) return views::write_table(out, views::outline_table(analysis, format), format);
+    if (format != views::TableFormat::table)
+      return views::write_table(out, views::outline_table(analysis, format), format);
     views::print_heading(out, terminal, contents.name, contents.format, views::program_facts(analysis));
     views::print_outline(out, terminal, analysis, 0);
   }

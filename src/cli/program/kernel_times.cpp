@@ -9,7 +9,9 @@ namespace spent::cli {
 namespace {
 
 bool times_kernels(const profile::Profile& run) {
-  const auto hashed = [](const profile::Function& function) { return !program::split_hash(function.name).hash.empty(); };
+  const auto hashed = [](const profile::Function& function) {
+    return !program::split_hash(function.name).hash.empty();
+  };
   const auto& functions = run.symbols.functions();
   return std::any_of(functions.begin(), functions.end(), hashed) && seconds_in(run.metric().unit);
 }
@@ -25,16 +27,18 @@ void add_kernels(program::KernelTimes& times, const profile::Profile& run) {
 }  // namespace
 
 bool has_kernel_times(const formats::Contents& contents) {
-  return contents.runs && std::any_of(contents.runs->profiles.begin(), contents.runs->profiles.end(), times_kernels);
+  return contents.runs &&
+         std::any_of(contents.runs->profiles.begin(), contents.runs->profiles.end(), times_kernels);
 }
 
-program::KernelTimes kernel_times(const program::Program& program, const std::vector<formats::Contents>& inputs) {
+program::KernelTimes kernel_times(const program::Program& program,
+                                  const std::vector<formats::Contents>& inputs) {
   program::KernelTimes times = program.kernel_times;
   for (const formats::Contents& contents : inputs) {
     if (!contents.runs) continue;
     for (const profile::Profile& run : contents.runs->profiles) {
- if (times_kernels(run)) add_kernels(times, run);
-}
+      if (times_kernels(run)) add_kernels(times, run);
+    }
   }
   return times;
 }

@@ -11,6 +11,7 @@ namespace spent::cli {
 bool has_kernel_times(const formats::Contents& contents);
 
 /// Those logged in the program's own file, and those of such profiles among `inputs`.
-program::KernelTimes kernel_times(const program::Program& program, const std::vector<formats::Contents>& inputs);
+program::KernelTimes kernel_times(const program::Program& program,
+                                  const std::vector<formats::Contents>& inputs);
 
 }  // namespace spent::cli

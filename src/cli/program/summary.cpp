@@ -12,7 +12,8 @@ Value dialect_value(program::Dialect dialect) {
   return dialect == program::Dialect::since_1_3 ? "1.3 or later" : "before 1.3";
 }
 
-void write_program_summary(const formats::Contents& contents, const program::Analysis& analysis, Output& out) {
+void write_program_summary(const formats::Contents& contents, const program::Analysis& analysis,
+                           Output& out) {
   views::Summary summary{.kind = "program", .format = contents.format};
   summary.info = {{"release", dialect_value(contents.program->dialect)}};
   summary.metrics = views::program_metrics(analysis);
@@ -31,13 +32,15 @@ void summarise_program(const formats::Contents& contents, const SummaryTarget& t
   if (target.format != views::TableFormat::table) {
     return views::write_table(target.out, views::outline_table(analysis, target.format), target.format);
   }
-  views::print_heading(target.out, target.terminal, contents.name, contents.format, views::program_facts(analysis));
+  views::print_heading(target.out, target.terminal, contents.name, contents.format,
+                       views::program_facts(analysis));
   views::print_outline(target.out, target.terminal, analysis, kScreenRows);
   const std::string command = "spent program " + target.arguments;
-  views::print_next_steps(target.out, target.terminal,
-                          {{command, "every operation"},
-                           {command + " --tree", "the whole tree"},
-                           {"spent report " + target.arguments + " --open", "the data flow, tree and text side by side"}});
+  views::print_next_steps(
+      target.out, target.terminal,
+      {{command, "every operation"},
+       {command + " --tree", "the whole tree"},
+       {"spent report " + target.arguments + " --open", "the data flow, tree and text side by side"}});
 }
 
 }  // namespace spent::cli

@@ -88,8 +88,9 @@ void read_exec_log(Reading& reading) {
     }
   }
   if (profile.timeline.nodes.empty()) {
-    reading.diagnostics.fail(0, "no kernel times, or only a truncated one; run a debug build of Accelerate "
-                                "with +ACC -ddump-exec and keep its standard error");
+    reading.diagnostics.fail(0,
+                             "no kernel times, or only a truncated one; run a debug build of Accelerate "
+                             "with +ACC -ddump-exec and keep its standard error");
   }
   builder.finish();
 }

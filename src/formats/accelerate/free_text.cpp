@@ -99,7 +99,8 @@ std::size_t foreign_name_length(std::string_view text, std::size_t column) {
     if (!starts_argument(after)) continue;
     const std::string_view argument = take_word(after);
     after = trim_left(after);
-    const bool ends = argument.starts_with('(') || argument == "case" || contains("),;", argument.substr(argument.size() - 1));
+    const bool ends = argument.starts_with('(') || argument == "case" ||
+                      contains("),;", argument.substr(argument.size() - 1));
     if (ends || !starts_argument(after) || starts_binding(after)) break;
   }
   return line.size() - rest.size();

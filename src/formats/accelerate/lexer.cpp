@@ -72,7 +72,10 @@ Token Lexer::next() {
   const std::string_view rest = text_.substr(offset_);
   const auto [type, length] = match(rest);
   const auto begin = static_cast<std::uint32_t>(offset_);
-  Token token{type, at_line_start_, nullptr, rest.substr(0, length),
+  Token token{type,
+              at_line_start_,
+              nullptr,
+              rest.substr(0, length),
               {begin, static_cast<std::uint32_t>(begin + length), line_, column_}};
   if (type == Type::word) token.word = program::find_word(program::split_hash(token.text).name);
   advance(length);
@@ -118,7 +121,8 @@ Lexer::Match Lexer::match(std::string_view rest) const {
                          (previous_.is_variable() || previous_.is(")") || previous_.type == Type::constant);
   if (const std::size_t length = subtracts ? 0 : number_length(rest)) {
     // Before 1.3 a complex constant is as Haskell shows it.
-    const std::size_t imaginary = rest.substr(length).starts_with(" :+ ") ? number_length(rest.substr(length + 4)) : 0;
+    const std::size_t imaginary =
+        rest.substr(length).starts_with(" :+ ") ? number_length(rest.substr(length + 4)) : 0;
     return {Type::constant, imaginary == 0 ? length : length + 4 + imaginary};
   }
   if (is_letter(first)) return match_word(rest);

@@ -84,8 +84,10 @@ std::optional<KernelRun> read_kernel_run(const LogLine& line, std::uint64_t numb
   if (!reports_kernel_time(line)) return std::nullopt;
   auto run = parse_kernel_run(line.message.substr(kExec.size()));
   if (!run) {
-    diagnostics.damage(number, "expected a kernel's times, as in \"exec: map 1.2 ms (wall), 3.4 ms (cpu)\", "
-                               "but found " + excerpt(line.message));
+    diagnostics.damage(number,
+                       "expected a kernel's times, as in \"exec: map 1.2 ms (wall), 3.4 ms (cpu)\", "
+                       "but found " +
+                           excerpt(line.message));
   }
   return run;
 }

@@ -20,7 +20,8 @@ void Parser::parse() {
   }
   while (!tasks_.empty()) {
     if (tasks_.size() > limits::kDepth) {
-      tokens_.fail("the program is nested too deeply: over the limit of " + count_of(limits::kDepth, "open part"));
+      tokens_.fail("the program is nested too deeply: over the limit of " +
+                   count_of(limits::kDepth, "open part"));
     }
     const Task task = std::move(tasks_.back());
     tasks_.pop_back();
@@ -59,7 +60,8 @@ void Parser::shared_operand(Place place) {
   if (token.type == (array ? Token::Type::array_variable : Token::Type::scalar_variable)) {
     variable(place.sort);
   } else if (tokens_.accept("(")) {
-    if (tokens_.accept(")")) return then(node(array ? Kind::anil : Kind::nil, array ? "Anil" : "Nil", start, 0));
+    if (tokens_.accept(")"))
+      return then(node(array ? Kind::anil : Kind::nil, array ? "Anil" : "Nil", start, 0));
     group(place.sort, start, 1);
   } else if (token.type == Token::Type::tuple) {
     tuple(place, start, parse_integer(tokens_.take().text.substr(1)).value_or(SIZE_MAX), 0);
@@ -140,7 +142,9 @@ void Parser::application(Place place) {
     if (tokens_.peek().type != Token::Type::name) tokens_.expected("the name of a foreign function");
     label = program_.store(std::string(label).append(" ").append(tokens_.take().text));
   }
-  then([=, this, &word] { tree_.add({word.kind, &word, label, detail, tokens_.span_from(start)}, letters.size()); });
+  then([=, this, &word] {
+    tree_.add({word.kind, &word, label, detail, tokens_.span_from(start)}, letters.size());
+  });
 
   if (word.spelling == "slice") {
     if (slices_array_first()) {

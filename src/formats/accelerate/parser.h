@@ -27,7 +27,7 @@ class Parser {
   struct Place {
     Sort sort = Sort::scalar;
     std::uint8_t level = program::level::kLoosest;  ///< Operators that are looser end the term.
-    std::uint32_t margin = 0;  ///< So does a line that starts at or left of this column.
+    std::uint32_t margin = 0;                       ///< So does a line that starts at or left of this column.
 
     Place at(int new_level) const { return {sort, static_cast<std::uint8_t>(new_level), margin}; }
     Place of(Sort new_sort) const { return {new_sort, program::level::kLoosest, margin}; }

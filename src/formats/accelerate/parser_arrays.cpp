@@ -81,7 +81,8 @@ void Parser::literals() {
 void Parser::literal() {
   std::size_t brackets = 0;
   while (tokens_.accept("(")) ++brackets;
-  if (tokens_.peek().type != Token::Type::literal) tokens_.expected("an array like \"Vector (Z :. 2) [1,2]\"");
+  if (tokens_.peek().type != Token::Type::literal)
+    tokens_.expected("an array like \"Vector (Z :. 2) [1,2]\"");
   const Token& token = tokens_.take();
   const auto [shape, elements] = split_literal(token.text);
   tree_.add({Kind::array, nullptr, "Array " + shape, first_elements(elements), token.span}, 0);

@@ -14,7 +14,8 @@ void Parser::lambda(Sort sort, Position start) {
     then(term({sort}), node(array ? Kind::abody : Kind::body, array ? "Abody" : "Body", next + 1, 1));
   };
   then(binder(sort), rest, [=, this] {
-    const program::Node lam{array ? Kind::alam : Kind::lam, nullptr, array ? "Alam" : "Lam", {}, tokens_.span_from(start)};
+    const program::Node lam{
+        array ? Kind::alam : Kind::lam, nullptr, array ? "Alam" : "Lam", {}, tokens_.span_from(start)};
     tree_.close_scope(sort, lam, 1);
   });
 }
@@ -34,7 +35,8 @@ void Parser::binding(Place place, Position start) {
   };
   then(binder(sort), symbol("="), term({sort}), rest, [=, this] {
     const bool array = sort == Sort::array;
-    const program::Node let{array ? Kind::alet : Kind::let, nullptr, array ? "Alet" : "Let", {}, tokens_.span_from(start)};
+    const program::Node let{
+        array ? Kind::alet : Kind::let, nullptr, array ? "Alet" : "Let", {}, tokens_.span_from(start)};
     tree_.close_scope(sort, let, 2);
   });
 }
@@ -58,12 +60,13 @@ void Parser::pattern(Sort sort) {
     tree_.add_pattern(Form::unit);
     pattern_parts(sort, parse_integer(tokens_.take().text.substr(1)).value_or(SIZE_MAX));
   } else if (!tokens_.accept("(")) {
-    tokens_.expected(array ? "a pattern of array variables (a0, a1, …)" : "a pattern of scalar variables (x0, x1, …)");
+    tokens_.expected(array ? "a pattern of array variables (a0, a1, …)"
+                           : "a pattern of scalar variables (x0, x1, …)");
   } else if (tokens_.accept(")")) {
     tree_.add_pattern(Form::unit);
   } else {
-    then([=, this] { pattern(sort); },
-         [=, this] { pattern_parts(sort, tokens_.accept(",") ? 1 : 0); }, symbol(")"));
+    then([=, this] { pattern(sort); }, [=, this] { pattern_parts(sort, tokens_.accept(",") ? 1 : 0); },
+         symbol(")"));
   }
 }
 

@@ -9,7 +9,9 @@ bool is_infix_primitive(const Token& token) {
   return token.word != nullptr && token.word->kind == program::Kind::primfun && token.word->infix();
 }
 
-bool is_indexing(const Token& token) { return token.word != nullptr && token.word->kind == program::Kind::index; }
+bool is_indexing(const Token& token) {
+  return token.word != nullptr && token.word->kind == program::Kind::index;
+}
 
 bool is_scalar_name(const Token& token) {
   if (token.word == nullptr || token.word->infix()) return false;
@@ -22,10 +24,12 @@ bool is_scalar_name(const Token& token) {
 void Parser::scalar_operand(Place place) {
   const Position start = tokens_.position();
   const Token& token = tokens_.peek();
-  if (token.type == Token::Type::array_variable || (token.is("(") && is_indexing(tokens_[tokens_.after(start)]))) {
+  if (token.type == Token::Type::array_variable ||
+      (token.is("(") && is_indexing(tokens_[tokens_.after(start)]))) {
     indexing(place);
   } else if (token.type == Token::Type::constant) {
-    tree_.add({Kind::constant, nullptr, std::string("Const ").append(token.text), {}, tokens_.take().span}, 0);
+    tree_.add({Kind::constant, nullptr, std::string("Const ").append(token.text), {}, tokens_.take().span},
+              0);
   } else if (token.is("(") && is_infix_primitive(tokens_.peek(1)) && tokens_.peek(2).is(")")) {
     tokens_.take();
     const Token& sign = tokens_.take();
@@ -57,7 +61,8 @@ void Parser::operators(Place place, Position start) {
   const auto more = [=, this] { operators(place, start); };
   if (token.is("?") && place.level <= level::kShape + 1) {
     // Only the old "c ? (t,e)" can stand bare in a shape.
-    const bool old = tokens_[tokens_.position() + 1].is("(") && tokens_.dialect() == program::Dialect::before_1_3;
+    const bool old =
+        tokens_[tokens_.position() + 1].is("(") && tokens_.dialect() == program::Dialect::before_1_3;
     if (place.level != level::kLoosest && !old) return;
     tokens_.take();
     then([=, this] { branches(place, start); }, more);
@@ -113,10 +118,12 @@ bool Parser::at_scalar_operand() const {
 /// The rest of "<a, b>": a constant, or in release 1.2 also a tuple.
 void Parser::vector(Position start, std::uint32_t parts) {
   std::size_t ahead = 0;
-  while (parts == 0 && tokens_.peek(ahead).type == Token::Type::constant && tokens_.peek(ahead + 1).is(",")) ahead += 2;
+  while (parts == 0 && tokens_.peek(ahead).type == Token::Type::constant && tokens_.peek(ahead + 1).is(","))
+    ahead += 2;
   if (parts == 0 && tokens_.peek(ahead).type == Token::Type::constant && tokens_.peek(ahead + 1).is(">")) {
     for (ahead += 2; ahead > 0; --ahead) tokens_.take();
-    return tree_.add({Kind::constant, nullptr, "Const " + tokens_.text_from(start), {}, tokens_.span_from(start)}, 0);
+    return tree_.add(
+        {Kind::constant, nullptr, "Const " + tokens_.text_from(start), {}, tokens_.span_from(start)}, 0);
   }
   then(term({Sort::scalar, level::kComparison + 1}), [=, this] {
     if (tokens_.accept(",")) return vector(start, parts + 1);
@@ -130,13 +137,15 @@ void Parser::arms(Position start, std::uint32_t column, std::string tags, std::u
   const auto is_tag = [](const Token& token) { return token.type == Token::Type::constant || token.is("_"); };
   if (!is_tag(tokens_.peek())) tokens_.expected("the tag of a case, or \"_\"");
   tags.append(done == 0 ? "" : " | ").append(tokens_.take().text);
-  then(symbol("->"), term({Sort::scalar, level::kLoosest, column}), [=, this, tags = std::move(tags)]() mutable {
-    const Token& next = tokens_.peek();
-    const bool in_column = is_tag(next) && tokens_.peek(1).is("->") && next.span.column >= column;
-    if (column == 0 ? tokens_.accept(";") : in_column) return arms(start, column, std::move(tags), done + 1);
-    if (column == 0) tokens_.expect("}");
-    tree_.add({Kind::cases, nullptr, "Case", tags, tokens_.span_from(start)}, done + 2);
-  });
+  then(symbol("->"), term({Sort::scalar, level::kLoosest, column}),
+       [=, this, tags = std::move(tags)]() mutable {
+         const Token& next = tokens_.peek();
+         const bool in_column = is_tag(next) && tokens_.peek(1).is("->") && next.span.column >= column;
+         if (column == 0 ? tokens_.accept(";") : in_column)
+           return arms(start, column, std::move(tags), done + 1);
+         if (column == 0) tokens_.expect("}");
+         tree_.add({Kind::cases, nullptr, "Case", tags, tokens_.span_from(start)}, done + 2);
+       });
 }
 
 }  // namespace spent::formats::accelerate

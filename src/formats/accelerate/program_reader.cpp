@@ -35,7 +35,8 @@ bool may_start_term(const Token& token) {
 
 /// Whether three tokens in a row are something that only a program would hold.
 bool is_telling(const Token& first, const Token& second, const Token& third) {
-  if (second.is_variable() || second.is("_")) return (first.is("\\") && !third.is_last()) || third.is("=") || third.is("->");
+  if (second.is_variable() || second.is("_"))
+    return (first.is("\\") && !third.is_last()) || third.is("=") || third.is("->");
   if (!first.is_array_operation()) return second.is("(") && third.is("\\");
   if (first.word->spelling == "unit" && second.type == Token::Type::constant) {
     return third.type == Token::Type::end || third.is(")") || third.is(",") || third.starts_line;
@@ -97,7 +98,8 @@ void check_what_follows(const Tokens& tokens, std::string_view text, Diagnostics
     tokens.expected("the end of the program");
   }
   if (starts_program(text.substr(next.span.begin))) {
-    diagnostics.damage(next.span.line, "another program starts here and was not read; give each its own file");
+    diagnostics.damage(next.span.line,
+                       "another program starts here and was not read; give each its own file");
   } else {
     diagnostics.warn(next.span.line, "the text from here on is no part of the program and was not read");
   }

@@ -80,7 +80,8 @@ program::Dialect Tokens::find_dialect() const {
   auto dialect = program::Dialect::unknown;
   for (Position at = 0; at < tokens_.size(); ++at) {
     const Token& token = tokens_[at];
-    if (token.type == Token::Type::tuple || token.is("case") || token.is("_") || token.text.starts_with('@')) {
+    if (token.type == Token::Type::tuple || token.is("case") || token.is("_") ||
+        token.text.starts_with('@')) {
       return program::Dialect::since_1_3;
     }
     const bool tight_comma = token.is(",") && token.span.end == (*this)[at + 1].span.begin;
@@ -156,8 +157,9 @@ void Tokens::expected(std::string_view what) const {
     fail(fmt::format("the text ends where {} was expected; is it truncated?", what));
   }
   if (token.type == Token::Type::unfinished) {
-    fail("expected an array like \"Vector (Z :. 2) [1,2]\", or a string, but this one has no end; is it "
-         "truncated?");
+    fail(
+        "expected an array like \"Vector (Z :. 2) [1,2]\", or a string, but this one has no end; is it "
+        "truncated?");
   }
   const bool ends = token.span.end == text_.size();
   fail(fmt::format("expected {}, but found {}{}{}", what,

@@ -67,7 +67,12 @@ bool TreeBuilder::add_variable(Sort sort, std::string_view name, program::Span s
   ++program_.variables[variable].uses;
   const bool array = sort == Sort::array;
   const std::string_view label = program_.store((array ? "Avar " : "Var ") + std::to_string(index));
-  push({.kind = array ? Kind::avar : Kind::var, .label = label, .detail = name, .span = span, .variable = variable}, 0);
+  push({.kind = array ? Kind::avar : Kind::var,
+        .label = label,
+        .detail = name,
+        .span = span,
+        .variable = variable},
+       0);
   return true;
 }
 

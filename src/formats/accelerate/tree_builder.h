@@ -43,7 +43,8 @@ class TreeBuilder {
 
   /// Copies the node's label and detail.
   void add(program::Node node, std::size_t children);
-  void add_word(const program::Word& word, program::Span span, std::size_t children, std::string_view detail = {});
+  void add_word(const program::Word& word, program::Span span, std::size_t children,
+                std::string_view detail = {});
   void add_tuple(Sort sort, program::Span span, std::size_t parts);
   /// Applies the primitive that was added before its `operands`.
   void add_application(program::Span span, std::size_t operands);

@@ -1,8 +1,8 @@
 #include "views/program/graph.h"
 
 #include <algorithm>
-#include <utility>
 #include <map>
+#include <utility>
 
 #include "base/units.h"
 #include "program/short_code.h"
@@ -67,7 +67,8 @@ Clusters clusters_of(const program::Flow& flow) {
     std::optional<std::size_t> cluster;
     if (step.region.valid()) {
       const program::Region& region = flow.regions[step.region];
-      if (!of_region[step.region]) of_region[step.region] = clusters.add(clusters.of_step[region.owner], role_name(region.role));
+      if (!of_region[step.region])
+        of_region[step.region] = clusters.add(clusters.of_step[region.owner], role_name(region.role));
       cluster = of_region[step.region];
     }
     if (step.form == Step::Form::loop) cluster = clusters.add(cluster, "loop");
@@ -103,7 +104,9 @@ Value node_value(const program::Analysis& analysis, std::size_t index, std::opti
 
 /// From white to orange.
 std::string heat_colour(double fraction) {
-  const auto blend = [&](double cold, double hot) { return static_cast<int>(cold + (hot - cold) * fraction); };
+  const auto blend = [&](double cold, double hot) {
+    return static_cast<int>(cold + (hot - cold) * fraction);
+  };
   return fmt::format("#ff{:02x}{:02x}", blend(0xf6, 0x8a), blend(0xea, 0x4c));
 }
 
@@ -162,7 +165,10 @@ void write_graph(JsonWriter& json, const program::Analysis& analysis) {
   }
   json.end_array().key("edges").begin_array();
   for (const Edge& edge : edges_of(analysis.flow)) {
-    json.value(Value::Object{{"from", edge.from}, {"to", edge.to}, {"role", role_name(edge.role)}, {"label", Value::unless_empty(edge.label)}});
+    json.value(Value::Object{{"from", edge.from},
+                             {"to", edge.to},
+                             {"role", role_name(edge.role)},
+                             {"label", Value::unless_empty(edge.label)}});
   }
   json.end_array().key("clusters").begin_array();
   for (const Clusters::Cluster& cluster : clusters.all) {
@@ -172,12 +178,17 @@ void write_graph(JsonWriter& json, const program::Analysis& analysis) {
 }
 
 void write_graph_dot(Output& out, const program::Analysis& analysis) {
-  out.print("digraph flow {{\n  graph [style=rounded, color=\"#aab0ba\", fontname=\"sans-serif\", fontsize=10, labeljust=l]\n"
-            "  node [{}]\n  edge [color=\"#555b66\", fontname=\"sans-serif\", fontsize=10]\n", kDotNodeStyle);
+  out.print(
+      "digraph flow {{\n  graph [style=rounded, color=\"#aab0ba\", fontname=\"sans-serif\", fontsize=10, "
+      "labeljust=l]\n"
+      "  node [{}]\n  edge [color=\"#555b66\", fontname=\"sans-serif\", fontsize=10]\n",
+      kDotNodeStyle);
   write_dot_nodes(out, analysis);
   for (const Edge& edge : edges_of(analysis.flow)) {
     out.print("  n{} -> n{}", edge.from, edge.to);
-    const char* style = edge.role == Role::shape ? ", style=dotted" : goes_back(edge.role) ? ", style=dashed" : "";
+    const char* style = edge.role == Role::shape ? ", style=dotted"
+                        : goes_back(edge.role)   ? ", style=dashed"
+                                                 : "";
     if (!edge.label.empty()) out.print(" [label={}{}]", dot_label({" " + edge.label}), style);
     out.put('\n');
   }

@@ -22,6 +22,7 @@ std::vector<Finding> plain_findings(const program::Analysis& analysis);
 void add_counts(Value::Object& object, const program::Counts& counts);
 
 /// Outline, counts and findings. `most_rows` of 0 shows everything.
-void print_outline(Output& out, const Terminal& terminal, const program::Analysis& analysis, std::size_t most_rows);
+void print_outline(Output& out, const Terminal& terminal, const program::Analysis& analysis,
+                   std::size_t most_rows);
 
 }  // namespace spent::views

@@ -45,7 +45,8 @@ std::list<Shown> parents_first(const ProgramTree& tree, std::size_t depth, const
 /// A hash is known by its first digits.
 std::string short_detail(const ProgramNode& node) {
   constexpr std::size_t kHashDigits = 64;
-  const bool hash = node.detail.size() == kHashDigits && node.detail.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  const bool hash = node.detail.size() == kHashDigits &&
+                    node.detail.find_first_not_of("0123456789abcdef") == std::string_view::npos;
   return hash ? std::string(node.detail.substr(0, 8)) + "…" : elide_end(visible(node.detail), 70);
 }
 
@@ -62,7 +63,8 @@ void begin_node(JsonWriter& json, const ProgramNode& node) {
 }
 
 /// Writes the subtree at `next`. Those that start too deep are added to `deferred`, and passed over.
-void write_nested(JsonWriter& json, const std::vector<Shown>& nodes, std::size_t next, std::vector<std::size_t>& deferred) {
+void write_nested(JsonWriter& json, const std::vector<Shown>& nodes, std::size_t next,
+                  std::vector<std::size_t>& deferred) {
   // Python's reader, for one, gives up on JSON that nests 1,000 deep, and a node takes two levels.
   constexpr std::size_t kDeepest = 400;
   std::vector<std::size_t> children_left;
@@ -79,7 +81,8 @@ void write_nested(JsonWriter& json, const std::vector<Shown>& nodes, std::size_t
     json.key("children").begin_array();
     children_left.push_back(defer ? 0 : shown.children);
     next += defer ? shown.extent : 1;
-    for (; !children_left.empty() && children_left.back() == 0; children_left.pop_back()) json.end_array().end_object();
+    for (; !children_left.empty() && children_left.back() == 0; children_left.pop_back())
+      json.end_array().end_object();
   } while (!children_left.empty());
 }
 
@@ -114,14 +117,21 @@ void write_program_tree(JsonWriter& json, const ProgramTree& tree, std::size_t d
   std::vector<std::size_t> deferred;
   write_nested(json.key("tree"), nodes, 0, deferred);
   json.key("subtrees").begin_array();
-  for (std::size_t index = 0; index < deferred.size(); ++index) write_nested(json, nodes, deferred[index], deferred);
+  for (std::size_t index = 0; index < deferred.size(); ++index)
+    write_nested(json, nodes, deferred[index], deferred);
   json.end_array();
 }
 
 void write_program_tree_dot(Output& out, const ProgramTree& tree, std::size_t depth) {
-  const CategoryNames fills{.acc = "#ffd9d2",   .fun = "#ffe7bd",      .exp = "#d6e6ff",    .tuple = "#d9f0d6",
-                            .array = "#e6dbff", .boundary = "#cdf0ee", .primfun = "#fbd7f0"};
-  out.print("digraph program {{\n  ordering=out\n  node [{}]\n  edge [arrowhead=none, color=\"#7a808a\"]\n", kDotNodeStyle);
+  const CategoryNames fills{.acc = "#ffd9d2",
+                            .fun = "#ffe7bd",
+                            .exp = "#d6e6ff",
+                            .tuple = "#d9f0d6",
+                            .array = "#e6dbff",
+                            .boundary = "#cdf0ee",
+                            .primfun = "#fbd7f0"};
+  out.print("digraph program {{\n  ordering=out\n  node [{}]\n  edge [arrowhead=none, color=\"#7a808a\"]\n",
+            kDotNodeStyle);
   std::vector<std::size_t> path;
   for (const Shown& shown : parents_first(tree, depth, fills)) {
     std::vector<std::string> lines{std::string(shown.node.label), short_detail(shown.node)};

@@ -53,7 +53,9 @@ export function showing(camera: Camera, screen: Size, box: Box): Camera {
   const scale = camera.scale < LEGIBLE ? 1 : camera.scale;
   const offset = (axis: "x" | "y", length: "width" | "height") => {
     const inside = box[axis] >= sight[axis] && box[axis] + box[length] <= sight[axis] + sight[length];
-    return inside && scale === camera.scale ? camera[axis] : screen[length] / 2 - (box[axis] + box[length] / 2) * scale;
+    return inside && scale === camera.scale
+      ? camera[axis]
+      : screen[length] / 2 - (box[axis] + box[length] / 2) * scale;
   };
   return { x: offset("x", "width"), y: offset("y", "height"), scale };
 }

@@ -69,7 +69,8 @@ export function FlowGraph({ program, selected, onSelect }: PaneProps) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const { key } = event;
     const way = DIRECTIONS[key];
-    if (way && event.shiftKey) setCamera({ ...camera, x: camera.x - way.x * PAN_STEP, y: camera.y - way.y * PAN_STEP });
+    if (way && event.shiftKey)
+      setCamera({ ...camera, x: camera.x - way.x * PAN_STEP, y: camera.y - way.y * PAN_STEP });
     else if (way) onSelect(clamp(selected + way.x + way.y, 0, cards.length - 1));
     else if (key === "Home" || key === "End") onSelect(key === "Home" ? 0 : cards.length - 1);
     else if (key === "+" || key === "=") zoom(ZOOM_STEP);
@@ -122,19 +123,29 @@ export function FlowGraph({ program, selected, onSelect }: PaneProps) {
         <svg role="none">
           <Arrowheads />
           <g class="drawing" transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>
-            <g aria-hidden="true">
+            <g>
               {clusters.map(([index, box]) => (
                 <ClusterFrame key={index} box={box} label={graph.clusters[index].label} />
               ))}
               {routes.map((route) => {
                 const { from, to, role } = route.edge;
                 const active = from === selected || to === selected;
-                return <EdgeLine key={`${from} ${to} ${role}`} route={route} active={active} detailed={detailed} />;
+                return (
+                  <EdgeLine key={`${from} ${to} ${role}`} route={route} active={active} detailed={detailed} />
+                );
               })}
             </g>
             {steps.map((card) => {
               const { id } = card.step;
-              return <StepBox key={id} card={card} box={layout.steps[id]} selected={id === selected} detailed={detailed} />;
+              return (
+                <StepBox
+                  key={id}
+                  card={card}
+                  box={layout.steps[id]}
+                  selected={id === selected}
+                  detailed={detailed}
+                />
+              );
             })}
           </g>
         </svg>

@@ -68,7 +68,11 @@ export function StepBox({ card, box, selected, detailed }: StepProps) {
       transform={`translate(${box.x} ${box.y})`}
       style={heat === undefined ? undefined : { "--heat": `${heat}` }}
     >
-      <title>{[`${titleOf(step)}, line ${step.line}`, step.code, ...fused, ...card.advice].filter(Boolean).join("\n")}</title>
+      <title>
+        {[`${titleOf(step)}, line ${step.line}`, step.code, ...fused, ...card.advice]
+          .filter(Boolean)
+          .join("\n")}
+      </title>
       <rect width={box.width} height={box.height} rx={terminal ? 14 : 7} />
       {detailed && <Contents card={card} />}
     </g>
@@ -104,7 +108,17 @@ export function Arrowheads() {
   return (
     <defs>
       {["arrow", "arrow-active"].map((id) => (
-        <marker key={id} id={id} viewBox="0 0 8 8" refX={7.5} refY={4} markerWidth={8} markerHeight={8} markerUnits="userSpaceOnUse" orient="auto">
+        <marker
+          key={id}
+          id={id}
+          viewBox="0 0 8 8"
+          refX={7.5}
+          refY={4}
+          markerWidth={8}
+          markerHeight={8}
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
           <path d="M0 0.5 8 4 0 7.5z" />
         </marker>
       ))}

@@ -64,7 +64,13 @@ function layeredCost({ nodes, edges, clusters }: Graph): number {
 
 function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
   const graph = new graphlib.Graph({ compound: clusters.length > 0, multigraph: true });
-  graph.setGraph({ nodesep: 28, ranksep: clusters.length > 0 ? 26 : 36, edgesep: 14, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({
+    nodesep: 28,
+    ranksep: clusters.length > 0 ? 26 : 36,
+    edgesep: 14,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
   for (const [index, { parent }] of clusters.entries()) {
     graph.setNode(`c${index}`, {});
     if (parent !== null) graph.setParent(`c${index}`, `c${parent}`);
@@ -75,7 +81,8 @@ function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
   }
   // An edge back to the head of a loop is laid out forwards, so that the head stays on top.
   const back = ({ role }: Edge) => role === "test" || role === "next";
-  const ends = (edge: Edge) => (back(edge) ? [`n${edge.to}`, `n${edge.from}`] : [`n${edge.from}`, `n${edge.to}`]);
+  const ends = (edge: Edge) =>
+    back(edge) ? [`n${edge.to}`, `n${edge.from}`] : [`n${edge.from}`, `n${edge.to}`];
   for (const [index, edge] of edges.entries()) {
     const [from, to] = ends(edge);
     const label = edge.label ? { width: edge.label.length * 6.4 + 6, height: 14, labelpos: "c" } : {};
@@ -89,7 +96,11 @@ function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
   };
   const routes = edges.map((edge, index) => {
     const [from, to] = ends(edge);
-    const { points, x = 0, y = 0 } = graph.edge(from, to, String(index)) as Partial<Point> & { points: Point[] };
+    const {
+      points,
+      x = 0,
+      y = 0,
+    } = graph.edge(from, to, String(index)) as Partial<Point> & { points: Point[] };
     return routeOf(edge, back(edge) ? points.reverse() : points, { x, y });
   });
   const { width, height } = graph.graph() as Size;
@@ -132,12 +143,26 @@ function column({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
     if (edge.to === edge.from + 1) {
       const x = Math.max(from.x, to.x) + 30;
       const label = { x: x + 10 + (edge.label?.length ?? 0) * 3.2, y: from.y + from.height + gap / 2 };
-      return routeOf(edge, [{ x, y: from.y + from.height }, { x, y: to.y }], label);
+      return routeOf(
+        edge,
+        [
+          { x, y: from.y + from.height },
+          { x, y: to.y },
+        ],
+        label,
+      );
     }
     const x = left - Math.min(reach, 18 * Math.log2(2 + Math.abs(edge.to - edge.from)));
     const [start, end] = [from.y + from.height - 8, to.y + 10];
     const turn = end > start ? 20 : -20;
-    const points = [{ x: from.x, y: start }, { x, y: start }, { x, y: start + turn }, { x, y: end - turn }, { x, y: end }, { x: to.x, y: end }];
+    const points = [
+      { x: from.x, y: start },
+      { x, y: start },
+      { x, y: start + turn },
+      { x, y: end - turn },
+      { x, y: end },
+      { x: to.x, y: end },
+    ];
     return routeOf(edge, points, { x: (x + to.x) / 2, y: end - 9 });
   });
   return { width: left + widest + deepest * (inset + 4) + reach, height: y, steps, clusters: frames, routes };

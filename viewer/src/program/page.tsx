@@ -56,7 +56,9 @@ export function ProgramPage({ document }: PageProps) {
       <Header
         facts={factsOf(program)}
         findings={findings.slice(0, MOST_FINDINGS)}
-        findingLink={(finding) => linkTo({ step: program.findingSteps[findings.indexOf(finding)], node: undefined })}
+        findingLink={(finding) =>
+          linkTo({ step: program.findingSteps[findings.indexOf(finding)], node: undefined })
+        }
         warnings={warnings}
         shortcuts={SHORTCUTS}
       />

@@ -58,7 +58,10 @@ function rowsInSight(program: Program, toggled: Map<number, boolean>): Row[] {
 function noteOf(program: Program, { node, open }: Row): string {
   if (open || program.isLeaf(node)) return program.step(node)?.name ?? program.detail(node);
   const [begin, end] = program.extent(node);
-  return program.members.text.slice(begin, Math.min(end, begin + 2000)).replace(/\s+/g, " ").slice(0, 200);
+  return program.members.text
+    .slice(begin, Math.min(end, begin + 2000))
+    .replace(/\s+/g, " ")
+    .slice(0, 200);
 }
 
 export function ProgramTree({ program, selected, onSelect }: PaneProps) {

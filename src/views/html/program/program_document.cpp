@@ -24,14 +24,16 @@ class PageText {
     line_numbers.push_back(line_);
     for (std::size_t index = 0; index < program.size(); ++index) {
       const program::Node& node = program[NodeId(index)];
-      if (node.kind == program::Kind::array && node.span.end - node.span.begin > kLongestLiteral) shorten(node.span);
+      if (node.kind == program::Kind::array && node.span.end - node.span.begin > kLongestLiteral)
+        shorten(node.span);
     }
     keep_until(std::min(whole_.find('\n', root.end), whole_.size()));
   }
 
   /// Where an offset of the program's text is in the page's, which counts in UTF-16.
   std::size_t offset(std::size_t original) const {
-    const auto after = std::partition_point(anchors_.begin(), anchors_.end(), [&](const Anchor& anchor) { return anchor.original <= original; });
+    const auto after = std::partition_point(
+        anchors_.begin(), anchors_.end(), [&](const Anchor& anchor) { return anchor.original <= original; });
     return after[-1].kept + (original - after[-1].original);
   }
 
@@ -117,7 +119,8 @@ void add_program(Report& report, std::string_view name, const program::Analysis&
   const std::vector<program::Step>& steps = analysis.flow.steps;
   document.add_column("line_number", text.line_numbers);
   document.add_column("step_node", steps.size(), [&](std::size_t step) { return row_of[steps[step].node]; });
-  document.add_column("finding_step", analysis.findings.size(), [&](std::size_t index) -> std::size_t { return analysis.findings[index].step; });
+  document.add_column("finding_step", analysis.findings.size(),
+                      [&](std::size_t index) -> std::size_t { return analysis.findings[index].step; });
 
   JsonWriter& json = document.json();
   json.key("text").text(text.text);
@@ -125,6 +128,11 @@ void add_program(Report& report, std::string_view name, const program::Analysis&
   json.member("metrics", program_metrics(analysis))
       .member("findings", to_value(plain_findings(analysis)))
       .member("warnings", to_value(analysis.with_warnings(warnings)));
+}
+
+void add_program(Report& report, std::string_view name, const program::Program& program,
+                 const std::vector<Warning>& warnings) {
+  add_program(report, name, program::Analysis(program, program.kernel_times, std::string(name)), warnings);
 }
 
 }  // namespace spent::views::html
