@@ -1,10 +1,34 @@
 #include "formats/exporter.h"
+#include "formats/interchange/callgrind/callgrind.h"
+#include "formats/interchange/cpuprofile/cpuprofile.h"
+#include "formats/interchange/folded/folded.h"
+#include "formats/interchange/perf_script/perf_script.h"
+#include "formats/interchange/pprof/pprof.h"
+#include "formats/interchange/speedscope/speedscope.h"
+#include "formats/interchange/svg/svg.h"
 #include "formats/registry.h"
 
 namespace spent::formats {
 
-std::vector<Format> interchange_formats() { return {}; }
+std::vector<Format> interchange_formats() {
+  return {
+      {.name = "speedscope", .sniff = speedscope::sniff, .read = speedscope::read},
+      {.name = "cpuprofile", .sniff = cpuprofile::sniff, .read = cpuprofile::read},
+      {.name = "callgrind", .sniff = callgrind::sniff, .read = callgrind::read},
+      {.name = "perf-script", .sniff = perf_script::sniff, .read = perf_script::read},
+      {.name = "pprof", .sniff = pprof::sniff, .read = pprof::read, .loose = true},
+      {.name = "folded", .sniff = folded::sniff, .read = folded::read, .loose = true},
+  };
+}
 
-std::vector<Exporter> interchange_exporters() { return {}; }
+std::vector<Exporter> interchange_exporters() {
+  return {
+      {.name = "pprof", .write = pprof::write, .binary = true},
+      {.name = "speedscope", .write = speedscope::write},
+      {.name = "folded", .write = folded::write},
+      {.name = "callgrind", .write = callgrind::write},
+      {.name = "svg", .write = svg::write},
+  };
+}
 
 }  // namespace spent::formats

@@ -1,0 +1,88 @@
+#include "formats/ghc_runtime/event_stream.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace spent::formats::eventlog {
+namespace {
+
+constexpr std::size_t kBufferBytes = 256 << 10;  // An event has at most 64 KiB.
+constexpr std::int32_t kVariableSize = 0xFFFF;
+constexpr std::int32_t kUndeclared = -1;
+constexpr std::uint16_t kEndOfData = 0xFFFF;
+constexpr const char* kCut = "the eventlog is truncated";
+
+}  // namespace
+
+EventStream::EventStream(Reading& reading) : reading_(reading), buffer_(kBufferBytes, '\0') {
+  expect("hdrb");
+  expect("hetb");
+  while (!(has(4) && unread_.starts_with("hete"))) read_event_type();
+  expect("hete");
+  expect("hdre");
+  expect("datb");
+}
+
+void EventStream::read_event_type() {
+  expect({"etb\0", 4});
+  Fields fields(header_bytes(4));
+  const auto type = fields.number<std::uint16_t>();
+  if (type >= sizes_.size()) sizes_.resize(type + 1, kUndeclared);
+  sizes_[type] = fields.number<std::uint16_t>();
+  for (int description_then_extension = 0; description_then_extension < 2; ++description_then_extension) {
+    header_bytes(Fields(header_bytes(4)).number<std::uint32_t>());
+  }
+  expect({"ete\0", 4});
+}
+
+std::string_view EventStream::header_bytes(std::size_t size) {
+  if (!has(size)) reading_.diagnostics.fail(0, fmt::format("{} in its header, before any samples", kCut));
+  const std::string_view bytes = unread_.substr(0, size);
+  unread_.remove_prefix(size);
+  return bytes;
+}
+
+void EventStream::expect(std::string_view tag) {
+  if (header_bytes(tag.size()) == tag) return;
+  reading_.diagnostics.fail(0, fmt::format("the eventlog's header is damaged: expected \"{}\" at byte {}",
+                                           tag.data(), offset() - tag.size()));
+}
+
+bool EventStream::next(Event& event) {
+  if (!has(2)) return stop(kCut);
+  event.type = Fields(unread_).number<std::uint16_t>();
+  if (event.type == kEndOfData) return false;
+  const std::int32_t declared = event.type < sizes_.size() ? sizes_[event.type] : kUndeclared;
+  if (declared == kUndeclared) {
+    return stop(fmt::format("the eventlog is damaged at byte {}: its header has no event type {}", offset(),
+                            event.type));
+  }
+
+  const std::size_t head_size = declared == kVariableSize ? 12 : 10;
+  if (!has(head_size)) return stop(kCut);
+  Fields head(unread_.substr(2));
+  event.nanoseconds = head.number<std::uint64_t>();
+  const std::size_t size = declared == kVariableSize ? head.number<std::uint16_t>() : declared;
+  if (!has(head_size + size)) return stop(kCut);
+  event.fields = Fields(unread_.substr(head_size, size));
+  unread_.remove_prefix(head_size + size);
+  return true;
+}
+
+bool EventStream::refill(std::size_t size) {
+  const std::size_t kept = unread_.size();
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  const std::size_t added = reading_.input.fill(buffer_.data() + kept, buffer_.size() - kept);
+  filled_ += added;
+  unread_ = {buffer_.data(), kept + added};
+  return unread_.size() >= size;
+}
+
+bool EventStream::stop(std::string problem) {
+  problem_ = std::move(problem);
+  return false;
+}
+
+}  // namespace spent::formats::eventlog

@@ -1,0 +1,237 @@
+#include "formats/ghc_runtime/eventlog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "formats/ghc_runtime/census_log.h"
+#include "formats/ghc_runtime/event_names.h"
+#include "formats/ghc_runtime/event_stream.h"
+
+namespace spent::formats::eventlog {
+namespace {
+
+using profile::NodeId;
+
+/// The events that are read. Type 31, the environment, is not among them: it holds secrets.
+enum Type : std::uint16_t {
+  kRuntime = 29,
+  kArguments = 30,
+  kMarker = 58,
+  kHeapProfileBegins = 160,
+  kCostCentre = 161,
+  kCensusBegins = 162,
+  kBandByStack = 163,
+  kBandByName = 164,
+  kCensusEnds = 165,
+  kBiographyCensusBegins = 166,
+  kTimeSample = 167,
+  kTimeProfileBegins = 168,
+  kInfoTable = 169,
+};
+
+constexpr std::array<std::string_view, 10> kBreakdowns = {
+    "",         "cost centre", "module",       "closure description", "type",
+    "retainer", "biography",   "closure type", "info table",          "era"};
+
+double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e3; }
+
+std::string_view take_stack(Fields& fields) { return fields.bytes(4 * fields.number<std::uint8_t>()); }
+
+/// Each capability writes its own blocks, so the file's order need not be that of time.
+void sort_by_time(profile::Timeline& timeline) {
+  std::size_t sorted = 1;
+  while (sorted < timeline.nodes.size() && timeline.starts[sorted - 1] <= timeline.starts[sorted]) ++sorted;
+  if (sorted >= timeline.nodes.size()) return;
+
+  std::vector<std::uint32_t> order(timeline.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::uint32_t a, std::uint32_t b) { return timeline.starts[a] < timeline.starts[b]; });
+  profile::Timeline ordered;
+  for (const std::uint32_t sample : order) {
+    ordered.nodes.push_back(timeline.nodes[sample]);
+    ordered.starts.push_back(timeline.starts[sample]);
+    ordered.lanes.push_back(timeline.lanes[sample]);
+  }
+  timeline = std::move(ordered);
+}
+
+class Reader {
+ public:
+  explicit Reader(Reading& reading)
+      : diagnostics_(reading.diagnostics),
+        events_(reading),
+        profile_(reading.contents.add_run()),
+        names_(profile_) {}
+
+  void read() {
+    for (Event event; events_.next(event);) {
+      read_event(event);
+      if (event.fields.overrun()) {
+        diagnostics_.damage(0, fmt::format("the event of type {} that ends at byte {} is too short",
+                                           event.type, events_.offset()));
+      }
+    }
+    // GHC 8.2 never says that a census ends, so only a cut file leaves one unfinished.
+    if (!events_.problem()) censuses_.end();
+    check_for_samples();
+    if (!profile_.timeline.nodes.empty()) add_time_samples();
+    if (!censuses_.empty()) add_censuses();
+    if (names_.undefined_centres() > 0) {
+      diagnostics_.warn(0, count_of(names_.undefined_centres(), "cost centre") + " used but never defined");
+    }
+    std::stable_sort(profile_.markers.begin(), profile_.markers.end(),
+                     [](const auto& a, const auto& b) { return a.time < b.time; });
+    profile_.how_to_get_lines = "build with -prof -fprof-auto and run with +RTS -l and -p or -hc";
+  }
+
+ private:
+  void read_event(Event& event) {
+    Fields& fields = event.fields;
+    switch (event.type) {
+      case kTimeSample:
+        return read_time_sample(event);
+      case kBandByStack:
+      case kBandByName:
+        return read_band(event);
+      case kCensusBegins:
+        return begin_census(event.nanoseconds);
+      case kBiographyCensusBegins:
+        // All of them are written at exit, with the time at which they were taken after the era.
+        fields.bytes(8);
+        return begin_census(fields.number<std::uint64_t>());
+      case kCensusEnds:
+        return censuses_.end();
+      case kCostCentre:
+        return names_.define_centre(fields);
+      case kInfoTable:
+        return names_.define_info_table(fields);
+      case kMarker:
+        return profile_.markers.push_back({microseconds(event.nanoseconds), to_utf8(fields.text())});
+      case kRuntime:
+        return read_words("runtime", fields);
+      case kArguments:
+        return read_words("command", fields);
+      case kHeapProfileBegins:
+        return read_breakdown(fields);
+      case kTimeProfileBegins:
+        tick_ = microseconds(fields.number<std::uint64_t>());
+        return;
+      default:
+        return;
+    }
+  }
+
+  /// Until add_time_samples(), the timeline holds indexes into time_stacks_ instead of nodes.
+  void read_time_sample(Event& event) {
+    const auto capability = event.fields.number<std::uint32_t>();
+    event.fields.bytes(8);  // The tick's number.
+    const std::string_view stack = take_stack(event.fields);
+    if (event.fields.overrun()) return;
+    profile::Timeline& timeline = profile_.timeline;
+    const bool repeated = !timeline.nodes.empty() && time_stacks_[timeline.nodes.back()] == stack;
+    timeline.nodes.push_back(repeated ? timeline.nodes.back() : NodeId(time_stacks_.intern(stack)));
+    timeline.starts.push_back(microseconds(event.nanoseconds));
+    timeline.lanes.push_back(capability);
+  }
+
+  void begin_census(std::uint64_t nanoseconds) {
+    censuses_.end();
+    censuses_.begin(microseconds(nanoseconds));
+  }
+
+  void read_band(Event& event) {
+    event.fields.bytes(1);  // The heap profile's id; a run has only one.
+    const auto bytes = event.fields.number<std::uint64_t>();
+    const bool by_stack = event.type == kBandByStack;
+    band_key_.assign(1, by_stack ? kStackKey : kNameKey);
+    band_key_ += by_stack ? take_stack(event.fields) : event.fields.text();
+    if (event.fields.overrun()) return;
+    if (!censuses_.is_open()) censuses_.begin(microseconds(event.nanoseconds));
+    censuses_.add(bands_.intern(band_key_), bytes);
+  }
+
+  void read_words(const char* key, Fields& fields) {
+    fields.bytes(4);  // The set of capabilities.
+    std::string words(fields.text());
+    while (!fields.empty()) words.append(" ").append(fields.text());
+    set_info(key, to_utf8(words));
+  }
+
+  void read_breakdown(Fields& fields) {
+    fields.bytes(9);  // The profile's id and period.
+    const auto kind = fields.number<std::uint32_t>();
+    if (kind > 0 && kind < kBreakdowns.size()) set_info("heap_breakdown", kBreakdowns[kind]);
+  }
+
+  void set_info(const char* key, Value value) {
+    if (member(profile_.info, key).is_null()) profile_.info.emplace_back(key, std::move(value));
+  }
+
+  void check_for_samples() {
+    const std::optional<std::string>& problem = events_.problem();
+    if (!profile_.timeline.nodes.empty() || !censuses_.empty()) {
+      if (problem) diagnostics_.damage(0, *problem + "; the whole events before that point were read");
+    } else if (problem) {
+      diagnostics_.fail(0, *problem + ", before any samples; GHC buffers events, so let the program exit");
+    } else {
+      diagnostics_.fail(0,
+                        "the eventlog has no time or heap samples; run with +RTS -l -hT -i0.01 for the heap, "
+                        "or build with -prof and run with +RTS -l -p for time");
+    }
+  }
+
+  void add_time_samples() {
+    std::vector<NodeId> nodes(time_stacks_.size());
+    for (std::uint32_t stack = 0; stack < nodes.size(); ++stack)
+      nodes[stack] = names_.time_stack(time_stacks_[stack]);
+    sort_by_time(profile_.timeline);
+
+    const std::size_t index = profile_.add_metric("ticks", unit::kCount);
+    profile::Metric& ticks = profile_.metrics[index];
+    for (NodeId& node : profile_.timeline.nodes) {
+      node = nodes[node];
+      ticks.add(node, 1);
+      ticks.per_sample.push_back(1);
+    }
+    profile_.sample_metric = index;
+    if (tick_ == 0) return;
+    profile_.add_time_metric(index, tick_);
+    set_info("interval_microseconds", tick_);
+  }
+
+  void add_censuses() {
+    std::vector<NodeId> nodes(bands_.size());
+    for (std::uint32_t band = 0; band < nodes.size(); ++band) {
+      const std::string_view key = bands_[band];
+      nodes[band] = key[0] == kStackKey ? names_.stack_band(key.substr(1)) : names_.named_band(key.substr(1));
+    }
+    censuses_.add_to(profile_, nodes);
+  }
+
+  static constexpr char kStackKey = 's';
+  static constexpr char kNameKey = 'n';
+
+  Diagnostics& diagnostics_;
+  EventStream events_;
+  profile::Profile& profile_;
+  Names names_;
+  StringPool time_stacks_;
+  double tick_ = 0;  ///< Microseconds.
+  CensusLog censuses_;
+  StringPool bands_;  ///< kStackKey and a stack, or kNameKey and a name.
+  std::string band_key_;
+};
+
+}  // namespace
+
+bool sniff(std::string_view head) { return head.starts_with("hdrb"); }
+
+void read(Reading& reading) { Reader(reading).read(); }
+
+}  // namespace spent::formats::eventlog

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/exporter.h"
+#include "formats/format.h"
+
+/// Folded stacks, as flamegraph.pl takes them: "main;parse;peek 12".
+namespace spent::formats::folded {
+
+bool sniff(std::string_view head);
+void read(Reading& reading);
+void write(Exporting& exporting);
+
+}  // namespace spent::formats::folded

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/exporter.h"
+#include "formats/format.h"
+
+/// pprof's protocol buffer, as Go and many other profilers write it.
+namespace spent::formats::pprof {
+
+bool sniff(std::string_view head);
+void read(Reading& reading);
+void write(Exporting& exporting);
+
+}  // namespace spent::formats::pprof

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include "base/json_reader.h"
+#include "formats/format.h"
+
+namespace spent::formats {
+
+/// For formats of which a part is of no use: throws Error unless the JSON is complete and valid.
+void read_whole_json(Reading& reading, JsonVisitor& visitor);
+
+/// A JSON number as an index, an id or a line; nothing if it cannot be one.
+inline std::optional<std::uint32_t> as_index(double number) {
+  if (!(number >= 0 && number < UINT32_MAX) || number != std::floor(number)) return std::nullopt;
+  return static_cast<std::uint32_t>(number);
+}
+
+/// Whether the head of a file starts a JSON object and has the key somewhere in it.
+bool has_json_key(std::string_view head, std::string_view key);
+
+}  // namespace spent::formats
