@@ -1,0 +1,83 @@
+#include "profile/callers.h"
+#include "helpers.h"
+
+namespace spent::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Callgrind, RecursionLevelsAndInlinedFilesAreOneFunction) {
+  const auto contents = load_file("interchange/shapes.callgrind");
+  const auto& profile = first_run(contents);
+  Costs functions = costs(profile);
+  EXPECT_EQ(profile.metric().total(), 5304422);
+  EXPECT_EQ(profile.metric().accuracy, profile::Accuracy::tree_estimated);
+  EXPECT_EQ(functions["main"], cost(75, 5174823));
+  EXPECT_EQ(functions["fib(int)"], cost(350251, 350251));
+  EXPECT_EQ(functions["spin(int)"], cost(4160096, 4160096));
+  EXPECT_EQ(functions["ping(int, int)"].second, 960222);
+  EXPECT_EQ(line_costs(profile)["././shapes.h:3"].first, 780000);
+  EXPECT_EQ(line_costs(profile)["././shapes.cpp:13"], cost(350251, 350251));
+  EXPECT_EQ(costs(profile, "calls")["fib(int)"].first, 21891);  // 2 * fib(21) - 1.
+}
+
+TEST(Callgrind, WithoutLevelsACycleCostsWhatItDoesAsAWhole) {
+  Costs functions = costs(first_run(load_file("interchange/shapes-plain.callgrind")));
+  EXPECT_EQ(functions["fib(int)"].second, 350251);
+  EXPECT_EQ(functions["ping(int, int)"].second, 960222);
+}
+
+TEST(Callgrind, TheTreeSharesACalleeInProportion) {
+  const auto contents = load_text(
+      "events: Ir\nfn=a\ncfn=shared\ncalls=1 0\n1 30\nfn=b\ncfn=shared\ncalls=0 0\n1 90\n"
+      "fn=shared\n1 40\ncfn=leaf\ncalls=2 0\n1 80\nfn=leaf\n1 80\n");
+  const auto& profile = first_run(contents);
+  const Exported folded = exported(profile, "folded");
+  EXPECT_EQ(folded.bytes, "a;shared 10\na;shared;leaf 20\nb;shared 30\nb;shared;leaf 60\n");
+  EXPECT_THAT(folded.warnings.at(0).text, HasSubstr("estimate"));
+  EXPECT_EQ(profile::calls_of(profile, profile.metric(), profile::find_function(profile, "shared")).callers.at(0).value, 90);
+}
+
+TEST(Callgrind, AGraphWithCountlessPathsGivesASmallTreeWithAllTheCost) {
+  std::string text = "events: Ir\n";
+  for (int level = 0; level < 60; ++level) {
+    for (const char side : {'l', 'r'}) {
+      text += fmt::format("fn={0}{1}\ncfn=l{2}\ncalls=1 0\n1 500000\ncfn=r{2}\ncalls=1 0\n1 500000\n", side, level, level + 1);
+    }
+  }
+  const auto contents = load_text(text + "fn=l60\n1 1000000\nfn=r60\n1 1000000\n");
+  EXPECT_EQ(first_run(contents).metric().total(), 2000000);
+  EXPECT_LT(first_run(contents).tree.size(), 500000);
+}
+
+TEST(Callgrind, ReadsRelativePositionsJumpsAndParts) {
+  const auto contents = load_text(
+      "positions: instr line\nevents: A B\nfl=(1) a.c\nfn=(1) _Z1fv\n0x10 5 1 2\njfn=(2) g\njump=1 +9 +9\n+2 *\n+2 +1 3\n"
+      "fn=(2)\n-4 -2 4\ntotals: 8 2\nevents: B\nfl=(1) a.c\nfn=(1) g\n0x10 4 10\ntotals: 10\n");
+  const auto& profile = first_run(contents);
+  EXPECT_EQ(line_costs(profile, "A"), (Costs{{"a.c:4", {4, 4}}, {"a.c:5", {1, 1}}, {"a.c:6", {3, 3}}}));
+  EXPECT_EQ(costs(profile, "B"), (Costs{{"f()", {2, 2}}, {"g", {10, 10}}}));
+  EXPECT_EQ(warnings_of(contents), "");
+}
+
+TEST(Callgrind, SeparateCallersMergeButLifetimesStay) {
+  const auto contents = load_text("creator: callgrind-3.19.0\nevents: Ir\nfn=f'a'main\n1 1\nfn=f'2'f\n1 2\nfn=Iter<'a>::next'f\n1 4\ntotals: 7\n");
+  EXPECT_EQ(costs(first_run(contents)), (Costs{{"f", {3, 3}}, {"Iter<'a>::next", {4, 4}}}));
+}
+
+TEST(Callgrind, CachegrindsFilesDoNotSplitAFunction) {
+  const auto contents = load_text("desc: I1 cache\ncmd: a\nevents: Ir\nfl=a.c\nfn=f\n1 5\nfl=a.h\nfn=f\n2 6\nsummary: 11\n");
+  EXPECT_EQ(costs(first_run(contents)), (Costs{{"f", {11, 11}}}));
+  EXPECT_EQ(first_run(contents).metric().accuracy, profile::Accuracy::exact);
+}
+
+TEST(Callgrind, MissingCostIsNoticed) {
+  const std::string start = "creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 5\n";
+  const auto cut = load_text(start + "2 12");
+  EXPECT_EQ(first_run(cut).metric().total(), 5);
+  EXPECT_THAT(warnings_of(cut), HasSubstr("truncated"));
+  EXPECT_THAT(warnings_of(load_text(start + "totals: 6\n")), HasSubstr("5: the file states a total of 6"));
+}
+
+}  // namespace
+}  // namespace spent::test
