@@ -1,5 +1,5 @@
-#include "profile/callers.h"
 #include "helpers.h"
+#include "profile/callers.h"
 
 namespace spent::test {
 namespace {
@@ -35,14 +35,18 @@ TEST(Callgrind, TheTreeSharesACalleeInProportion) {
   const Exported folded = exported(profile, "folded");
   EXPECT_EQ(folded.bytes, "a;shared 10\na;shared;leaf 20\nb;shared 30\nb;shared;leaf 60\n");
   EXPECT_THAT(folded.warnings.at(0).text, HasSubstr("estimate"));
-  EXPECT_EQ(profile::calls_of(profile, profile.metric(), profile::find_function(profile, "shared")).callers.at(0).value, 90);
+  EXPECT_EQ(profile::calls_of(profile, profile.metric(), profile::find_function(profile, "shared"))
+                .callers.at(0)
+                .value,
+            90);
 }
 
 TEST(Callgrind, AGraphWithCountlessPathsGivesASmallTreeWithAllTheCost) {
   std::string text = "events: Ir\n";
   for (int level = 0; level < 60; ++level) {
     for (const char side : {'l', 'r'}) {
-      text += fmt::format("fn={0}{1}\ncfn=l{2}\ncalls=1 0\n1 500000\ncfn=r{2}\ncalls=1 0\n1 500000\n", side, level, level + 1);
+      text += fmt::format("fn={0}{1}\ncfn=l{2}\ncalls=1 0\n1 500000\ncfn=r{2}\ncalls=1 0\n1 500000\n", side,
+                          level, level + 1);
     }
   }
   const auto contents = load_text(text + "fn=l60\n1 1000000\nfn=r60\n1 1000000\n");
@@ -52,7 +56,8 @@ TEST(Callgrind, AGraphWithCountlessPathsGivesASmallTreeWithAllTheCost) {
 
 TEST(Callgrind, ReadsRelativePositionsJumpsAndParts) {
   const auto contents = load_text(
-      "positions: instr line\nevents: A B\nfl=(1) a.c\nfn=(1) _Z1fv\n0x10 5 1 2\njfn=(2) g\njump=1 +9 +9\n+2 *\n+2 +1 3\n"
+      "positions: instr line\nevents: A B\nfl=(1) a.c\nfn=(1) _Z1fv\n0x10 5 1 2\njfn=(2) g\njump=1 +9 +9\n+2 "
+      "*\n+2 +1 3\n"
       "fn=(2)\n-4 -2 4\ntotals: 8 2\nevents: B\nfl=(1) a.c\nfn=(1) g\n0x10 4 10\ntotals: 10\n");
   const auto& profile = first_run(contents);
   EXPECT_EQ(line_costs(profile, "A"), (Costs{{"a.c:4", {4, 4}}, {"a.c:5", {1, 1}}, {"a.c:6", {3, 3}}}));
@@ -61,12 +66,15 @@ TEST(Callgrind, ReadsRelativePositionsJumpsAndParts) {
 }
 
 TEST(Callgrind, SeparateCallersMergeButLifetimesStay) {
-  const auto contents = load_text("creator: callgrind-3.19.0\nevents: Ir\nfn=f'a'main\n1 1\nfn=f'2'f\n1 2\nfn=Iter<'a>::next'f\n1 4\ntotals: 7\n");
+  const auto contents = load_text(
+      "creator: callgrind-3.19.0\nevents: Ir\nfn=f'a'main\n1 1\nfn=f'2'f\n1 2\nfn=Iter<'a>::next'f\n1 "
+      "4\ntotals: 7\n");
   EXPECT_EQ(costs(first_run(contents)), (Costs{{"f", {3, 3}}, {"Iter<'a>::next", {4, 4}}}));
 }
 
 TEST(Callgrind, CachegrindsFilesDoNotSplitAFunction) {
-  const auto contents = load_text("desc: I1 cache\ncmd: a\nevents: Ir\nfl=a.c\nfn=f\n1 5\nfl=a.h\nfn=f\n2 6\nsummary: 11\n");
+  const auto contents =
+      load_text("desc: I1 cache\ncmd: a\nevents: Ir\nfl=a.c\nfn=f\n1 5\nfl=a.h\nfn=f\n2 6\nsummary: 11\n");
   EXPECT_EQ(costs(first_run(contents)), (Costs{{"f", {11, 11}}}));
   EXPECT_EQ(first_run(contents).metric().accuracy, profile::Accuracy::exact);
 }

@@ -20,12 +20,16 @@ class Log {
     events_ += big_endian(type, 2) + big_endian(time, 8) + big_endian(payload.size(), 2) + payload;
     return *this;
   }
-  Log& centre(int id, const std::string& label) { return add(161, 0, big_endian(id, 4) + label + "\0M\0M.hs:7:1-9\0\0"s); }
+  Log& centre(int id, const std::string& label) {
+    return add(161, 0, big_endian(id, 4) + label + "\0M\0M.hs:7:1-9\0\0"s);
+  }
   Log& tick(std::uint64_t time, int capability, int centre) {
     return add(167, time, big_endian(capability, 4) + big_endian(0, 8) + "\1" + big_endian(centre, 4));
   }
   Log& census(std::uint64_t time) { return add(162, time, big_endian(0, 8)); }
-  Log& band(const std::string& name, int bytes) { return add(164, 0, "\0"s + big_endian(bytes, 8) + name + '\0'); }
+  Log& band(const std::string& name, int bytes) {
+    return add(164, 0, "\0"s + big_endian(bytes, 8) + name + '\0');
+  }
 
   std::string cut() const {
     std::string text = "hdrbhetb";
@@ -66,7 +70,8 @@ TEST(Eventlog, BiographiesUseTheTimeOfTheCensusAndNotThatOfTheExit) {
 }
 
 TEST(Eventlog, SamplesComeInTimeOrderAndCentresMayFollowThem) {
-  const auto contents = load_text(Log().tick(3000, 0, 1).tick(1000, 1, 2).tick(2000, 1, 2).centre(2, "b").centre(1, "a").whole());
+  const auto contents = load_text(
+      Log().tick(3000, 0, 1).tick(1000, 1, 2).tick(2000, 1, 2).centre(2, "b").centre(1, "a").whole());
   const auto& profile = first_run(contents);
   EXPECT_EQ(costs(profile), (Costs{{"MAIN", {0, 3}}, {"a", {1, 1}}, {"b", {2, 2}}}));
   EXPECT_EQ(profile.timeline.starts[0], 1);
@@ -75,14 +80,22 @@ TEST(Eventlog, SamplesComeInTimeOrderAndCentresMayFollowThem) {
 }
 
 TEST(Eventlog, OneFileHoldsTimeAndHeap) {
-  const auto contents = load_text(Log().add(168, 0, big_endian(2000000, 8)).centre(1, "a").tick(1, 0, 1).census(5).band("THUNK", 64).whole());
+  const auto contents = load_text(Log()
+                                      .add(168, 0, big_endian(2000000, 8))
+                                      .centre(1, "a")
+                                      .tick(1, 0, 1)
+                                      .census(5)
+                                      .band("THUNK", 64)
+                                      .whole());
   EXPECT_EQ(first_run(contents).metric().total(), 2000);
   EXPECT_EQ(costs(first_run(contents), "heap_peak"), (Costs{{"THUNK", {64, 64}}}));
 }
 
 TEST(Eventlog, InfoTablesNameTheirBands) {
-  const std::string table = big_endian(0x4a1b20, 8) + "sat_s1_info\0"s + "15\0Int\0mean\0Stats\0Stats.hs:12:5-20\0"s;
-  const auto contents = load_text(Log().census(1).band("0x4a1b20", 48).band("0x99", 8).add(169, 0, table).whole());
+  const std::string table =
+      big_endian(0x4a1b20, 8) + "sat_s1_info\0"s + "15\0Int\0mean\0Stats\0Stats.hs:12:5-20\0"s;
+  const auto contents =
+      load_text(Log().census(1).band("0x4a1b20", 48).band("0x99", 8).add(169, 0, table).whole());
   EXPECT_EQ(costs(first_run(contents)), (Costs{{"sat_s1_info :: Int in mean", {48, 48}}, {"0x99", {8, 8}}}));
   EXPECT_EQ(line_costs(first_run(contents))["Stats.hs:12"].first, 48);
 }
@@ -102,9 +115,14 @@ TEST(Eventlog, WithoutSamplesItIsRefused) {
 
 TEST(Eventlog, TheEnvironmentReachesNoOutput) {
   const Scratch scratch;
-  const std::string file = scratch.write("a.eventlog", Log().add(30, 0, big_endian(0, 4) + "prog\0shown\0"s)
-      .add(31, 0, big_endian(0, 4) + "TOKEN=hunter2\0"s).centre(1, "a").tick(1, 0, 1).whole());
-  const Ran ran = shell("set -e; f=" + file + "; spent $f; spent $f --format json; spent export --to pprof $f | gzip -d");
+  const std::string file = scratch.write("a.eventlog", Log()
+                                                           .add(30, 0, big_endian(0, 4) + "prog\0shown\0"s)
+                                                           .add(31, 0, big_endian(0, 4) + "TOKEN=hunter2\0"s)
+                                                           .centre(1, "a")
+                                                           .tick(1, 0, 1)
+                                                           .whole());
+  const Ran ran =
+      shell("set -e; f=" + file + "; spent $f; spent $f --format json; spent export --to pprof $f | gzip -d");
   EXPECT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.out, HasSubstr("prog shown"));
   EXPECT_THAT(ran.out + ran.err, testing::Not(HasSubstr("hunter2")));

@@ -25,11 +25,14 @@ TEST(Folded, ALineWithoutACountIsNamed) {
   EXPECT_THAT(warnings_of(contents), HasSubstr("2: expected a stack and a count"));
 }
 
-TEST(Folded, ProseIsNotTakenForStacks) { EXPECT_THAT(refusal_of("Dear all,\nwe meet in room 12\nas usual.\n"), HasSubstr("format")); }
+TEST(Folded, ProseIsNotTakenForStacks) {
+  EXPECT_THAT(refusal_of("Dear all,\nwe meet in room 12\nas usual.\n"), HasSubstr("format"));
+}
 
 TEST(Folded, ThreadsDoNotChangeTheResult) {
   std::string text;
-  for (int line = 0; line < 60000; ++line) text += fmt::format("main;f{};g{} {}\n", line % 97, line * 7 % 101, line % 5);
+  for (int line = 0; line < 60000; ++line)
+    text += fmt::format("main;f{};g{} {}\n", line % 97, line * 7 % 101, line % 5);
   const auto one = load_text(text, {.threads = 1});
   const auto three = load_text(text, {.threads = 3});
   EXPECT_EQ(first_run(one).metric().total(), 120000);
@@ -38,7 +41,8 @@ TEST(Folded, ThreadsDoNotChangeTheResult) {
 }
 
 TEST(Folded, IsWrittenMergedAndSorted) {
-  EXPECT_EQ(exported(stacks("a;z@f.c:1 1\na.x 2\na;z@f.c:2 3\na 4\nM::f 5\nN::f 6"), "folded").bytes, "M.f 5\nN.f 6\na 4\na.x 2\na;z 4\n");
+  EXPECT_EQ(exported(stacks("a;z@f.c:1 1\na.x 2\na;z@f.c:2 3\na 4\nM::f 5\nN::f 6"), "folded").bytes,
+            "M.f 5\nN.f 6\na 4\na.x 2\na;z 4\n");
 }
 
 TEST(Folded, FractionsAreWrittenInASmallerUnit) {

@@ -3,10 +3,11 @@
 namespace spent::test {
 namespace {
 
-using testing::HasSubstr;
 using testing::ElementsAre;
+using testing::HasSubstr;
 
-const std::string kHeapHeader = "JOB \"a \"\"b\"\"\"\nDATE \"today\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
+const std::string kHeapHeader =
+    "JOB \"a \"\"b\"\"\"\nDATE \"today\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
 
 TEST(HeapProfile, PeaksAreThoseThatGhcEventsFindsInTheSameRun) {
   const auto contents = load_file("ghc_runtime/hc.hp");
@@ -18,9 +19,10 @@ TEST(HeapProfile, PeaksAreThoseThatGhcEventsFindsInTheSameRun) {
 }
 
 TEST(HeapProfile, ThePeakIsTheLargestCensusAndNotTheSumOfPeaks) {
-  const auto contents = load_text(kHeapHeader +
-                                  "BEGIN_SAMPLE 0,5\nMap Int 64\t10\nMARK\t1\nMap Int 64\t20\nEND_SAMPLE 0,5\n"
-                                  "MARK 0.75\nBEGIN_SAMPLE 1.0\nMARK\t25\nEND_SAMPLE 1.0\n");
+  const auto contents =
+      load_text(kHeapHeader +
+                "BEGIN_SAMPLE 0,5\nMap Int 64\t10\nMARK\t1\nMap Int 64\t20\nEND_SAMPLE 0,5\n"
+                "MARK 0.75\nBEGIN_SAMPLE 1.0\nMARK\t25\nEND_SAMPLE 1.0\n");
   const auto& profile = first_run(contents);
   EXPECT_EQ(profile.metric().total(), 31);
   EXPECT_EQ(costs(profile), (Costs{{"Map Int 64", {30, 30}}, {"MARK", {25, 25}}}));
@@ -36,7 +38,8 @@ TEST(HeapProfile, APartialCensusIsDropped) {
 }
 
 TEST(HeapProfile, ABadLineIsNamed) {
-  EXPECT_THAT(warnings_of(load_text(kHeapHeader + "BEGIN_SAMPLE 1\na\t10\nb\tmany\nEND_SAMPLE 1\n")), HasSubstr("7: expected a band"));
+  EXPECT_THAT(warnings_of(load_text(kHeapHeader + "BEGIN_SAMPLE 1\na\t10\nb\tmany\nEND_SAMPLE 1\n")),
+              HasSubstr("7: expected a band"));
 }
 
 TEST(HeapProfile, ARunWithoutACensusSaysHowToGetOne) {

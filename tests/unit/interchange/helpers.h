@@ -18,7 +18,8 @@ inline Costs line_costs(const profile::Profile& profile, std::string_view metric
 /// The warnings, one a line, each after its line number.
 inline std::string warnings_of(const formats::Contents& contents) {
   std::string text;
-  for (const Warning& warning : contents.warnings) text += std::to_string(warning.line) + ": " + warning.text + "\n";
+  for (const Warning& warning : contents.warnings)
+    text += std::to_string(warning.line) + ": " + warning.text + "\n";
   return text;
 }
 
@@ -27,11 +28,13 @@ struct Exported {
   std::vector<Warning> warnings;
 };
 
-inline Exported exported(const profile::Profile& profile, std::string_view format, std::string_view metric = {}) {
+inline Exported exported(const profile::Profile& profile, std::string_view format,
+                         std::string_view metric = {}) {
   Output out;
   Exported result;
   const SourceFinder sources;
-  formats::Exporting exporting{profile, profile.metric(metric), "a <title>", sources, false, out, result.warnings};
+  formats::Exporting exporting{profile, profile.metric(metric), "a <title>", sources, false,
+                               out,     result.warnings};
   for (const formats::Exporter& exporter : formats::all_exporters()) {
     if (exporter.name == format) exporter.write(exporting);
   }

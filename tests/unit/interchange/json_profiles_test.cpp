@@ -6,12 +6,14 @@ namespace {
 using testing::HasSubstr;
 
 std::string speedscope(const std::string& profile) {
-  return R"({"profiles": [{"unit": "milliseconds", )" + profile + R"(}], "shared": {"frames": [{"name": "a"}, {"name": "b", "file": null}]}})";
+  return R"({"profiles": [{"unit": "milliseconds", )" + profile +
+         R"(}], "shared": {"frames": [{"name": "a"}, {"name": "b", "file": null}]}})";
 }
 std::string evented(const std::string& events) {
   std::string list;
   for (std::size_t at = 0; at < events.size(); at += 4) {
-    list += fmt::format(R"({}{{"type": "{}", "frame": {}, "at": {}}})", at ? "," : "", events[at], events[at + 1], events[at + 2]);
+    list += fmt::format(R"({}{{"type": "{}", "frame": {}, "at": {}}})", at ? "," : "", events[at],
+                        events[at + 1], events[at + 2]);
   }
   return speedscope(R"("type": "evented", "events": [)" + list + "]");
 }
@@ -35,17 +37,21 @@ TEST(Speedscope, RefusesWhatSpeedscopeDoes) {
   EXPECT_THAT(refusal_of(evented("O01")), HasSubstr("frame 0 is never closed"));
   EXPECT_THAT(refusal_of(evented("O01 O12 C03")), HasSubstr("not the innermost open frame"));
   EXPECT_THAT(refusal_of(evented("O05 C04")), HasSubstr("time goes back"));
-  EXPECT_THAT(refusal_of(speedscope(R"("samples": [[0]], "weights": [1, 2])")), HasSubstr("1 sample but 2 weights"));
+  EXPECT_THAT(refusal_of(speedscope(R"("samples": [[0]], "weights": [1, 2])")),
+              HasSubstr("1 sample but 2 weights"));
   EXPECT_THAT(refusal_of(speedscope(R"("samples": [[2]], "weights": [1])")), HasSubstr("uses frame 2"));
 }
 
 TEST(Speedscope, IsWrittenInTimeOrder) {
-  const auto contents = load_text(speedscope(R"("samples": [[1], [1], [0, 1], [], [1]], "weights": [1, 2, 3, 4, 5])"));
-  EXPECT_THAT(exported(first_run(contents), "speedscope").bytes, HasSubstr(R"("endValue":15,"samples":[[0],[1,0],[],[0]],"weights":[3,3,4,5])"));
+  const auto contents =
+      load_text(speedscope(R"("samples": [[1], [1], [0, 1], [], [1]], "weights": [1, 2, 3, 4, 5])"));
+  EXPECT_THAT(exported(first_run(contents), "speedscope").bytes,
+              HasSubstr(R"("endValue":15,"samples":[[0],[1,0],[],[0]],"weights":[3,3,4,5])"));
 }
 
 std::string cpuprofile(const std::string& nodes, const std::string& rest) {
-  return R"js({"nodes": [{"id": 1, "callFrame": {"functionName": "(root)"}}, )js" + nodes + R"(], "startTime": 100, "endTime": 160, )" + rest + "}";
+  return R"js({"nodes": [{"id": 1, "callFrame": {"functionName": "(root)"}}, )js" + nodes +
+         R"(], "startTime": 100, "endTime": 160, )" + rest + "}";
 }
 
 TEST(Cpuprofile, CountsTheSamplesArray) {
@@ -72,14 +78,18 @@ TEST(Cpuprofile, SamplesAreSharedAmongLinesByTheirTicks) {
 }
 
 TEST(Cpuprofile, ReadsTheOldNestedForm) {
-  const auto contents = load_text(R"js({"head": {"functionName": "(root)", "id": 1, "children": [{"children": [{"functionName": "g",
+  const auto contents = load_text(
+      R"js({"head": {"functionName": "(root)", "id": 1, "children": [{"children": [{"functionName": "g",
       "id": 3, "children": []}], "functionName": "f", "id": 2}]}, "startTime": 1, "endTime": 2, "samples": [3, 2], "timestamps": [1000010, 1000030]})js");
   EXPECT_EQ(costs(first_run(contents), "time"), (Costs{{"f", {20, 40}}, {"g", {20, 20}}}));
 }
 
 TEST(Cpuprofile, RefusesCyclesUnknownIdsAndCuts) {
-  EXPECT_THAT(refusal_of(cpuprofile(R"({"id": 2, "children": [3]}, {"id": 3, "children": [2]})", R"("samples": [2])")), HasSubstr("cycle"));
-  EXPECT_THAT(refusal_of(cpuprofile(R"({"id": 2})", R"("samples": [7])")), HasSubstr("no node with the id 7"));
+  EXPECT_THAT(refusal_of(cpuprofile(R"({"id": 2, "children": [3]}, {"id": 3, "children": [2]})",
+                                    R"("samples": [2])")),
+              HasSubstr("cycle"));
+  EXPECT_THAT(refusal_of(cpuprofile(R"({"id": 2})", R"("samples": [7])")),
+              HasSubstr("no node with the id 7"));
   EXPECT_THAT(refusal_of(read_file("interchange/orders.cpuprofile").substr(0, 9000)), HasSubstr("truncated"));
 }
 

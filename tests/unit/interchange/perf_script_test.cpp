@@ -12,19 +12,22 @@ TEST(PerfScript, InlinedFramesCountAndBelongToTheirHostsObject) {
     const auto& profile = first_run(contents);
     EXPECT_EQ(costs(profile, "samples")["scramble"], cost(17, 17));
     EXPECT_EQ(costs(profile, "samples")["spin"], cost(22, 39));
-    EXPECT_EQ(costs(profile, "samples", profile::Grouping::module)["/opt/example/build/shapes"], cost(51, 51));
+    EXPECT_EQ(costs(profile, "samples", profile::Grouping::module)["/opt/example/build/shapes"],
+              cost(51, 51));
     EXPECT_NEAR(profile.metric("time").total(), 256281.375, 1e-6);
     EXPECT_EQ(warnings_of(contents), "");
   }
 }
 
 TEST(PerfScript, AgreesWithPerfReportWithoutStacks) {
-  EXPECT_EQ(costs(first_run(load_file("interchange/shapes-flat.perf.txt")), "samples"),
-            (Costs{{"spin", {100, 100}}, {"fib", {34, 34}}, {"geo::Grid<double, long>::operator()", {24, 24}}}));
+  EXPECT_EQ(
+      costs(first_run(load_file("interchange/shapes-flat.perf.txt")), "samples"),
+      (Costs{{"spin", {100, 100}}, {"fib", {34, 34}}, {"geo::Grid<double, long>::operator()", {24, 24}}}));
 }
 
 TEST(PerfScript, SourceLinesFollowTheirFrames) {
-  const auto contents = load_text("a 1 1.5: 3 cycles:\n\t10 f+0x1 (/a)\n  a.c:8 (discriminator 2)\n\t20 main (/a)\n  ??:0\n");
+  const auto contents =
+      load_text("a 1 1.5: 3 cycles:\n\t10 f+0x1 (/a)\n  a.c:8 (discriminator 2)\n\t20 main (/a)\n  ??:0\n");
   EXPECT_EQ(line_costs(first_run(contents), "period"), (Costs{{"a.c:8", {3, 3}}}));
 }
 
@@ -39,13 +42,16 @@ TEST(PerfScript, CommandsAreRunsAndEventsAreNeverAdded) {
   EXPECT_EQ(costs(runs[0]), (Costs{{"a::operator()()", {100, 100}}}));
   EXPECT_EQ(runs[1].name, "pool: 1");
   EXPECT_EQ(runs[1].metric("samples").total(), 1);
-  EXPECT_EQ(costs(runs[1], "faults_period", profile::Grouping::module), (Costs{{"/lib/x (deleted)", {7, 7}}}));
+  EXPECT_EQ(costs(runs[1], "faults_period", profile::Grouping::module),
+            (Costs{{"/lib/x (deleted)", {7, 7}}}));
 }
 
 TEST(PerfScript, ReadsOldFilesAndTracepoints) {
-  EXPECT_EQ(costs(first_run(load_text("java 19983 cycles:\nffff f ([kernel.kallsyms])\n7f00 main (/java)\n"))),
-            (Costs{{"f", {1, 1}}, {"main", {0, 1}}}));
-  EXPECT_EQ(costs(first_run(load_text("sh 5 [000] 2.0: sched:sched_switch: add prev_pid=5\n\tff schedule (vmlinux)\n"))),
+  EXPECT_EQ(
+      costs(first_run(load_text("java 19983 cycles:\nffff f ([kernel.kallsyms])\n7f00 main (/java)\n"))),
+      (Costs{{"f", {1, 1}}, {"main", {0, 1}}}));
+  EXPECT_EQ(costs(first_run(
+                load_text("sh 5 [000] 2.0: sched:sched_switch: add prev_pid=5\n\tff schedule (vmlinux)\n"))),
             (Costs{{"schedule", {1, 1}}}));
 }
 
@@ -56,13 +62,15 @@ TEST(PerfScript, ACutStackIsDropped) {
 }
 
 TEST(Demangle, ChangesOnlyCxxSymbols) {
-  EXPECT_EQ(demangled("_ZNSt6vectorIiSaIiEE9push_backERKi@plt"), "std::vector<int, std::allocator<int> >::push_back(int const&)@plt");
+  EXPECT_EQ(demangled("_ZNSt6vectorIiSaIiEE9push_backERKi@plt"),
+            "std::vector<int, std::allocator<int> >::push_back(int const&)@plt");
   for (const char* plain : {"i", "main", "_Zoo", ""}) EXPECT_EQ(demangled(plain), plain);
 }
 
 TEST(Demangle, LeavesASymbolOfExponentialLength) {
   std::string symbol = "_Z1f1pIiiE";
-  for (const char id : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) symbol += fmt::format("S_IS{0}_S{0}_E", id);
+  for (const char id : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    symbol += fmt::format("S_IS{0}_S{0}_E", id);
   EXPECT_EQ(demangled(symbol), symbol);
 }
 

@@ -23,9 +23,11 @@ std::string field(int tag, const std::string& content) {
 /// One sample type, and the locations 1 (main), 2 (malloc), 3 (grow) and 4 (an address alone).
 std::string tables() {
   std::string bytes = field(1, encoded({{1, 1}, {2, 2}}));
-  for (const char* text : {"", "net", "bytes", "main", "malloc", "_Z4growi", "mall.*"}) bytes += field(6, text);
+  for (const char* text : {"", "net", "bytes", "main", "malloc", "_Z4growi", "mall.*"})
+    bytes += field(6, text);
   for (int id = 1; id <= 3; ++id) {
-    bytes += field(4, encoded({{1, id}}) + field(4, encoded({{1, id << 20}}))) + field(5, encoded({{1, id << 20}, {2, id + 2}}));
+    bytes += field(4, encoded({{1, id}}) + field(4, encoded({{1, id << 20}}))) +
+             field(5, encoded({{1, id << 20}, {2, id + 2}}));
   }
   return bytes + field(4, encoded({{1, 4}, {3, 0xbeef}}));
 }
@@ -45,21 +47,25 @@ TEST(Pprof, TheLastSampleTypeIsTheDefault) {
 }
 
 TEST(Pprof, ReadsUnpackedFieldsNegativeValuesAndBareAddresses) {
-  const auto contents = load_text(field(2, encoded({{1, 3}, {1, 1}, {2, -5}})) + tables() + encoded({{99, 1}}) +
-                                  field(2, encoded({{1, 4}, {1, 1}, {2, 12}})));
-  EXPECT_EQ(costs(first_run(contents)), (Costs{{"main", {0, 7}}, {"grow(int)", {-5, -5}}, {"0xbeef", {12, 12}}}));
+  const auto contents = load_text(field(2, encoded({{1, 3}, {1, 1}, {2, -5}})) + tables() +
+                                  encoded({{99, 1}}) + field(2, encoded({{1, 4}, {1, 1}, {2, 12}})));
+  EXPECT_EQ(costs(first_run(contents)),
+            (Costs{{"main", {0, 7}}, {"grow(int)", {-5, -5}}, {"0xbeef", {12, 12}}}));
 }
 
 TEST(Pprof, DroppedFramesGiveTheirCostToTheCaller) {
-  const std::string profile = tables() + field(2, encoded({{1, 3}, {1, 2}, {1, 1}, {2, 5}})) + encoded({{7, 6}});
+  const std::string profile =
+      tables() + field(2, encoded({{1, 3}, {1, 2}, {1, 1}, {2, 5}})) + encoded({{7, 6}});
   EXPECT_EQ(costs(first_run(load_text(profile))), (Costs{{"main", {5, 5}}}));
   EXPECT_EQ(costs(first_run(load_text(profile + encoded({{8, 4}})))).size(), 3);
 }
 
 TEST(Pprof, BrokenReferencesAreRefused) {
   EXPECT_THAT(refusal_of(tables() + field(2, encoded({{1, 9}, {2, 1}}))), HasSubstr("location 9 is missing"));
-  EXPECT_THAT(refusal_of(tables() + field(2, encoded({{1, 1}, {2, 1}, {2, 1}}))), HasSubstr("2 values for 1 sample type"));
-  EXPECT_THAT(refusal_of(tables() + field(4, encoded({{1, 2}}))), HasSubstr("location id 2 is 0 or repeated"));
+  EXPECT_THAT(refusal_of(tables() + field(2, encoded({{1, 1}, {2, 1}, {2, 1}}))),
+              HasSubstr("2 values for 1 sample type"));
+  EXPECT_THAT(refusal_of(tables() + field(4, encoded({{1, 2}}))),
+              HasSubstr("location id 2 is 0 or repeated"));
   EXPECT_THAT(refusal_of(read_file("interchange/go-cpu.pb.gz").substr(0, 1500)), HasSubstr("truncated"));
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::vector<std::string> kAwkwardNames = {"main", "foldl'", "go'2", "#hash", "(7) x", "<a>&\"b\"", "größe", "f(int, int)", "a b", "???x"};
+const std::vector<std::string> kAwkwardNames = {"main",      "foldl'", "go'2",        "#hash", "(7) x",
+                                                "<a>&\"b\"", "größe",  "f(int, int)", "a b",   "???x"};
 
 /// Two metrics, three files, and some cost outside any function. Without `cycles` a function calls only
 /// itself and those later in the list.
@@ -16,16 +17,22 @@ profile::Profile random_profile(bool cycles) {
   profile::Profile profile;
   profile.add_metric("time", unit::kMicroseconds);
   profile.add_metric("alloc_space", unit::kBytes);
-  const auto below = [](std::size_t limit) { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, limit)); };
-  const auto file = [&](std::size_t number) { return profile.symbols.add_file(fmt::format("src/{}.c", number % 3)); };
+  const auto below = [](std::size_t limit) {
+    return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, limit));
+  };
+  const auto file = [&](std::size_t number) {
+    return profile.symbols.add_file(fmt::format("src/{}.c", number % 3));
+  };
   for (std::size_t samples = 1 + below(30); samples > 0; --samples) {
     std::vector<std::size_t> stack(below(7) + (samples == 1 ? 1 : 0));
     for (std::size_t& name : stack) name = below(kAwkwardNames.size());
     if (!cycles) std::sort(stack.begin(), stack.end());
     profile::NodeId node = profile::kRoot;
     for (const std::size_t name : stack) {
-      const auto function = profile.symbols.add_function({kAwkwardNames[name], name % 2 ? "M" : "", file(name), 1});
-      const auto line = profile.symbols.add_line(file(name + below(5) / 4), static_cast<std::uint32_t>(below(4)));
+      const auto function =
+          profile.symbols.add_function({kAwkwardNames[name], name % 2 ? "M" : "", file(name), 1});
+      const auto line =
+          profile.symbols.add_line(file(name + below(5) / 4), static_cast<std::uint32_t>(below(4)));
       node = profile.tree.child(node, profile.symbols.add_frame({function, line}));
     }
     profile.add_sample(node, {static_cast<double>(1 + below(1000)), static_cast<double>(below(3) << 33)});
@@ -34,7 +41,8 @@ profile::Profile random_profile(bool cycles) {
   return profile;
 }
 
-formats::Contents round_trip(const profile::Profile& profile, std::string_view format, std::string_view metric = {}) {
+formats::Contents round_trip(const profile::Profile& profile, std::string_view format,
+                             std::string_view metric = {}) {
   formats::Contents contents = load_text(exported(profile, format, metric).bytes);
   RC_ASSERT(contents.format == format);
   RC_ASSERT(warnings_of(contents).empty());
@@ -80,7 +88,8 @@ TEST(RoundTrip, CallgrindKeepsSelfCostsEvenInCyclesAndNeverUnderstatesATotal) {
       Costs after = costs(first_run(again), metric);
       RC_ASSERT(only_self(after) == only_self(costs(profile, metric)));
       RC_ASSERT(only_self(line_costs(first_run(again), metric)) == only_self(line_costs(profile, metric)));
-      for (const auto& [name, before] : costs(profile, metric)) RC_ASSERT(after[name].second >= before.second);
+      for (const auto& [name, before] : costs(profile, metric))
+        RC_ASSERT(after[name].second >= before.second);
     }
   }));
 }
@@ -93,7 +102,8 @@ TEST(RoundTrip, FractionsOfASecondBecomeASmallerUnit) {
 }
 
 TEST(RoundTrip, NamesCannotBreakAFoldedLine) {
-  const auto contents = load_text(R"({"shared": {"frames": [{"name": "a;b\nc"}, {"name": "thread 7"}, {"name": "a:b c"}]},
+  const auto contents =
+      load_text(R"({"shared": {"frames": [{"name": "a;b\nc"}, {"name": "thread 7"}, {"name": "a:b c"}]},
       "profiles": [{"samples": [[0, 1], [2]], "weights": [3, 4]}]})");
   EXPECT_EQ(exported(first_run(contents), "folded").bytes, "a:b c #1;thread_7 3\na:b c #3 4\n");
 }
@@ -103,14 +113,17 @@ TEST(RoundTrip, StacksOfAHundredThousandFramesSurvive) {
   for (int depth = 0; depth < 100000; ++depth) text += ";f";
   const auto contents = load_text(text + " 3\n");
   for (const char* format : {"pprof", "speedscope", "folded", "callgrind"}) {
-    EXPECT_EQ(costs(first_run(load_text(exported(first_run(contents), format).bytes))), (Costs{{"main", {0, 3}}, {"f", {3, 3}}})) << format;
+    EXPECT_EQ(costs(first_run(load_text(exported(first_run(contents), format).bytes))),
+              (Costs{{"main", {0, 3}}, {"f", {3, 3}}}))
+        << format;
   }
   EXPECT_THAT(exported(first_run(contents), "svg").bytes, HasSubstr("only the outer 1,000 frames"));
 }
 
 TEST(Damage, AnyPrefixOrChangedByteGivesAResultOrAnError) {
-  for (const char* file : {"ghc_runtime/hc.hp", "ghc_runtime/hc.eventlog", "interchange/shapes-plain.callgrind",
-                           "interchange/shapes-srcline.perf.txt", "interchange/orders.cpuprofile", "interchange/pyspy.speedscope.json"}) {
+  for (const char* file : {"ghc_runtime/hc.hp", "ghc_runtime/hc.eventlog",
+                           "interchange/shapes-plain.callgrind", "interchange/shapes-srcline.perf.txt",
+                           "interchange/orders.cpuprofile", "interchange/pyspy.speedscope.json"}) {
     const std::string bytes = read_file(file);
     for (std::size_t at = 1; at < bytes.size(); at += bytes.size() / 23) {
       for (const std::string& damaged : {bytes.substr(0, at), std::string(bytes).replace(at, 1, "9")}) {

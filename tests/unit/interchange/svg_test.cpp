@@ -21,11 +21,13 @@ TEST(Svg, NamesStayText) {
 }
 
 TEST(Svg, SaysWhenItIsAnEstimate) {
-  EXPECT_THAT(exported(first_run(load_file("interchange/shapes.callgrind")), "svg").bytes, HasSubstr("an estimate"));
+  EXPECT_THAT(exported(first_run(load_file("interchange/shapes.callgrind")), "svg").bytes,
+              HasSubstr("an estimate"));
 }
 
 TEST(Svg, PeaksThatExceedTheTotalAreNarrowedToFit) {
-  const auto contents = load_text("JOB \"a\"\nBEGIN_SAMPLE 1\na\t10\nEND_SAMPLE 1\nBEGIN_SAMPLE 2\nb\t10\nEND_SAMPLE 2\n");
+  const auto contents =
+      load_text("JOB \"a\"\nBEGIN_SAMPLE 1\na\t10\nEND_SAMPLE 1\nBEGIN_SAMPLE 2\nb\t10\nEND_SAMPLE 2\n");
   EXPECT_THAT(exported(first_run(contents), "svg").bytes, HasSubstr(R"(x="600.00" y="87" width="583.00")"));
 }
 
