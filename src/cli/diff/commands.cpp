@@ -1,7 +1,162 @@
-#include "cli/command.h"
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/profile/chosen_profile.h"
+#include "views/diff/answer.h"
+#include "views/html/diff/diff_document.h"
 
 namespace spent::cli {
+namespace {
 
-void add_diff_commands(Commands& /*commands*/) {}
+namespace fs = std::filesystem;
+using namespace profile::diff;
+
+constexpr int kGateTripped = 3;
+
+/// A folder that holds only folders, such as recordings, stands for each of them.
+std::vector<std::string> with_subfolders(const std::vector<std::string>& paths) {
+  std::vector<std::string> expanded;
+  for (const std::string& path : paths) {
+    std::vector<std::string> inside;
+    std::error_code error;
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+      if (!entry->path().filename().native().starts_with('.')) inside.push_back(entry->path());
+    }
+    const auto is_folder = [&](const std::string& entry) { return fs::is_directory(entry, error); };
+    if (inside.empty() || !std::ranges::all_of(inside, is_folder)) inside = {path};
+    std::ranges::sort(inside);
+    expanded.insert(expanded.end(), inside.begin(), inside.end());
+  }
+  return expanded;
+}
+
+class DiffCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"diff",
+            "Show what changed between two profiles, and whether it is more than noise",
+            {"spent diff before.out after.out", "spent diff before.out after.out --by line -o diff.html",
+             "spent diff main-runs/ branch-runs/ --fail-over 5% --format markdown"}};
+  }
+
+  void declare(Options& options) override {
+    options.insert(
+        options.end(),
+        {{"old", &arguments_[kOld], "OLD", "A profile or recording, or a folder with several runs", {}, true},
+         {"new", &arguments_[kNew], "NEW", "The same, after the change", {}, true},
+         {"--old", &paths_[kOld], "FILE", "A run of the old side; may be repeated"},
+         {"--new", &paths_[kNew], "FILE", "A run of the new side; may be repeated"},
+         {"--by", &by_, "WHAT", "What a row is", {"function", "line", "file", "module", "dataset"}},
+         {"--sort", &sort_, "COST", "The cost to compare, without or with callees", {"self", "total"}},
+         {"-n,--rows", &rows_, "N", "How many rows; 0 for all (default: 20, and all in JSON and CSV)"},
+         {"--normalise", &normalise_, "", "Compare shares of each profile instead of amounts"},
+         {"--fail-over", &fail_over_, "PERCENT",
+          "Exit with status 3 on a significant regression beyond this"},
+         {"-o,--output", &report_path_, "FILE", "Also write an HTML report with a differential flame graph"},
+         format_option(format_)});
+    shared_.declare(options);
+    // Several files are repeats, not parts of one run, and no source is shown.
+    std::erase_if(options, [](const Option& option) {
+      return option.names == "--merge" || option.names == "--source" || option.names == "--expr";
+    });
+  }
+
+  int run() override {
+    const OldAndNew<std::string> names{take_paths(kOld), take_paths(kNew)};
+    const Repeats repeats{load(kOld), load(kNew)};
+    const Comparison comparison =
+        compare_sides(repeats, {shared_.run, shared_.metric, shared_.filter, normalise_});
+    if (by_ == "dataset" && comparison.datasets.empty()) {
+      throw Error("--by dataset needs run times on both sides, as futhark bench --json writes them");
+    }
+    views::diff::Outline outline{comparison, names, {}, warnings_};
+    std::ranges::copy(comparison.sides.warnings, std::back_inserter(outline.warnings));
+    if (fail_over_) add_gate(outline);
+    print_warnings(outline.warnings);
+
+    if (!report_path_.empty()) write_report(outline);
+    const int status = outline.gate && outline.gate->tripped() ? kGateTripped : 0;
+    try {
+      if (report_path_ != "-") write_answer(outline);
+    } catch (const ClosedPipe&) {
+      return status;  // `| head` must not open the gate.
+    }
+    return status;
+  }
+
+ private:
+  /// Gathers a side's paths, and returns its name.
+  std::string take_paths(std::size_t side) {
+    std::vector<std::string>& paths = paths_[side];
+    if (!arguments_[side].empty()) paths.insert(paths.begin(), arguments_[side]);
+    if (paths.empty())
+      throw UsageError(fmt::format("{} is missing; see spent diff --help", side == kOld ? "OLD" : "NEW"));
+    return paths.size() == 1 ? paths.front() : paths.front() + ", …";
+  }
+
+  std::vector<Repeat> load(std::size_t side) {
+    std::vector<Repeat> repeats;
+    for (const formats::Contents& contents : shared_.input.load(with_subfolders(paths_[side]))) {
+      require_model(contents, formats::Model::profile);
+      Repeat& repeat = repeats.emplace_back(Repeat{contents.name, contents.runs});
+      for (const auto& [name, copy] : contents.saved_sources) repeat.saved_sources.supply(name, copy);
+      std::ranges::copy(contents.warnings, std::back_inserter(warnings_));
+      std::ranges::copy(contents.paths, std::back_inserter(files_read_));
+    }
+    return repeats;
+  }
+
+  void add_gate(views::diff::Outline& outline) const {
+    outline.gate = check_gate(outline.comparison, *fail_over_);
+    if (normalise_ && shared_.filter.empty()) {
+      outline.warnings.push_back(
+          {"shares always add up to 100%, so the gate needs --focus to have something to test"});
+    } else if (outline.comparison.method == Method::none) {
+      outline.warnings.push_back({"the noise is unknown, so the gate goes by its threshold alone"});
+    }
+  }
+
+  void write_report(const views::diff::Outline& outline) const {
+    Output out = Output::file(report_path_, files_read_);
+    views::html::Report report;
+    views::html::add_diff(report, outline);
+    report.write(out);
+    out.finish();
+    if (report_path_ != "-") print_notice("Wrote " + report_path_);
+  }
+
+  void write_answer(const views::diff::Outline& outline) const {
+    using profile::Grouping;
+    views::diff::Listing listing{.order = sort_ == "total" ? profile::Order::total : profile::Order::self,
+                                 .rows = rows_};
+    if (by_ != "dataset") {
+      listing.grouping = by_ == "line"     ? Grouping::line
+                         : by_ == "file"   ? Grouping::file
+                         : by_ == "module" ? Grouping::module
+                                           : Grouping::function;
+    }
+    Output out = Output::standard_output();
+    views::diff::write_answer(out, outline, listing, views::table_format(format_));
+    out.finish();
+  }
+
+  OldAndNew<std::string> arguments_;
+  OldAndNew<std::vector<std::string>> paths_;
+  ProfileOptions shared_;
+  bool normalise_ = false;
+  std::string by_;
+  std::string sort_;
+  std::string format_;
+  std::string report_path_;
+  std::optional<std::size_t> rows_;
+  std::optional<double> fail_over_;
+
+  std::vector<Warning> warnings_;
+  std::vector<std::string> files_read_;
+};
+
+}  // namespace
+
+void add_diff_commands(Commands& commands) { commands.push_back(std::make_unique<DiffCommand>()); }
 
 }  // namespace spent::cli

@@ -1,0 +1,190 @@
+#include "profile/diff/identities.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "profile/diff/matcher.h"
+
+namespace spent::profile::diff {
+namespace {
+
+/// Where a function is: its own range and those of the inlined calls around it.
+struct Provenance {
+  std::string exact;
+  std::string shape;  ///< Without what changes when lines move. Empty if there are no columns to go by.
+  std::uint32_t line = 0;
+
+  void add(const Symbols& symbols, const Range& range) {
+    const std::string_view file = base_name(symbols[range.file]);
+    if (line == 0) line = range.line;
+    exact += fmt::format("{}:{:010}:{:010}-{}:{}\n", file, range.line, range.column, range.end_line,
+                         range.end_column);
+    shape += fmt::format("{}:{}+{}:{}\n", file, range.column, range.end_line - range.line, range.end_column);
+  }
+};
+
+Provenance provenance_at(const Profile& profile, NodeId start) {
+  constexpr std::size_t kMostLinks = 64;
+  Provenance found;
+  NodeId node = start;
+  for (std::size_t links = 0; node != kRoot && links < kMostLinks;
+       ++links, node = profile.tree.parent(node)) {
+    const Frame& frame = profile.symbols[profile.tree.frame(node)];
+    if (node != start && frame.function.valid() && profile.symbols[frame.function].kind != Kind::place) break;
+    if (frame.range.valid() && profile.symbols[frame.range].has_columns()) {
+      found.add(profile.symbols, profile.symbols[frame.range]);
+    }
+  }
+  return found;
+}
+
+std::vector<Provenance> provenances(const Profile& profile) {
+  std::vector<Provenance> found(profile.symbols.functions().size());
+  std::vector<bool> seen(found.size());
+  for (NodeId node(1); node < profile.tree.size(); node = NodeId(node + 1)) {
+    const FunctionId function = profile.symbols[profile.tree.frame(node)].function;
+    if (!function.valid() || seen[function]) continue;
+    seen[function] = true;
+    found[function] = provenance_at(profile, node);
+  }
+  return found;
+}
+
+Matcher function_matcher() {
+  using enum Uneven;
+  return Matcher({leave, leave, leave, pair_nearest, leave, leave});
+}
+
+Identity function_identity(const Symbols& symbols, const Function& function, const Provenance& place,
+                           bool with_modules) {
+  const std::string_view stable = function.stable_name.empty() ? function.name : function.stable_name;
+  // A place is named after its lines, so only its provenance tells.
+  const std::string family = fmt::format("{}\n{}\n", function.kind == Kind::place ? "\n" : stable,
+                                         with_modules ? base_name(function.module) : "");
+  const std::string in_file = fmt::format("{}{}\n", family, base_name(symbols[function.file]));
+  const std::string same_shape = place.shape.empty() ? "" : family + place.shape;
+  const std::string same_place = fmt::format("{}{}\n{}", in_file, function.line, place.exact);
+  const std::string whole_name =
+      fmt::format("{}\n{}\n{}", function.name, function.module, symbols[function.file]);
+  // Shape comes first, since a kernel may have moved to the very place where its like used to be.
+  return {{same_shape, same_place + whole_name, same_place, same_shape.empty() ? in_file : same_shape,
+           in_file, family},
+          place.line != 0 ? place.line : function.line,
+          place.exact + whole_name};
+}
+
+/// A file or a module: by its whole path, then with one folder, then with none.
+Identity path_identity(std::string_view path) {
+  const std::string_view name = base_name(path);
+  const std::string_view folder =
+      base_name(path.substr(0, path.size() - std::min(path.size(), name.size() + 1)));
+  return {{fmt::format("/{}", path), fmt::format("{}/{}", folder, name), std::string(name)},
+          0,
+          std::string(path)};
+}
+
+Matcher three_pass_matcher() { return Matcher(std::vector(3, Uneven::leave)); }
+
+/// For each line from the first, its text and how many like it come before.
+std::vector<std::string> distinct_texts(const SourceFinder& sources, std::string_view file) {
+  std::vector<Warning> ignored;
+  const std::optional<SourceFile> source = sources.find(file, ignored);
+  std::vector<std::string> texts;
+  absl::flat_hash_map<std::string_view, std::size_t> earlier;
+  for (std::string_view rest = source ? std::string_view(source->bytes) : ""; !rest.empty();) {
+    const std::string_view text = trim(take_line(rest));
+    texts.push_back(fmt::format("{} {}", earlier[text]++, text));
+  }
+  return texts;
+}
+
+/// A line is known by its text, by its distance from the start of its function, and last by its number.
+std::vector<Identity> line_identities(const Run& run, const Groups& lines, const NumberedGroups& functions,
+                                      Matcher& file_matcher) {
+  const Symbols& symbols = run.profile->symbols;
+  std::vector<Identity> paths;
+  std::vector<std::vector<std::string>> texts;
+  for (const std::string_view file : symbols.files()) {
+    paths.push_back(path_identity(file));
+    texts.push_back(distinct_texts(run.saved_sources, file));
+  }
+  const std::vector<std::uint32_t> files = file_matcher.add(std::move(paths));
+
+  std::vector<Identity> identities(lines.keys.size(), {.keys = {"", "", ""}});
+  for (std::size_t index = 0; index < lines.of_frame.size(); ++index) {
+    if (lines.of_frame[index] == Groups::kNone) continue;
+    const Groups::Key& key = lines.keys[lines.of_frame[index]];
+    Identity& identity = identities[lines.of_frame[index]];
+    const std::uint32_t file = key.file.valid() ? files[key.file] : Groups::kNone;
+    if (key.file.valid() && key.line - 1 < texts[key.file].size()) {
+      identity.keys[0] = fmt::format("{} {}", file, texts[key.file][key.line - 1]);
+    }
+    if (const FunctionId id = symbols.frames()[index].function;
+        id.valid() && symbols[id].file == key.file && symbols[id].line != 0 && symbols[id].line <= key.line) {
+      const std::string offset = fmt::format("{} {}", functions.numbers[id], key.line - symbols[id].line);
+      identity.keys[1] = std::max(identity.keys[1], offset);  // The same choice whichever came first.
+    }
+    identity.keys[2] = fmt::format("{} {}", file, key.line);
+    identity.line = key.line;
+  }
+  return identities;
+}
+
+/// `identify` gets a run, its groups, its side and its index there.
+template <class Identify>
+Numbering number_with(const Sides& sides, Grouping grouping, Matcher matcher, Identify identify) {
+  Numbering numbering;
+  for (const std::size_t side : {kOld, kNew}) {
+    for (const Run& run : sides.runs[side]) {
+      Groups groups = group_frames(*run.profile, grouping);
+      std::vector<std::uint32_t> numbers =
+          matcher.add(identify(run, groups, side, numbering.runs[side].size()));
+      numbering.runs[side].push_back({std::move(groups), std::move(numbers)});
+    }
+  }
+  numbering.size = matcher.size();
+  return numbering;
+}
+
+Numbering number_functions(const Sides& sides) {
+  // Some formats have no modules, and their functions should still meet those of one that has.
+  const bool with_modules = std::ranges::all_of(sides.runs, [](const std::vector<Run>& runs) {
+    return std::ranges::any_of(runs.front().profile->symbols.functions(),
+                               [](const Function& function) { return !function.module.empty(); });
+  });
+  return number_with(sides, Grouping::function, function_matcher(), [&](const Run& run, auto&&...) {
+    const Symbols& symbols = run.profile->symbols;
+    std::vector<Identity> identities;
+    for (const Provenance& place : provenances(*run.profile)) {
+      identities.push_back(
+          function_identity(symbols, symbols.functions()[identities.size()], place, with_modules));
+    }
+    return identities;
+  });
+}
+
+}  // namespace
+
+Numbering number_groups(const Sides& sides, Grouping grouping) {
+  if (grouping == Grouping::function) return number_functions(sides);
+  if (grouping == Grouping::line) {
+    const Numbering functions = number_functions(sides);
+    Matcher files = three_pass_matcher();
+    return number_with(sides, grouping, three_pass_matcher(),
+                       [&](const Run& run, const Groups& lines, std::size_t side, std::size_t index) {
+                         return line_identities(run, lines, functions.runs[side][index], files);
+                       });
+  }
+  return number_with(sides, grouping, three_pass_matcher(), [](const Run&, const Groups& groups, auto...) {
+    std::vector<Identity> identities;
+    identities.reserve(groups.keys.size());
+    for (const Groups::Key& key : groups.keys) identities.push_back(path_identity(key.name));
+    return identities;
+  });
+}
+
+}  // namespace spent::profile::diff

@@ -1,0 +1,148 @@
+#include "views/diff/tables.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/units.h"
+
+namespace spent::views::diff {
+namespace {
+
+/// `names` come first for programs; people read the figures first, which line up whatever the names.
+std::vector<Column> with_change_columns(std::vector<Column> names, const std::vector<Column>& labels,
+                                        const std::string& unit) {
+  const std::string plain(unit::kPlain);
+  names.insert(names.end(), {{"old", "", unit},
+                             {"new", "", unit},
+                             {"change", "", unit},
+                             {"relative", "", plain},
+                             {"significant"},
+                             {"p_value", "", plain},
+                             {"status"},
+                             {"", "Old", unit},
+                             {"", "New", unit},
+                             {.heading = "Change", .unit = unit, .style = Style::bold},
+                             {.heading = "Relative", .unit = plain, .drop_order = 1},
+                             {"", "Verdict"}});
+  names.insert(names.end(), labels.begin(), labels.end());
+  return names;
+}
+
+/// Never by colour alone, so that it survives a pipe.
+std::string row_verdict(const Change& change, std::string_view status) {
+  const bool rose = change.difference() > 0;
+  if (change.difference() == 0) return "= same";
+  const std::string_view mark = !change.significant ? "?" : !*change.significant ? "~" : rose ? "▲" : "▼";
+  const std::string_view word = status != "both" ? status : mark == "~" ? "noise" : rose ? "more" : "less";
+  return fmt::format("{} {}", mark, word);
+}
+
+Table::Cells change_cells(const Change& change, std::string_view status, std::string_view unit,
+                          bool estimated) {
+  return {change.before,
+          change.after,
+          change.difference(),
+          change.relative(),
+          change.significant,
+          change.p_value,
+          status,
+          change.before,
+          change.after,
+          (estimated ? "≈ " : "") + signed_quantity(change.difference(), unit),
+          relative_text(change),
+          row_verdict(change, status)};
+}
+
+Table::Cells untimed_cells(const Dataset& dataset) {
+  const auto mean = [&](std::size_t side, double value) {
+    return dataset.outcomes[side] == Outcome::timed ? Value(value) : Value();
+  };
+  const Value before = mean(kOld, dataset.change.before);
+  const Value after = mean(kNew, dataset.change.after);
+  const std::string_view status = dataset_status(dataset);
+  return {before, after,  {},    {}, {}, {},
+          status, before, after, {}, {}, fmt::format("{} {}", dataset.newly_failing() ? "▲" : "·", status)};
+}
+
+Table::Cells joined(Table::Cells names, const Table::Cells& figures, const Table::Cells& labels) {
+  names.insert(names.end(), figures.begin(), figures.end());
+  names.insert(names.end(), labels.begin(), labels.end());
+  return names;
+}
+
+Value gate_value(const std::optional<Gate>& gate) {
+  if (!gate) return {};
+  Value::Array datasets;
+  for (const Dataset* dataset : gate->datasets) datasets.emplace_back(dataset->name);
+  return Value::Object{{"percent", gate->percent}, {"tripped", gate->tripped()}, {"datasets", datasets}};
+}
+
+}  // namespace
+
+Table changes_table(const Changes& changes, profile::Grouping grouping, profile::Order order,
+                    const std::string& unit, std::size_t size) {
+  constexpr std::array kHeadings{"Function", "Line", "File", "Module"};
+  const bool functions = grouping == profile::Grouping::function;
+  const auto row = [&changes, &unit, order, functions](std::size_t index) {
+    const ChangedRow& changed = changes.rows[index];
+    const Subject& subject = changes.subjects[changed.number];
+    const Value module = Value::unless_empty(subject.module);
+    const Value old_name = Value::unless_empty(subject.old_label);
+    return joined({subject.label, module, Value::unless_empty(subject.file), Value::unless_zero(subject.line),
+                   old_name, changed.estimated},
+                  change_cells(changed.by(order), presence_name(changed.presence), unit, changed.estimated),
+                  {subject.label, functions ? module : Value(), old_name});
+  };
+  return {with_change_columns({{"name"},
+                               {"module"},
+                               {"file"},
+                               {"line", "", std::string(unit::kPlain)},
+                               {"old_name"},
+                               {"estimated"}},
+                              {{"", kHeadings[static_cast<std::size_t>(grouping)]},
+                               {.heading = "Module", .drop_order = 2, .style = Style::dim},
+                               {.heading = "Was", .drop_order = 3, .style = Style::dim}},
+                              unit),
+          size, row};
+}
+
+Table datasets_table(const std::vector<Dataset>& datasets) {
+  const std::string time(unit::kMicroseconds);
+  const std::string count(unit::kCount);
+  const auto row = [&datasets](std::size_t index) {
+    const Dataset& dataset = datasets[index];
+    const auto [old_runs, new_runs] = dataset.timed_runs;
+    return joined(
+        {dataset.name, old_runs, new_runs, dataset.margin},
+        dataset.timed() ? change_cells(dataset.change, "both", unit::kMicroseconds, false)
+                        : untimed_cells(dataset),
+        {dataset.margin ? Value("±" + format_quantity(*dataset.margin, unit::kMicroseconds)) : Value(),
+         dataset.name});
+  };
+  return {
+      with_change_columns(
+          {{"name"}, {"old_runs", "", count}, {"new_runs", "", count}, {"margin", "", time}},
+          {{.heading = "Noise", .unit = time, .drop_order = 2, .style = Style::dim}, {"", "Dataset"}}, time),
+      datasets.size(), row};
+}
+
+void write_outline(JsonWriter& json, const Outline& outline) {
+  constexpr std::array kMethods{"repeats", "samples", "run_times", "counted", "none"};
+  const Comparison& comparison = outline.comparison;
+  const Sides& sides = comparison.sides;
+  const Change& total = comparison.total;
+  json.member("metric", Value::Object{{"name", sides.metric}, {"unit", sides.unit}, {"total", total.after}});
+  json.member("runs", Value::Object{{"old", sides.runs[kOld].size()}, {"new", sides.runs[kNew].size()}});
+  json.member("method", kMethods[static_cast<std::size_t>(comparison.method)]);
+  json.member("total", Value::Object{{"old", total.before},
+                                     {"new", total.after},
+                                     {"change", total.difference()},
+                                     {"relative", total.relative()},
+                                     {"significant", total.significant},
+                                     {"p_value", total.p_value},
+                                     {"margin", comparison.margin}});
+  json.member("gate", gate_value(outline.gate)).key("datasets");
+  write_rows(json, datasets_table(comparison.datasets));
+}
+
+}  // namespace spent::views::diff

@@ -1,0 +1,112 @@
+#include "views/diff/wording.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/units.h"
+
+namespace spent::views::diff {
+namespace {
+
+/// "Total time", "Selected alloc"
+std::string measured(const Comparison& comparison) {
+  const Request& request = comparison.request;
+  const std::string metric = comparison.sides.metric == kRunTime ? "run time" : comparison.sides.metric;
+  return fmt::format("{} {}",
+                     request.normalise        ? "The selection's share of"
+                     : request.filter.empty() ? "Total"
+                                              : "Selected",
+                     metric);
+}
+
+/// "rose by 12.5%"
+std::string movement(const Change& change) {
+  const std::optional<double> relative = change.relative();
+  if (!relative) return "rose from nothing";
+  return fmt::format("{} by {}", *relative > 0 ? "rose" : "fell",
+                     format_quantity(std::abs(*relative), unit::kFraction));
+}
+
+}  // namespace
+
+std::string signed_quantity(double difference, std::string_view unit) {
+  if (difference == 0) return "0";
+  std::string size = format_quantity(std::abs(difference), unit);
+  if (unit == unit::kPercent) size.replace(size.size() - 1, 1, " pt");
+  return (difference > 0 ? "+" : "-") + size;
+}
+
+std::string relative_text(const Change& change) {
+  constexpr double kBetterAsFactor = 9;
+  const std::optional<double> relative = change.relative();
+  if (!relative) return "";
+  if (*relative >= kBetterAsFactor) return format_count(std::round(*relative + 1)) + "×";
+  return signed_quantity(*relative, unit::kFraction);
+}
+
+std::string title(const Outline& outline) {
+  const auto side_name = [&](std::size_t side) {
+    const std::size_t runs = outline.comparison.sides.runs[side].size();
+    return runs == 1 ? outline.names[side] : fmt::format("{} ({} runs)", outline.names[side], runs);
+  };
+  return side_name(kOld) + " → " + side_name(kNew);
+}
+
+std::string verdict(const Comparison& comparison) {
+  const Change& total = comparison.total;
+  if (comparison.request.normalise && comparison.request.filter.empty()) {
+    return fmt::format("Each side's {} counts as 100%, so only shares are compared.",
+                       comparison.sides.metric);
+  }
+  if (total.difference() == 0) return measured(comparison) + " did not change.";
+  const std::string_view judgement = !total.significant   ? "; nothing here tells whether that is noise"
+                                     : *total.significant ? ": a significant change"
+                                                          : ", which is within the noise";
+  return fmt::format("{} {}{}.", measured(comparison), movement(total), judgement);
+}
+
+std::string method_note(const Comparison& comparison) {
+  switch (comparison.method) {
+    case Method::repeats:
+      return "Figures are means. Noise is judged from the spread of the runs.";
+    case Method::samples:
+      return "Noise is judged from sample counts alone. Real runs vary more: give each side several.";
+    case Method::run_times:
+      return "Noise is judged from the spread of the benchmark's run times.";
+    case Method::counted:
+      return "These figures are counted, not sampled, so every difference is taken as real.";
+    case Method::none:
+      break;
+  }
+  return "One run a side with no sample counts cannot tell change from noise: give each side several.";
+}
+
+std::string gate_sentence(const Comparison& comparison, const Gate& gate) {
+  const std::string limit = format_exact(gate.percent) + "%";
+  if (!gate.tripped()) return fmt::format("Gate passed: no significant regression over {}.", limit);
+  std::string text = fmt::format("Gate of {} failed.", limit);
+  if (gate.total && comparison.sides.metric != kRunTime) {
+    text += fmt::format(" {} {}.", measured(comparison), movement(comparison.total));
+  }
+  for (const Dataset* dataset : gate.datasets) {
+    text += dataset->newly_failing()
+                ? fmt::format(" {} now fails.", dataset->name)
+                : fmt::format(" The run time of {} {}.", dataset->name, movement(dataset->change));
+  }
+  return text;
+}
+
+std::string_view presence_name(Presence presence) {
+  return presence == Presence::appeared ? "appeared" : presence == Presence::vanished ? "vanished" : "both";
+}
+
+std::string_view dataset_status(const Dataset& dataset) {
+  const auto [before, after] = dataset.outcomes;
+  if (after == Outcome::failed) return "failed";
+  if (after == Outcome::absent) return presence_name(Presence::vanished);
+  if (before == Outcome::failed) return "fixed";
+  return presence_name(before == Outcome::absent ? Presence::appeared : Presence::both);
+}
+
+}  // namespace spent::views::diff

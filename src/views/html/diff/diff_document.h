@@ -1,0 +1,11 @@
+#pragma once
+
+#include "views/diff/wording.h"
+#include "views/html/report.h"
+
+namespace spent::views::html {
+
+/// viewer/src/diff/model.ts reads what it writes.
+void add_diff(Report& report, const diff::Outline& outline);
+
+}  // namespace spent::views::html
