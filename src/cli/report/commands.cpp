@@ -1,44 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.h"
+#include "base/units.h"
 #include "cli/command.h"
 #include "cli/profile/chosen_profile.h"
+#include "cli/program/program_report.h"
+#include "cli/report/browser.h"
 #include "cli/report/jobs_report.h"
-#include "views/html/program/program_document.h"
-#include "views/html/report.h"
+#include "views/html/profile/profile_document.h"
 
 namespace spent::cli {
 namespace {
+
+std::string listed(const std::vector<std::string>& names, std::size_t most) {
+  std::string text;
+  for (std::size_t index = 0; index < std::min(most, names.size()); ++index) {
+    text.append(index == 0 ? "" : ", ").append(names[index]);
+  }
+  return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
+}
+
+void print_source_use(views::html::SourceUse use) {
+  constexpr std::size_t kMissingListed = 8;
+  print_warnings(use.warnings);
+  const std::string here = (std::filesystem::current_path() / "").string();
+  for (std::string& path : use.embedded) {
+    if (path.starts_with(here)) path.erase(0, here.size());
+  }
+  // A report gets passed on, so every file in it is named.
+  if (const std::size_t count = use.embedded.size(); count > 0) {
+    print_notice(fmt::format("embedded {}: {}", count_of(static_cast<double>(count), "source file"),
+                             listed(use.embedded, count)));
+  }
+  if (!use.missing.empty()) {
+    print_notice(fmt::format("could not find {}: {}; name their folder with --source DIR",
+                             count_of(static_cast<double>(use.missing.size()), "source file"),
+                             listed(use.missing, kMissingListed)));
+  }
+}
 
 class ReportCommand : public Command {
  public:
   Description describe() const override {
     return {"report",
             "Write one self-contained HTML page for any mix of inputs",
-            {"spent report Rprof.out -o report.html --open"}};
+            {"spent report Rprof.out --open", "spent report app.prof app.hp --source src -o app.html"}};
   }
 
   void declare(Options& options) override {
     options.push_back(files_argument(paths_, "Profiles, accounting logs or array programs"));
     options.push_back({"-o,--output", &output_, "FILE", "Where to write the page (default: report.html)"});
+    options.push_back({"--open", &open_, "", "Open the page in a browser"});
+    options.push_back({"--no-source", &no_source_, "", "Embed no source code"});
     profile_.declare(options);
     jobs_.declare(options, profile_.input);
   }
 
   int run() override {
+    if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
     views::html::Report report;
-    for (const formats::Contents& contents : profile_.load(paths_)) {
-      if (contents.jobs) jobs_.add(report, contents);
-      if (contents.program)
-        views::html::add_program(report, contents.name, *contents.program, contents.warnings);
+    std::vector<std::string> inputs = paths_;
+    const std::vector<formats::Contents> all = profile_.load(paths_);
+    for (const formats::Contents& contents : all) {
+      inputs.insert(inputs.end(), contents.paths.begin(), contents.paths.end());
       print_warnings(contents.warnings);
+      add(report, contents, all);
     }
-    Output out = Output::file(output_, paths_);
+    Output out = Output::file(output_, inputs);
     report.write(out);
     out.finish();
+    if (output_ != "-") print_notice("wrote " + output_);
+    if (open_) open_in_browser(output_);
     return 0;
   }
 
  private:
+  void add(views::html::Report& report, const formats::Contents& contents,
+           const std::vector<formats::Contents>& all) const {
+    if (contents.jobs) {
+      jobs_.add(report, contents);
+    } else if (contents.program) {
+      add_program_page(report, contents, all);
+    } else {
+      const SourceFinder finder = profile_.sources(contents);
+      print_source_use(views::html::add_profile(report, {.name = contents.name,
+                                                         .format = contents.format,
+                                                         .runs = contents.runs,
+                                                         .warnings = contents.warnings,
+                                                         .recording = contents.recording,
+                                                         .run = profile_.run,
+                                                         .metric = profile_.metric,
+                                                         .filter = profile_.filter,
+                                                         .sources = no_source_ ? nullptr : &finder}));
+    }
+  }
+
   std::vector<std::string> paths_;
   std::string output_ = "report.html";
+  bool open_ = false;
+  bool no_source_ = false;
   ProfileOptions profile_;
   JobsReportOptions jobs_;
 };

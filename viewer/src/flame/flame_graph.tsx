@@ -160,7 +160,6 @@ export function FlameGraph<Node>(props: Props<Node>) {
         ref={scroller}
         class="flame-scroller"
         role="application"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys above work on it
         tabIndex={0}
         aria-label={props.label}
         onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}

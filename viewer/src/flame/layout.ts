@@ -1,9 +1,12 @@
 // Where the boxes of a flame graph lie. Nothing here draws, and only the boxes that are looked at are made.
+import { firstWhere } from "../ui/bisect";
 import type { Tree } from "../ui/tree";
 
 export interface FlameTree<Node> extends Tree<Node> {
   /** The width of the whole graph, in the unit of size(). */
   total: number;
+  /** What the axis reads at the left edge, if not 0. */
+  origin?: number;
   /** The most rows that it can have. */
   depth: number;
   size(node: Node): number;
@@ -53,7 +56,8 @@ export class Layout<Node> {
       const next: Box<Node>[][] = [];
       let covered = from;
       for (const boxes of level) {
-        for (let index = firstEndingAfter(boxes, covered); index < boxes.length; index++) {
+        const first = firstWhere(boxes.length, (index) => boxes[index].end > covered);
+        for (let index = first; index < boxes.length; index++) {
           const box = boxes[index];
           if (box.start >= to) break;
           if (box.end <= covered) continue;
@@ -84,14 +88,4 @@ export class Layout<Node> {
     }
     return boxes;
   }
-}
-
-function firstEndingAfter<Node>(boxes: readonly Box<Node>[], position: number): number {
-  let low = 0;
-  for (let high = boxes.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (boxes[middle].end > position) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

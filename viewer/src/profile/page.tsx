@@ -1,7 +1,147 @@
+import "./profile.css";
+import type { ComponentChildren } from "preact";
+import { FLAME_SHORTCUTS } from "../flame/flame_graph";
 import type { PageProps } from "../shell/documents";
-import { Header, type Warning } from "../shell/header";
+import { type Finding, Header } from "../shell/header";
+import type { Shortcuts } from "../shell/help";
+import { useKeys } from "../shell/keys";
+import { go, linkTo } from "../shell/place";
+import { SearchField, Select } from "../ui/controls";
+import { Split } from "../ui/split";
+import { Tabs } from "../ui/tabs";
+import { About } from "./about";
+import { Crumbs } from "./crumbs";
+import { Details } from "./details/details";
+import { Events } from "./events";
+import { Explore } from "./explore/explore";
+import { factsOf, warningsOf } from "./facts";
+import { Functions } from "./functions";
+import { isBand } from "./memory/bands";
+import { Censuses } from "./memory/censuses";
+import { HeapLevels } from "./memory/heap_levels";
+import { NONE } from "./model";
+import { functionsNamed, metricName, NO_SELECTION, selectingFunction } from "./names";
+import { groupCosts } from "./queries/aggregate";
+import { Runs } from "./runs/runs";
+import { addTerm, type FilterName, functionTerm } from "./terms";
+import { Tree } from "./tree";
+import { useView, type View } from "./view";
+
+const SHORTCUTS: Shortcuts = {
+  Profile: [
+    ["/", "Search: text, or /regex/"],
+    ["f", "Focus on the selected function"],
+    ["i", "Ignore the stacks that have it"],
+    ["h", "Hide its frames"],
+    ["m", "Next metric"],
+    ["Esc", "Select nothing"],
+  ],
+  "Flame graph": FLAME_SHORTCUTS,
+};
 
 export function ProfilePage({ document }: PageProps) {
-  const { warnings } = document.json<{ warnings: Warning[] }>();
-  return <Header facts={[]} warnings={warnings} />;
+  const view = useView(document);
+  const { data, run, place, stacks, metric, selection } = view;
+  const filterBy = (filter: FilterName) => () =>
+    selection.fn !== NONE && addTerm(place, filter, functionTerm(run, selection.fn));
+  useKeys({
+    f: filterBy("focus"),
+    i: filterBy("ignore"),
+    h: filterBy("hide"),
+    m: () =>
+      go({ metric: stacks.metrics[(stacks.metrics.indexOf(metric) + 1) % stacks.metrics.length].name }),
+    Escape: () => go(NO_SELECTION),
+  });
+
+  const withDetails = (main: ComponentChildren) => (
+    <Split label="Width of the details" direction="row" initial={1 - Math.min(0.32, 340 / innerWidth)}>
+      {main}
+      <Details view={view} />
+    </Split>
+  );
+  const benchmarked = run.has("runTimes") || run.header.failure !== null;
+  const censused = run.has("census.time");
+  const measured = run.frames.function.length > 0;
+  // The bands of a census are no stacks, so there is nothing to explore unless something else was measured.
+  const stacked = measured && run.metrics.some(({ adding }) => adding !== "peak");
+  const memory = censused ? (
+    <Censuses view={view} />
+  ) : (
+    run.has("sample.heap") && withDetails(<HeapLevels view={view} />)
+  );
+  const explore = { id: "explore", label: "Explore", render: () => withDetails(<Explore view={view} />) };
+  return (
+    <>
+      <Header
+        facts={factsOf(view)}
+        findings={run.header.findings}
+        findingLink={(finding) => findingLink(view, finding)}
+        warnings={warningsOf(view)}
+        shortcuts={SHORTCUTS}
+      >
+        {data.runs.length > 1 && (
+          <Select
+            label="Run"
+            value={String(run.index)}
+            options={data.runs.map(({ name, failure }, index) => [
+              String(index),
+              failure === null ? name : `${name} (failed)`,
+            ])}
+            onChange={(index) => go({ run: index, from: undefined, to: undefined })}
+          />
+        )}
+        {stacks.metrics.length > 1 && (
+          <Select
+            label="Metric"
+            value={metric.name}
+            options={stacks.metrics.map((one) => [one.name, metricName(one)])}
+            onChange={(name) => go({ metric: name })}
+          />
+        )}
+        <SearchField
+          label="Search"
+          value={place.search ?? ""}
+          onChange={(search) => go({ search }, "replace")}
+        />
+      </Header>
+      <Tabs
+        tabs={[
+          stacked && explore,
+          !stacked && memory !== false && { id: "memory", label: "Memory", render: () => memory },
+          measured && {
+            id: "functions",
+            label: "Functions",
+            render: () => withDetails(<Functions view={view} />),
+          },
+          stacked && { id: "tree", label: "Tree", render: () => withDetails(<Tree view={view} />) },
+          stacked && memory !== false && { id: "memory", label: "Memory", render: () => memory },
+          !stacked && run.ranges.file.length > 0 && { ...explore, label: "Source" },
+          measured &&
+            run.header.holdsEvents && { id: "events", label: "Events", render: () => <Events view={view} /> },
+          (benchmarked || data.runs.length > 1) && {
+            id: "runs",
+            label: "Runs",
+            render: () => <Runs document={document} view={view} />,
+          },
+          { id: "about", label: "About", render: () => <About name={document.name} view={view} /> },
+        ]}
+      >
+        <Crumbs view={view} />
+      </Tabs>
+    </>
+  );
+}
+
+function findingLink({ run, stacks, metric }: View, { name, file, line }: Finding): string | undefined {
+  const { total } = groupCosts(stacks, metric, "function");
+  const [fn] = name === null ? [] : [...functionsNamed(run, name)].sort((a, b) => total[b] - total[a]);
+  if (fn === undefined && file === null) return undefined;
+  const selected = fn === undefined ? NO_SELECTION : selectingFunction(run, fn);
+  const banded = fn !== undefined && isBand(run, fn);
+  return linkTo({
+    ...selected,
+    file: file ?? undefined,
+    line: line ?? undefined,
+    tab: banded ? "memory" : "explore",
+  });
 }

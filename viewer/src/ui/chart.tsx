@@ -38,6 +38,15 @@ interface Props {
   onRange?(from: number, to: number): void;
 }
 
+/** uPlot's table: the least step in seconds, the label, and what it adds when the year, month or day turns. */
+const DATE_TICKS = [
+  [365 * 86400, "{YYYY}", null, null, null, null, null, null, 1],
+  [28 * 86400, "{MMM}", "\n{YYYY}", null, null, null, null, null, 1],
+  [86400, "{D} {MMM}", "\n{YYYY}", null, null, null, null, null, 1],
+  [60, "{HH}:{mm}", "\n{D} {MMM} {YYYY}", null, "\n{D} {MMM}", null, null, null, 1],
+  [0.001, "{HH}:{mm}:{ss}", "\n{D} {MMM} {YYYY}", null, "\n{D} {MMM}", null, null, null, 1],
+];
+
 function axis(unit: string): uPlot.Axis {
   const line = { stroke: cssValue("--border"), width: 1 };
   const look = {
@@ -46,7 +55,7 @@ function axis(unit: string): uPlot.Axis {
     grid: line,
     ticks: { ...line, size: 4 },
   };
-  if (unit === "date") return look;
+  if (unit === "date") return { ...look, values: DATE_TICKS };
   return {
     ...look,
     incrs: tickSteps(unit),

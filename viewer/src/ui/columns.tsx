@@ -44,7 +44,10 @@ export function fitColumns<Row>(all: Columns<Row>, room: number) {
   }
   const track = (column: Column<Row>) =>
     fixedWidth(column) ? `${fixedWidth(column)}px` : `minmax(0, ${column.grow ?? 1}fr)`;
-  const fixed = columns.reduce((sum, column) => sum + (fixedWidth(column) ?? TEXT_WIDTH), 16);
+  const fixed = columns.reduce(
+    (sum, column) => sum + Math.min(least(column), fixedWidth(column) ?? TEXT_WIDTH),
+    16,
+  );
   return { columns, template: columns.map(track).join(" "), minWidth: `${fixed}px` };
 }
 

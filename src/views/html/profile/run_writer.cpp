@@ -1,0 +1,204 @@
+#include "views/html/profile/run_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "profile/findings.h"
+#include "views/answer.h"
+
+namespace spent::views::html {
+namespace {
+
+using profile::Frame;
+using profile::Function;
+using profile::NodeId;
+using profile::Range;
+
+constexpr std::array<std::string_view, 3> kAddingNames{"sum", "self_only", "peak"};
+constexpr std::array<std::string_view, 4> kAccuracyNames{"exact", "rounded", "tree_estimated", "estimated"};
+
+/// In the page -1 is "none".
+template <class Tag>
+double index_of(Id<Tag> id) {
+  return id.valid() ? static_cast<double>(id) : -1;
+}
+
+/// [[index, value], …] in the order of the indexes, since that of a hash map changes from run to run.
+template <class Map>
+Value::Array sorted_pairs(const Map& map) {
+  std::vector<std::pair<std::size_t, double>> pairs(map.begin(), map.end());
+  std::sort(pairs.begin(), pairs.end());
+  Value::Array array;
+  for (const auto& [index, value] : pairs) array.emplace_back(Value::Array{index, value});
+  return array;
+}
+
+class RunWriter {
+ public:
+  RunWriter(Document& document, std::size_t index, const profile::Profile& run)
+      : document_(document), json_(document.json()), index_(index), run_(run) {}
+
+  void write(const EmbeddedSources& sources) {
+    json_.begin_object();
+    write_header();
+    write_functions();
+    write_ranges(sources);
+    write_tree();
+    json_.key("metrics").begin_array();
+    for (std::size_t metric = 0; metric < run_.metrics.size(); ++metric) write_metric(metric);
+    json_.end_array();
+    write_timeline();
+    write_censuses();
+    write_benchmark();
+    json_.end_object();
+  }
+
+ private:
+  /// A column with a number for each item; none if there are no items.
+  template <class Items, class Number>
+  void column(std::string_view name, const Items& items, Number number) {
+    if (items.empty()) return;
+    document_.add_column(fmt::format("{}/{}", index_, name), items.size(),
+                         [&](std::size_t item) { return number(items[item]); });
+  }
+  template <class Numbers>
+  void column(std::string_view name, const Numbers& numbers) {
+    column(name, numbers, [](auto number) { return number; });
+  }
+
+  template <class Items, class Text>
+  void texts(std::string_view key, const Items& items, Text text) {
+    json_.key(key).begin_array();
+    for (const auto& item : items) json_.text(text(item));
+    json_.end_array();
+  }
+
+  void write_header() {
+    json_.member("name", run_.name).member("info", run_.info).member("findings", to_value(findings(run_)));
+    texts("warnings", run_.warnings, std::identity());
+    json_.member("defaultMetric", run_.default_metric).member("sampleMetric", run_.sample_metric);
+    json_.member("linesIncludeUnplacedCallees", run_.lines_include_unplaced_callees);
+    json_.member("howToGetLines", run_.how_to_get_lines);
+  }
+
+  void write_functions() {
+    const std::vector<Function>& functions = run_.symbols.functions();
+    texts("files", run_.symbols.files(), std::identity());
+    texts("names", functions, [](const Function& function) { return function.name; });
+    texts("modules", functions, [](const Function& function) { return function.module; });
+    texts("kinds", functions, [](const Function& function) { return kind_name(function.kind); });
+    column("function.file", functions, [](const Function& function) { return index_of(function.file); });
+    column("function.line", functions, [](const Function& function) { return function.line; });
+
+    const std::vector<Frame>& frames = run_.symbols.frames();
+    column("frame.function", frames, [](const Frame& frame) { return index_of(frame.function); });
+    column("frame.range", frames, [](const Frame& frame) { return index_of(frame.range); });
+    column("frame.internal", frames, [](const Frame& frame) { return frame.internal; });
+  }
+
+  void write_ranges(const EmbeddedSources& sources) {
+    const std::vector<Range>& ranges = run_.symbols.ranges();
+    const auto offset = [&](const Range& range, std::uint32_t line, std::uint32_t at) {
+      return sources.offset(run_.symbols[range.file], line, at, run_.column_unit);
+    };
+    column("range.file", ranges, [](const Range& range) { return index_of(range.file); });
+    column("range.line", ranges, [](const Range& range) { return range.line; });
+    column("range.column", ranges, [](const Range& range) { return range.column; });
+    column("range.offset", ranges,
+           [&](const Range& range) { return offset(range, range.line, range.column); });
+    column("range.endLine", ranges, [](const Range& range) { return range.end_line; });
+    column("range.endColumn", ranges, [](const Range& range) { return range.end_column; });
+    column("range.endOffset", ranges,
+           [&](const Range& range) { return offset(range, range.end_line, range.end_column); });
+  }
+
+  void write_tree() {
+    std::vector<std::uint32_t> depths{0};
+    std::uint32_t depth = 0;
+    order_.assign(1, profile::kRoot);
+    positions_.assign(run_.tree.size(), 0);
+    const auto enter = [&](NodeId node) {
+      positions_[node] = static_cast<std::uint32_t>(order_.size());
+      order_.push_back(node);
+      depths.push_back(++depth);
+    };
+    walk(run_.tree.parents(), enter, [&](NodeId /*node*/) { --depth; });
+    column("node.depth", depths);
+    column("node.frame", order_, [&](NodeId node) { return index_of(run_.tree.frame(node)); });
+  }
+
+  void write_metric(std::size_t index) {
+    const profile::Metric& metric = run_.metrics[index];
+    json_.begin_object()
+        .member("name", metric.name)
+        .member("unit", metric.unit)
+        .member("total", metric.total());
+    json_.member("adding", kAddingNames.at(static_cast<std::size_t>(metric.adding)));
+    json_.member("accuracy", kAccuracyNames.at(static_cast<std::size_t>(metric.accuracy)));
+    column(fmt::format("self.{}", index), order_, [&](NodeId node) { return metric.self[node]; });
+    column(fmt::format("sample.{}", index), metric.per_sample);
+
+    const profile::Stated& stated = metric.stated;
+    if (!stated.node_totals.empty()) {
+      column(fmt::format("total.{}", index), order_, [&](NodeId node) { return stated.node_totals[node]; });
+    }
+    json_.key("stated").begin_object().member("frameSelves", sorted_pairs(stated.frame_selves));
+    json_.member("functionTotals", sorted_pairs(stated.function_totals));
+    json_.member("lineTotals", sorted_pairs(stated.line_totals)).key("arcs").begin_array();
+    for (const profile::Arc& arc : stated.arcs) {
+      json_.value(Value::Array{index_of(arc.caller), index_of(arc.callee), arc.value});
+    }
+    json_.end_array().end_object().end_object();
+  }
+
+  void write_timeline() {
+    const profile::Timeline& timeline = run_.timeline;
+    json_.member("holdsEvents", timeline.holds_events).member("axisNote", timeline.axis_note);
+    json_.member("details", Value::Array(timeline.details.begin(), timeline.details.end()));
+    column("sample.node", timeline.nodes, [&](NodeId node) { return positions_[node]; });
+    column("sample.start", timeline.starts);
+    column("sample.lane", timeline.lanes);
+    column("sample.heap", timeline.heap_levels);
+    column("sample.detail", timeline.detail_indexes);
+  }
+
+  void write_censuses() {
+    const profile::Censuses& censuses = run_.censuses;
+    column("census.time", censuses.times);
+    column("census.end", censuses.ends);
+    column("reading.node", censuses.bands, [&](NodeId node) { return positions_[node]; });
+    column("reading.bytes", censuses.bytes);
+    json_.key("markers").begin_array();
+    for (const profile::Marker& marker : run_.markers) {
+      json_.begin_object().member("time", marker.time).member("text", marker.text).end_object();
+    }
+    json_.end_array();
+  }
+
+  void write_benchmark() {
+    const profile::Benchmark& benchmark = run_.benchmark;
+    column("runTimes", benchmark.run_times);
+    json_.member("profiledTime", benchmark.profiled_time).member("log", benchmark.log);
+    json_.member("failure", benchmark.failure).key("peakMemory").begin_array();
+    for (const auto& [space, bytes] : benchmark.peak_memory) json_.value(Value::Array{space, bytes});
+    json_.end_array();
+  }
+
+  Document& document_;
+  JsonWriter& json_;
+  std::size_t index_;
+  const profile::Profile& run_;
+  std::vector<NodeId> order_;             ///< The nodes in pre-order.
+  std::vector<std::uint32_t> positions_;  ///< Of each node in order_.
+};
+
+}  // namespace
+
+void write_run(Document& document, std::size_t index, const profile::Profile& run,
+               const EmbeddedSources& sources) {
+  RunWriter(document, index, run).write(sources);
+}
+
+}  // namespace spent::views::html

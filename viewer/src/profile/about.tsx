@@ -1,0 +1,55 @@
+import { type Figure, Figures } from "../ui/tooltip";
+import { countOf, formatCount, formatQuantity } from "../ui/units";
+import { capitalised, metricName } from "./names";
+import type { View } from "./view";
+
+const isScalar = (value: unknown) => ["string", "number", "boolean"].includes(typeof value);
+
+/** The members that fit on a line. */
+function figuresOf(members: Record<string, unknown>): Figure[] {
+  return Object.entries(members).flatMap(([key, value]): Figure[] => {
+    const words = Array.isArray(value) ? value : [value];
+    if (words.length === 0 || !words.every(isScalar)) return [];
+    const text = words.map((word) =>
+      Number.isInteger(word) && word > 99_999 ? formatCount(word) : String(word),
+    );
+    return [[capitalised(key.replaceAll("_", " ")), text.join(" ")]];
+  });
+}
+
+/** Where the profile came from, and what is in the report. */
+export function About({ name, view: { data, run } }: { name: string; view: View }) {
+  const { files, info, howToGetLines } = run.header;
+  const absent = data.sourcesWithheld
+    ? "left out by --no-source"
+    : "not found; name its folder with --source DIR";
+  const sections: Record<string, Figure[]> = {
+    Input: figuresOf({ file: name, format: data.format, run: run.header.name || null }),
+    Header: figuresOf(info),
+    Recording: figuresOf(data.recording),
+    Totals: run.metrics.map((metric) => [
+      capitalised(metricName(metric)),
+      `${metric.accuracy === "estimated" ? "≈ " : ""}${formatQuantity(metric.total, metric.unit)}`,
+    ]),
+    Sources: files.map((path, file) => {
+      const lines = run.sources[file];
+      return [
+        path || "(console)",
+        lines ? `embedded, ${countOf(lines.length, "line")}` : <span class="muted">{absent}</span>,
+      ];
+    }),
+  };
+  if (files.length === 0 && howToGetLines) sections.Sources = [["None", capitalised(howToGetLines)]];
+  return (
+    <div class="scroll sheet" tabIndex={0}>
+      {Object.entries(sections)
+        .filter(([, rows]) => rows.length > 0)
+        .map(([title, rows]) => (
+          <section key={title}>
+            <h2>{title}</h2>
+            <Figures rows={rows} />
+          </section>
+        ))}
+    </div>
+  );
+}

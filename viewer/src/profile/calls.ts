@@ -1,0 +1,54 @@
+// What a row of the tree or a frame of the flame graph stands for in the source.
+import type { Changes } from "../shell/place";
+import { type Metric, NONE, type Run } from "./model";
+import { functionId, functionName, NO_SELECTION, rangeName, selectingRange, sourceLine } from "./names";
+import { cached } from "./queries/cached";
+import type { Call, CallTree } from "./queries/call_tree";
+import { callSite, heaviestRange } from "./queries/callers";
+import { rangeOf, type Stacks, subtreeSums } from "./queries/stacks";
+
+export function callName(run: Run, { fn, range, lane }: Call): string {
+  if (fn !== NONE) return functionName(run, fn);
+  if (range === NONE) return lane === undefined ? "(unknown)" : `thread ${lane}`;
+  return sourceLine(run, run.ranges.file[range], run.ranges.line[range]) || rangeName(run, range);
+}
+
+export const siteOfCall = cached((call: Call, stacks: Stacks, metric: Metric): number =>
+  call.fn === NONE
+    ? NONE
+    : heaviestRange(subtreeSums(stacks, metric), call.nodes, (node) => callSite(stacks, node)),
+);
+
+export const hottestRangeOfCall = cached((call: Call, stacks: Stacks, metric: Metric): number =>
+  heaviestRange(subtreeSums(stacks, metric), call.nodes, (node) => rangeOf(stacks, node)),
+);
+
+/** Its hottest range or, for code without source, where it was called from; NONE if neither is known. */
+export function placeOfCall({ stacks }: CallTree, metric: Metric, call: Call): number {
+  const own = hottestRangeOfCall(call, stacks, metric);
+  return own === NONE ? siteOfCall(call, stacks, metric) : own;
+}
+
+export function selectingCall(tree: CallTree, metric: Metric, call: Call): Changes {
+  const { run } = tree.stacks;
+  const range = placeOfCall(tree, metric, call);
+  const place = range === NONE ? NO_SELECTION : selectingRange(run, range);
+  return call.fn === NONE || run.header.kinds[call.fn] === "place"
+    ? place
+    : { ...place, fn: functionId(run, call.fn) };
+}
+
+export const callFound = (stacks: Stacks, call: Call, matches: Uint8Array): boolean =>
+  matches[stacks.frame[call.nodes[0]]] === 1;
+
+/** The ranges that a call is shown to come from: the lines that called it, or its own characters. */
+export const rangesOfCall = cached((call: Call, stacks: Stacks): number[] => {
+  if (call.fn === NONE) return call.range === NONE ? [] : [call.range];
+  const ranges = new Set<number>();
+  for (const node of call.nodes) {
+    const own = rangeOf(stacks, node);
+    ranges.add(stacks.run.ranges.column[own] > 0 ? own : callSite(stacks, node));
+  }
+  ranges.delete(NONE);
+  return [...ranges];
+});

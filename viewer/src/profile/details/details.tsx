@@ -1,0 +1,288 @@
+import "./details.css";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { go } from "../../shell/place";
+import { formatQuantity } from "../../ui/units";
+import { FilterButtons } from "../crumbs";
+import { selectingGroup } from "../functions";
+import { FunctionLabel } from "../labels";
+import { type Metric, NONE } from "../model";
+import { capitalised, lineName, metricName, NO_SELECTION, pieceName, sourceLine } from "../names";
+import {
+  addEvents,
+  breakdown,
+  eventStatistics,
+  type Grouping,
+  groupCosts,
+  groupFrames,
+  isEstimated,
+  type Key,
+  topGroups,
+} from "../queries/aggregate";
+import { callsOf, rangesOf, type Tally } from "../queries/callers";
+import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/heat";
+import { markFrames } from "../queries/stacks";
+import { functionTerm } from "../terms";
+import type { View } from "../view";
+import { CostList, eventsText, functionEntry, rangeEntry, sourceLabel } from "./cost_list";
+
+/** The side panel: all that is known of the selection. */
+export function Details({ view }: { view: View }) {
+  const { fn, module, file, line, column } = view.selection;
+  return (
+    <aside
+      class="scroll details"
+      tabIndex={0}
+      aria-label="Details"
+      key={[fn, module, file, line, column].join()}
+    >
+      <Subject view={view} />
+    </aside>
+  );
+}
+
+function Subject({ view }: { view: View }) {
+  const { run, selection } = view;
+  const { fn, module, file, line, column } = selection;
+  if (fn !== NONE) return <FunctionDetails view={view} fn={fn} />;
+  if (module !== undefined)
+    return <GroupDetails view={view} grouping="module" title={module} is={(key) => key.module === module} />;
+  if (file === NONE) return <Overview view={view} />;
+  const piece = pieceAt(run, file, line, column);
+  if (piece) return <PieceDetails view={view} piece={piece} />;
+  const is = (key: Key) => key.file === file && key.line === line;
+  return (
+    <GroupDetails
+      view={view}
+      grouping={line > 0 ? "line" : "file"}
+      title={lineName(run, file, line)}
+      is={is}
+    />
+  );
+}
+
+function Overview({ view }: { view: View }) {
+  return (
+    <>
+      <Hottest view={view} grouping="function" title="Hottest functions" />
+      <Hottest view={view} grouping="line" title="Hottest lines" />
+      <p class="muted">
+        By self {metricName(view.metric)}. Select a frame, a line or a row for its callers and callees.
+      </p>
+    </>
+  );
+}
+
+function Hottest({ view, grouping, title }: { view: View; grouping: "function" | "line"; title: string }) {
+  const { run, stacks, metric } = view;
+  const { keys } = groupFrames(run, grouping);
+  const { self, estimated } = groupCosts(stacks, metric, grouping);
+  const entry = (group: number) => {
+    const { fn, file, line } = keys[group];
+    const label =
+      fn === NONE ? (
+        sourceLabel(run, lineName(run, file, line), file, line)
+      ) : (
+        <FunctionLabel run={run} fn={fn} />
+      );
+    const link = { ...selectingGroup(run, keys[group]), ...(fn === NONE && { tab: "explore" }) };
+    return { label, link, value: self[group], estimated: estimated(group) };
+  };
+  return (
+    <CostList
+      view={view}
+      title={title}
+      items={topGroups(stacks, metric, grouping).filter((group) => self[group] > 0)}
+      entry={entry}
+    />
+  );
+}
+
+interface SummaryProps {
+  view: View;
+  title: ComponentChildren;
+  code?: string;
+  cost(metric: Metric): { self: number; total: number; estimated: boolean };
+}
+
+function Summary({ view, title, code, cost }: SummaryProps) {
+  const row = (metric: Metric) => {
+    const { self, total, estimated } = cost(metric);
+    const cell = (value: number) => (
+      <td data-value={value}>{`${estimated && value ? "≈ " : ""}${formatQuantity(value, metric.unit)}`}</td>
+    );
+    return (
+      <tr key={metric.name} class={metric === view.metric ? "chosen" : undefined}>
+        <th scope="row">{capitalised(metricName(metric))}</th>
+        {cell(self)}
+        {metric.adding === "sum" ? cell(total) : <td />}
+      </tr>
+    );
+  };
+  return (
+    <section>
+      <div class="subject">
+        <h2>{title}</h2>
+        <button
+          type="button"
+          class="icon"
+          aria-label="Select nothing"
+          title="Select nothing (Esc)"
+          onClick={() => go(NO_SELECTION)}
+        >
+          ×
+        </button>
+      </div>
+      {code && <pre>{code}</pre>}
+      <table class="summary-table">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">Self</th>
+            <th scope="col">Total</th>
+          </tr>
+        </thead>
+        <tbody>{view.stacks.metrics.map(row)}</tbody>
+      </table>
+    </section>
+  );
+}
+
+function groupCost({ stacks }: View, grouping: Grouping, group: number): SummaryProps["cost"] {
+  return (metric) => {
+    const { self, total, estimated } = groupCosts(stacks, metric, grouping);
+    return { self: self[group] ?? 0, total: total[group] ?? 0, estimated: estimated(group) };
+  };
+}
+
+function FunctionDetails({ view, fn }: { view: View; fn: number }) {
+  const { run, stacks, metric } = view;
+  const calls = callsOf(stacks, metric, fn);
+  const { own, sites } = rangesOf(stacks, metric, fn);
+  const events = eventStatistics(stacks, metric, "function").get(fn);
+  const list = (
+    title: string,
+    items: Tally,
+    entry: typeof functionEntry,
+    estimated = isEstimated(metric),
+  ) => (
+    <CostList
+      view={view}
+      title={title}
+      items={items}
+      entry={([id, value]) => ({ ...entry(run, id, value), estimated })}
+    />
+  );
+  return (
+    <>
+      <Summary
+        view={view}
+        title={<FunctionLabel run={run} fn={fn} />}
+        cost={groupCost(view, "function", fn)}
+      />
+      {events && metric.unit !== "count" && <p class="muted">{eventsText(events, metric.unit)}</p>}
+      <FilterButtons view={view} term={functionTerm(run, fn)} />
+      {list("Called by", calls.callers, functionEntry, calls.estimated)}
+      {list("Calls", calls.callees, functionEntry, calls.estimated)}
+      {list("Its source", own, rangeEntry)}
+      {list(
+        "Called from",
+        sites.filter(([site]) => !own.some(([range]) => range === site)),
+        rangeEntry,
+      )}
+    </>
+  );
+}
+
+function GroupDetails({
+  view,
+  grouping,
+  title,
+  is,
+}: {
+  view: View;
+  grouping: Grouping;
+  title: string;
+  is(key: Key): boolean;
+}) {
+  const { run, stacks, metric, selection } = view;
+  const { keys, ofFrame } = groupFrames(run, grouping);
+  const group = keys.findIndex(is);
+  const marked = useMemo(
+    () => markFrames(run, (frame) => group !== NONE && ofFrame[frame] === group),
+    [ofFrame, group],
+  );
+  const { total } = pieceCosts(stacks, metric);
+  const onLine = ({ file, start, end, index }: Piece) =>
+    file === selection.file &&
+    start.line <= selection.line &&
+    selection.line <= end.line &&
+    total[index] !== 0;
+  const pieceEntry = (piece: Piece) => ({
+    label: pieceName(run, piece),
+    link: { line: piece.start.line, column: piece.start.column, tab: "explore" },
+    value: total[piece.index],
+    estimated: isEstimated(metric),
+  });
+  return (
+    <>
+      <Summary
+        view={view}
+        title={title}
+        code={sourceLine(run, selection.file, selection.line)}
+        cost={groupCost(view, grouping, group)}
+      />
+      <Breakdown view={view} marked={marked} />
+      <CostList
+        view={view}
+        title="Ranges on this line"
+        items={cutPieces(run).pieces.filter(onLine)}
+        entry={pieceEntry}
+      />
+    </>
+  );
+}
+
+function PieceDetails({ view, piece }: { view: View; piece: Piece }) {
+  const { run, stacks } = view;
+  const { file, start, end, index } = piece;
+  const marked = useMemo(
+    () => markFrames(run, (frame) => covers(run, run.frames.range[frame], piece)),
+    [piece],
+  );
+  const first = run.sources[file]?.[start.line - 1];
+  const code =
+    start.line === end.line
+      ? first?.slice(start.offset, end.offset)
+      : first && `${first.slice(start.offset)} …`;
+  const cost = (metric: Metric) => {
+    const { self, total } = pieceCosts(stacks, metric);
+    return { self: self[index], total: total[index], estimated: isEstimated(metric) };
+  };
+  return (
+    <>
+      <Summary view={view} title={pieceName(run, piece)} code={code?.slice(0, 200)} cost={cost} />
+      <Breakdown view={view} marked={marked} />
+    </>
+  );
+}
+
+function Breakdown({ view, marked }: { view: View; marked: Uint8Array }) {
+  const { run, stacks, metric } = view;
+  const parts = useMemo(() => breakdown(stacks, metric, marked), [stacks, metric, marked]);
+  const [first, ...rest] = parts.flatMap(({ events }) => events ?? []);
+  const all = rest.length > 0 ? rest.reduce(addEvents, { ...first }) : undefined;
+  return (
+    <CostList
+      view={view}
+      title="Spent in"
+      items={parts}
+      entry={({ fn, value, events }) => ({
+        ...functionEntry(run, fn, value),
+        events,
+        estimated: isEstimated(metric),
+      })}
+      footer={all && { label: <b>Total</b>, value: all.sum, events: all }}
+    />
+  );
+}

@@ -1,0 +1,169 @@
+import { useState } from "preact/hooks";
+import { FlameGraph } from "../../flame/flame_graph";
+import type { Emphasis } from "../../flame/paint";
+import { go } from "../../shell/place";
+import { useStore } from "../../shell/store";
+import { useTheme } from "../../shell/theme";
+import { Segments } from "../../ui/controls";
+import { type Figure, Figures } from "../../ui/tooltip";
+import { callFound, callName, placeOfCall, rangesOfCall, selectingCall, siteOfCall } from "../calls";
+import { functionColours, kindColour, plainColour } from "../colours";
+import { amount, EstimateBadge, FunctionLabel, TidyingToggles } from "../labels";
+import { NONE } from "../model";
+import { capitalised, KIND_NAMES, metricName, NO_SELECTION, rangeName } from "../names";
+import { groupCosts, isEstimated } from "../queries/aggregate";
+import { bottomUp, type Call, type CallTree, topDown } from "../queries/call_tree";
+import { pieceAt } from "../queries/heat";
+import { timeOrder } from "../queries/time_order";
+import { hasSamples } from "../queries/timeline";
+import { companions, tidiedStacks, type View } from "../view";
+import { hoveredRanges, hoveredSpot, isAt } from "./hover";
+
+const ORDERS = {
+  merged: ["Merged", (stacks, metric) => topDown(stacks, metric, true)],
+  time: ["In time order", timeOrder],
+  inverted: ["Inverted", bottomUp],
+} satisfies Record<string, [string, typeof bottomUp]>;
+type Order = keyof typeof ORDERS;
+
+export function Flame({ view }: { view: View }) {
+  const { run, metric, place } = view;
+  const orders = (Object.keys(ORDERS) as Order[]).filter(
+    (order) => order !== "time" || hasSamples(run, metric),
+  );
+  const order = orders.find((one) => one === place.flame) ?? "merged";
+  const tree = ORDERS[order][1](tidiedStacks(view), metric);
+  const beside = place.panes === "beside";
+  return (
+    <>
+      <div class="toolbar">
+        <Segments
+          label="Order"
+          value={order}
+          options={orders.map((one) => [one, ORDERS[one][0]])}
+          onChange={(flame) => go({ flame })}
+        />
+        <EstimateBadge view={view} />
+        <KindLegend view={view} />
+        <span class="push" />
+        <TidyingToggles view={view} />
+        {run.ranges.file.length > 0 && (
+          <button
+            type="button"
+            class="icon"
+            aria-label={`Put the source ${beside ? "above" : "beside"} the graph`}
+            title={`Put the source ${beside ? "above" : "beside"} the graph`}
+            onClick={() => go({ panes: beside ? undefined : "beside" })}
+          >
+            <svg viewBox="0 0 16 16" aria-hidden="true" fill="none" stroke="currentColor" stroke-width="1.3">
+              <rect x="1.5" y="2.5" width="13" height="11" rx="2" />
+              <path d={beside ? "M2 8h12" : "M8 3v10"} />
+            </svg>
+          </button>
+        )}
+      </div>
+      {tree.roots.length > 0 ? (
+        <Graph view={view} tree={tree} />
+      ) : (
+        <p class="empty">No function has any {metricName(metric)} here.</p>
+      )}
+      {order === "time" && run.header.axisNote && <p class="note">{capitalised(run.header.axisNote)}</p>}
+    </>
+  );
+}
+
+function KindLegend({ view: { run } }: { view: View }) {
+  const theme = useTheme();
+  const kinds = (["gc", "jit", "copy", "idle"] as const).filter((kind) => run.header.kinds.includes(kind));
+  return (
+    <>
+      {kinds.map((kind) => (
+        <span key={kind} class="legend wide-only">
+          <span class="swatch" style={{ background: kindColour(kind, theme) }} />
+          {KIND_NAMES[kind]}
+        </span>
+      ))}
+    </>
+  );
+}
+
+function Graph({ view, tree }: { view: View; tree: CallTree }) {
+  const { run, metric, selection, matches } = view;
+  const { stacks } = tree;
+  const theme = useTheme();
+  const colourOf = functionColours(run, theme);
+  const spot = useStore(hoveredSpot);
+  const [hovered, setHovered] = useState<Call>();
+  const chosenSpot = selection.fn === NONE &&
+    selection.line > 0 && {
+      ...selection,
+      piece: pieceAt(run, selection.file, selection.line, selection.column),
+    };
+
+  const emphasis = (call: Call): Emphasis => {
+    const comesFrom = (at: typeof spot) =>
+      at && rangesOfCall(call, stacks).some((range) => isAt(run, range, at));
+    if (matches && !callFound(stacks, call, matches)) return "dim";
+    if (call.fn !== NONE && call.fn === selection.fn) return "selected";
+    if (chosenSpot && comesFrom(chosenSpot)) return "selected";
+    const likeHovered =
+      hovered && call.fn === hovered.fn && call.range === hovered.range && call.lane === hovered.lane;
+    return likeHovered || comesFrom(spot) ? "lit" : undefined;
+  };
+  const onHover = (call: Call | undefined) => {
+    if (call === hovered) return;
+    setHovered(call);
+    const first = call ? placeOfCall(tree, metric, call) : NONE;
+    hoveredRanges.set(call && first !== NONE ? [first, ...rangesOfCall(call, stacks)] : undefined);
+  };
+
+  return (
+    <FlameGraph
+      label="Flame graph"
+      tree={tree}
+      unit={metric.unit}
+      name={(call) => callName(run, call)}
+      colour={(call) => (call.fn === NONE ? plainColour(theme) : colourOf(call.fn))}
+      emphasis={emphasis}
+      tooltip={(call) => <CallTooltip view={view} tree={tree} call={call} />}
+      onHover={onHover}
+      onSelect={(call) => go(call ? selectingCall(tree, metric, call) : NO_SELECTION)}
+    />
+  );
+}
+
+function CallTooltip({ view, tree, call }: { view: View; tree: CallTree; call: Call }) {
+  const { run, metric } = view;
+  const { stacks } = tree;
+  const costs = [metric, ...companions(view)].flatMap((of): Figure[] => {
+    const cost = tree.cost(call, of);
+    if (!cost) return [];
+    const total: Figure = [capitalised(metricName(of)), amount(stacks, of, cost.total, isEstimated(of))];
+    const apart = of === metric && cost.self !== cost.total && cost.self !== 0;
+    return apart ? [total, ["Self", amount(stacks, of, cost.self, isEstimated(of))]] : [total];
+  });
+  const everywhere = groupCosts(view.stacks, metric, "function");
+  const [site, range] = [siteOfCall(call, stacks, metric), placeOfCall(tree, metric, call)];
+  return (
+    <>
+      <b>
+        {call.fn === NONE ? <code>{callName(run, call)}</code> : <FunctionLabel run={run} fn={call.fn} />}
+      </b>
+      <Figures
+        rows={[
+          ...costs,
+          call.fn !== NONE && [
+            "All its calls",
+            amount(stacks, metric, everywhere.total[call.fn], everywhere.estimated(call.fn)),
+          ],
+          site !== NONE && ["Called from", rangeName(run, site)],
+          range !== site && [
+            call.fn === NONE || run.ranges.column[range] > 0 ? "At" : "Hottest line",
+            rangeName(run, range),
+          ],
+          ["Depth", call.depth + 1],
+        ]}
+      />
+    </>
+  );
+}

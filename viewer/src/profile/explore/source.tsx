@@ -1,0 +1,148 @@
+import { useRef } from "preact/hooks";
+import { go } from "../../shell/place";
+import { useStore } from "../../shell/store";
+import { useTheme } from "../../shell/theme";
+import { Segments, Select, Toggle } from "../../ui/controls";
+import { formatQuantity, share } from "../../ui/units";
+import { heatColour } from "../colours";
+import { type Metric, NONE } from "../model";
+import { fileName, selectingSource } from "../names";
+import { groupCosts, groupFrames, topGroups } from "../queries/aggregate";
+import { cached } from "../queries/cached";
+import { rangesOf } from "../queries/callers";
+import { cutPieces, pieceCosts } from "../queries/heat";
+import type { Stacks } from "../queries/stacks";
+import type { View } from "../view";
+import { hoveredRanges, type Spot } from "./hover";
+import { SourceLines } from "./source_lines";
+
+/** Up to this many files have a button each. */
+const FEW_FILES = 3;
+
+/** The files that cost anything: those with source first, and then by their hottest line. */
+const filesByHeat = cached((stacks: Stacks, metric: Metric): Spot[] => {
+  const { keys } = groupFrames(stacks.run, "line");
+  const hottest = new Map<number, Spot>();
+  for (const group of topGroups(stacks, metric, "line")) {
+    if (!hottest.has(keys[group].file)) hottest.set(keys[group].file, keys[group]);
+  }
+  const embedded = ({ file }: Spot) => Number(stacks.run.sources[file] !== undefined);
+  return [...hottest.values()].sort((a, b) => embedded(b) - embedded(a));
+});
+
+function selectedSpot({ run, stacks, metric, selection }: View, files: Spot[]): Spot | undefined {
+  if (selection.line > 0) return selection;
+  if (selection.file !== NONE) return files.find(({ file }) => file === selection.file) ?? selection;
+  if (selection.fn === NONE) return undefined;
+  const { own, sites } = rangesOf(stacks, metric, selection.fn);
+  const [range] = own[0] ?? sites[0] ?? [];
+  return range === undefined ? undefined : { file: run.ranges.file[range], line: run.ranges.line[range] };
+}
+
+/** The selection if there is one; else the last frame that the pointer was on; else the hottest line. */
+function useSpot(view: View, files: Spot[]): Spot | undefined {
+  const { file, line } = view.run.ranges;
+  const [range] = useStore(hoveredRanges) ?? [];
+  const last = useRef<{ spot?: Spot; files: Spot[] }>({ files });
+  const hovered = view.run.sources[file[range]] && { file: file[range], line: line[range] };
+  const kept = last.current.files === files ? last.current.spot : undefined;
+  last.current = { files, spot: selectedSpot(view, files) ?? hovered ?? kept ?? files[0] };
+  return last.current.spot;
+}
+
+export function Source({ view }: { view: View }) {
+  const { run, stacks, metric, place, total } = view;
+  const files = filesByHeat(stacks, metric);
+  const spot = useSpot(view, files);
+  if (!spot) return <p class="empty">No line of source has any cost here.</p>;
+
+  const shaded = cutPieces(run).pieces.length > 0;
+  // A range of characters lies inside its callers', whereas a line's callees mostly have no source.
+  const part = (["self", "total"] as const).find((one) => one === place.heat) ?? (shaded ? "self" : "total");
+  const hottest = (values: Float64Array) => values.reduce((most, value) => Math.max(most, value), 0);
+  const fullHeat = place.scale === "fixed" ? total : hottest(pieceCosts(stacks, metric)[part]);
+  const choices = [...new Set([...files.map(({ file }) => file), spot.file])];
+  const FileChoice = choices.length > FEW_FILES ? Select : Segments;
+  return (
+    <>
+      <div class="toolbar">
+        <FileChoice
+          label="File"
+          value={String(spot.file)}
+          options={choices.map((file) => [String(file), fileLabel(view, file, choices.length > FEW_FILES)])}
+          onChange={(file) => go(selectingSource(run, Number(file)))}
+        />
+        <span class="push" />
+        {shaded && run.sources[spot.file] && <HeatLegend view={view} full={share(fullHeat, total)} />}
+        <Segments
+          label="Cost shown"
+          value={part}
+          options={[
+            ["self", "Self"],
+            ["total", "Total"],
+          ]}
+          onChange={(heat) => go({ heat })}
+        />
+        {run.sources[spot.file] && (
+          <Toggle
+            label="Hide cold lines"
+            value={place.lines === "hot"}
+            onChange={(on) => go({ lines: on ? "hot" : undefined })}
+          />
+        )}
+      </div>
+      {!run.sources[spot.file] && <MissingSource view={view} file={spot.file} />}
+      <SourceLines key={spot.file} view={view} spot={spot} part={part} fullHeat={fullHeat} />
+    </>
+  );
+}
+
+function fileLabel({ run, stacks, metric, total }: View, file: number, long: boolean): string {
+  if (!long) return fileName(run, file);
+  const self = groupCosts(stacks, metric, "file").self[fileGroups(run).get(file) ?? NONE] ?? 0;
+  return `${fileName(run, file)} · ${formatQuantity(share(self, total), "fraction")}${run.sources[file] ? "" : " · no source"}`;
+}
+
+const fileGroups = cached(
+  (run: View["run"]) => new Map(groupFrames(run, "file").keys.map(({ file }, group) => [file, group])),
+);
+
+function HeatLegend({ view, full }: { view: View; full: number }) {
+  const theme = useTheme();
+  const colours = [0, 0.25, 0.5, 0.75, 1].map((heat) => heatColour(heat, theme));
+  return (
+    <>
+      <span class="legend" data-testid="heat-legend">
+        0
+        <span class="heat-scale" style={{ background: `linear-gradient(to right, ${colours.join(", ")})` }} />
+        {formatQuantity(full, "fraction")}
+      </span>
+      <Segments
+        label="Scale of the shading"
+        value={view.place.scale === "fixed" ? "fixed" : "relative"}
+        options={[
+          ["relative", "Relative"],
+          ["fixed", "Fixed"],
+        ]}
+        onChange={(scale) => go({ scale })}
+      />
+    </>
+  );
+}
+
+function MissingSource({ view: { data, run }, file }: { view: View; file: number }) {
+  const path = run.header.files[file];
+  if (data.sourcesWithheld)
+    return (
+      <p class="note">
+        This report was written with <code>--no-source</code>, so it has each line's cost but not its text.
+      </p>
+    );
+  if (path === "") return <p class="note">This code was typed in, and has no file.</p>;
+  const remedy = path === "<expr>" ? "--expr FILE" : "--source DIR";
+  return (
+    <p class="note">
+      <code>{path}</code> was not found. To see its text, write the report again with <code>{remedy}</code>.
+    </p>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Fact, Warning } from "../shell/header";
+import { formatQuantity, formatShare, secondsIn } from "../ui/units";
+import type { Metric } from "./model";
+import { metricName } from "./names";
+import { accuracyOf, costThrough, totalOf } from "./queries/aggregate";
+import { cached } from "./queries/cached";
+import { markFrames, type Stacks } from "./queries/stacks";
+import { samplesWithin } from "./queries/timeline";
+import { spreadOf } from "./runs/spread";
+import type { View } from "./view";
+
+const MOST_METRICS = 5;
+
+function metricFact(stacks: Stacks, metric: Metric): Fact {
+  const total = totalOf(stacks, metric);
+  const approximate = accuracyOf(stacks, metric) === "estimated";
+  const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
+  return {
+    value: `${approximate ? "≈ " : ""}${formatQuantity(total, metric.unit)}`,
+    label: metricName(metric) + ofWhole,
+  };
+}
+
+function collectorFacts(stacks: Stacks): Fact[] {
+  const { run } = stacks;
+  const time = stacks.metrics.find(({ unit }) => secondsIn(unit));
+  if (!time || !run.header.kinds.includes("gc")) return [];
+  const cost = costThrough(
+    stacks,
+    time,
+    markFrames(run, (frame) => run.header.kinds[run.frames.function[frame]] === "gc"),
+  );
+  return cost > 0 ? [{ value: formatShare(cost, totalOf(stacks, time)), label: "in GC" }] : [];
+}
+
+function peakFacts(stacks: Stacks): Fact[] {
+  const levels = stacks.run.numbers("sample.heap");
+  const peak =
+    levels.length > 0 ? samplesWithin(stacks).reduce((most, at) => Math.max(most, levels[at] || 0), 0) : 0;
+  const peaks = [["heap", peak] as const, ...stacks.run.header.peakMemory].filter(([, bytes]) => bytes > 0);
+  return peaks.map(([space, bytes]) => ({ value: formatQuantity(bytes, "bytes"), label: `peak, ${space}` }));
+}
+
+const facts = cached((stacks: Stacks): Fact[] => {
+  const { run } = stacks;
+  if (run.header.failure !== null) return [{ value: "Failed", label: run.header.name }];
+  const first = run.metrics[run.header.defaultMetric];
+  const metrics = [...stacks.metrics].sort((a, b) => Number(b === first) - Number(a === first));
+  // A total of 100% says nothing.
+  const shown = metrics.filter(
+    ({ unit }) => unit !== "percent" || metrics.every((other) => other.unit === unit),
+  );
+  const spread = spreadOf(run.numbers("runTimes"));
+  return [
+    ...shown.slice(0, MOST_METRICS).map((metric) => metricFact(stacks, metric)),
+    ...collectorFacts(stacks),
+    ...(spread ? [{ value: formatQuantity(spread.mean, "microseconds"), label: "mean run time" }] : []),
+    ...peakFacts(stacks),
+  ];
+});
+
+export const factsOf = ({ stacks }: View): Fact[] => facts(stacks);
+
+export function warningsOf({ data, run }: View): Warning[] {
+  const own = run.header.warnings.filter((text) => !data.warnings.some((warning) => warning.text === text));
+  return [...own.map((text) => ({ text, file: null, line: null })), ...data.warnings];
+}

@@ -1,0 +1,74 @@
+// Small pieces that several views show in the same way.
+import { go } from "../shell/place";
+import { Toggle } from "../ui/controls";
+import { formatQuantity, formatShare } from "../ui/units";
+import type { Metric, Run } from "./model";
+import { functionName, KIND_NAMES } from "./names";
+import { accuracyOf, totalOf } from "./queries/aggregate";
+import { cached } from "./queries/cached";
+import { hasInternalFrames, recursiveNodes } from "./queries/filter";
+import type { Stacks } from "./queries/stacks";
+import type { View } from "./view";
+
+export function FunctionLabel({ run, fn }: { run: Run; fn: number }) {
+  const [module, kind] = [run.header.modules[fn], run.header.kinds[fn]];
+  return (
+    <>
+      {functionName(run, fn)}
+      {module && <span class="aside">{module}</span>}
+      {kind !== "ordinary" && kind !== "place" && <span class="badge">{KIND_NAMES[kind]}</span>}
+    </>
+  );
+}
+
+/** "1.20 s (58.0%)". */
+export function amount(stacks: Stacks, metric: Metric, value: number, estimated = false): string {
+  const quantity = `${estimated && value !== 0 ? "≈ " : ""}${formatQuantity(value, metric.unit)}`;
+  return value === 0 || metric.unit === "percent"
+    ? quantity
+    : `${quantity} (${formatShare(value, totalOf(stacks, metric))})`;
+}
+
+const ESTIMATES: Record<Metric["accuracy"], [label: string, reason: string] | undefined> = {
+  exact: undefined,
+  rounded: ["≈ rounded", "The file rounds each figure, so a sum of several is approximate."],
+  tree_estimated: [
+    "≈ estimated",
+    "The file has calls but no stacks, so these are a guess that fits its figures.",
+  ],
+  estimated: ["≈ estimated", "The file does not state these figures; they are worked out from others."],
+};
+
+/** Says that the tree's figures are approximate, if they are. */
+export function EstimateBadge({ view: { stacks, metric } }: { view: View }) {
+  const estimate = ESTIMATES[accuracyOf(stacks, metric)];
+  return estimate ? (
+    <span class="badge estimate" title={estimate[1]}>
+      {estimate[0]}
+    </span>
+  ) : null;
+}
+
+const hasRecursion = cached((stacks: Stacks) => recursiveNodes(stacks).includes(1));
+
+/** Each is offered only where it would change something. */
+export function TidyingToggles({ view: { stacks, place } }: { view: View }) {
+  return (
+    <>
+      {hasInternalFrames(stacks) && (
+        <Toggle
+          label="Hide internals"
+          value={!place.internal}
+          onChange={(on) => go({ internal: on ? undefined : "shown" })}
+        />
+      )}
+      {hasRecursion(stacks) && (
+        <Toggle
+          label="Collapse recursion"
+          value={!!place.collapse}
+          onChange={(on) => go({ collapse: on ? "on" : undefined })}
+        />
+      )}
+    </>
+  );
+}

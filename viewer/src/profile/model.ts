@@ -1,0 +1,118 @@
+// A profile as src/views/html/profile writes it. Ids are indexes into columns, and NONE is no id.
+import type { ReportDocument } from "../shell/documents";
+import type { Finding, Warning } from "../shell/header";
+
+export const NONE = -1;
+
+export type Kind = "ordinary" | "gc" | "idle" | "runtime" | "jit" | "copy" | "internal" | "place";
+export type Scalar = string | number | boolean | null;
+type Pairs = [id: number, value: number][];
+
+export interface MetricHeader {
+  name: string;
+  unit: string;
+  total: number;
+  adding: "sum" | "self_only" | "peak";
+  accuracy: "exact" | "rounded" | "tree_estimated" | "estimated";
+  /** Figures that the file states and its tree cannot give. */
+  stated: {
+    frameSelves: Pairs;
+    functionTotals: Pairs;
+    lineTotals: Pairs;
+    arcs: [caller: number, callee: number, value: number][];
+  };
+}
+
+export interface Metric extends MetricHeader {
+  index: number;
+}
+
+export interface RunHeader {
+  name: string;
+  info: Record<string, unknown>;
+  findings: Finding[];
+  warnings: string[];
+  files: string[];
+  /** These three are by function. */
+  names: string[];
+  modules: string[];
+  kinds: Kind[];
+  metrics: MetricHeader[];
+  defaultMetric: number;
+  sampleMetric: number | null;
+  linesIncludeUnplacedCallees: boolean;
+  howToGetLines: string;
+  holdsEvents: boolean;
+  axisNote: string;
+  details: Record<string, Scalar | Scalar[]>[];
+  markers: { time: number; text: string }[];
+  profiledTime: number | null;
+  peakMemory: [space: string, bytes: number][];
+  log: string;
+  failure: string | null;
+}
+
+export interface ProfileData {
+  format: string;
+  warnings: Warning[];
+  recording: Record<string, unknown>;
+  /** The command line's filters, which were applied before the page was written. */
+  filter: Record<"focus" | "ignore" | "hide", string>;
+  firstRun: number;
+  firstMetric: string;
+  sourcesWithheld: boolean;
+  sources: { name: string; lines: string[] }[];
+  runs: RunHeader[];
+}
+
+/** A whole line has column 0. Offsets say where the columns fall in the line's string. */
+type RangeColumn = "file" | "line" | "column" | "offset" | "endLine" | "endColumn" | "endOffset";
+
+export class Run {
+  readonly header: RunHeader;
+  readonly metrics: Metric[];
+  readonly functions: Record<"file" | "line", Int32Array>;
+  readonly frames: Record<"function" | "range" | "internal", Int32Array>;
+  readonly ranges: Record<RangeColumn, Int32Array>;
+  /** The lines of each file, where its source is embedded. */
+  readonly sources: (string[] | undefined)[];
+
+  constructor(
+    private readonly document: ReportDocument,
+    readonly index: number,
+  ) {
+    const { runs, sources } = document.json<ProfileData>();
+    this.header = runs[index];
+    this.metrics = this.header.metrics.map((metric, index) => ({ ...metric, index }));
+    this.functions = this.table("function", ["file", "line"]);
+    this.frames = this.table("frame", ["function", "range", "internal"]);
+    this.ranges = this.table("range", [
+      "file",
+      "line",
+      "column",
+      "offset",
+      "endLine",
+      "endColumn",
+      "endOffset",
+    ]);
+    const byName = new Map(sources.map(({ name, lines }) => [name, lines]));
+    this.sources = this.header.files.map((name) => byName.get(name));
+  }
+
+  has(column: string): boolean {
+    return this.document.has(`${this.index}/${column}`);
+  }
+
+  numbers(column: string): Float64Array {
+    return this.document.numbers(`${this.index}/${column}`);
+  }
+
+  indexes(column: string): Int32Array {
+    return this.document.indexes(`${this.index}/${column}`);
+  }
+
+  private table<Name extends string>(table: string, names: Name[]): Record<Name, Int32Array> {
+    const columns = names.map((name) => [name, this.indexes(`${table}.${name}`)]);
+    return Object.fromEntries(columns);
+  }
+}

@@ -1,0 +1,101 @@
+// How functions and places are named, for people and in the URL's fragment.
+import type { Changes } from "../shell/place";
+import { baseName } from "../ui/units";
+import { type Kind, type Metric, NONE, type Run } from "./model";
+import { cached } from "./queries/cached";
+import type { Piece } from "./queries/heat";
+
+export const KIND_NAMES: Record<Kind, string> = {
+  ordinary: "code",
+  gc: "garbage collector",
+  idle: "idle",
+  runtime: "runtime",
+  jit: "JIT compiler",
+  copy: "copy",
+  internal: "framework",
+  place: "call site",
+};
+
+export const functionName = (run: Run, fn: number): string => run.header.names[fn] || "(unnamed)";
+
+export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The shortest ending of each path that tells it from the others. */
+const shortFileNames = cached((run: Run): string[] => {
+  const uses = new Map<string, number>();
+  for (const path of run.header.files) uses.set(baseName(path), (uses.get(baseName(path)) ?? 0) + 1);
+  return run.header.files.map(
+    (path) => (uses.get(baseName(path)) === 1 ? baseName(path) : path) || "(console)",
+  );
+});
+
+export const fileName = (run: Run, file: number): string => shortFileNames(run)[file];
+
+export const lineName = (run: Run, file: number, line: number): string =>
+  line > 0 ? `${fileName(run, file)}:${line}` : fileName(run, file);
+
+/** "a.fut:3:5-9" or "a.fut:3:5-4:2", with the end excluded. */
+function spanName(run: Run, file: number, [line, column, endLine, endColumn]: number[]): string {
+  if (column === 0) return lineName(run, file, line);
+  return `${lineName(run, file, line)}:${column}-${endLine === line ? "" : `${endLine}:`}${endColumn}`;
+}
+
+export function rangeName(run: Run, range: number): string {
+  const { file, line, column, endLine, endColumn } = run.ranges;
+  return spanName(run, file[range], [line[range], column[range], endLine[range], endColumn[range]]);
+}
+
+export const pieceName = (run: Run, { file, start, end }: Piece): string =>
+  spanName(run, file, [start.line, start.column, end.line, end.column]);
+
+export const sourceLine = (run: Run, file: number, line: number): string =>
+  run.sources[file]?.[line - 1]?.trim().slice(0, 200) ?? "";
+
+const functionsByName = cached((run: Run) => {
+  const byName = new Map<string, number[]>();
+  run.header.names.forEach((name, fn) => {
+    const namesakes = byName.get(name) ?? [];
+    byName.set(name, namesakes);
+    namesakes.push(fn);
+  });
+  return byName;
+});
+
+export const functionsNamed = (run: Run, name: string): number[] => functionsByName(run).get(name) ?? [];
+
+/** A name, followed by "#n" for the nth of its namesakes. It means the same in another run. */
+export function functionId(run: Run, fn: number): string {
+  const name = run.header.names[fn];
+  const namesakes = functionsNamed(run, name);
+  return namesakes.length > 1 || /^$|#\d+$/.test(name) ? `${name}#${namesakes.indexOf(fn) + 1}` : name;
+}
+
+export function functionWithId(run: Run, id: string): number {
+  const [, name = id, nth = 1] = /^(.*)#(\d+)$/s.exec(id) ?? [];
+  return functionsNamed(run, name)[Number(nth) - 1] ?? functionsNamed(run, id)[0] ?? NONE;
+}
+
+export const NO_SELECTION: Changes = {
+  fn: undefined,
+  module: undefined,
+  file: undefined,
+  line: undefined,
+  column: undefined,
+};
+
+/** The changes that select a file, a line of it, or the piece of source at a column of that line. */
+export const selectingSource = (run: Run, file: number, line = 0, column = 0): Changes => ({
+  ...NO_SELECTION,
+  file: run.header.files[file] || fileName(run, file),
+  line: line || undefined,
+  column: column || undefined,
+});
+
+export const selectingRange = (run: Run, range: number): Changes =>
+  selectingSource(run, run.ranges.file[range], run.ranges.line[range], run.ranges.column[range]);
+
+export const selectingFunction = (run: Run, fn: number): Changes => ({
+  ...NO_SELECTION,
+  fn: functionId(run, fn),
+});

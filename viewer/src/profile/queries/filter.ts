@@ -1,0 +1,141 @@
+// The twin of src/profile/filter.h, and the two ways of tidying a tree that only the page has.
+import { type Metric, NONE, type Run } from "../model";
+import { cached } from "./cached";
+import { bearerOf, functionOf, linked, markFrames, type Stacks, stacksWith } from "./stacks";
+
+/** Each entry marks frames. A stack needs a frame of every `focus`. */
+export type Filter = Record<"focus" | "ignore" | "hide", Uint8Array[]>;
+
+/** The frames whose function's name, module or file passes the test. */
+export function framesMatching(run: Run, test: (text: string) => boolean): Uint8Array {
+  const { names, modules, files } = run.header;
+  const found = (text: string) => text !== "" && test(text);
+  const inFile = files.map(found);
+  const inFunction = names.map((name, fn) => found(name) || found(modules[fn]));
+  return markFrames(run, (frame) => {
+    const [fn, range] = [run.frames.function[frame], run.frames.range[frame]];
+    return (
+      inFunction[fn] === true ||
+      inFile[range === NONE ? run.functions.file[fn] : run.ranges.file[range]] === true
+    );
+  });
+}
+
+export function filtered(stacks: Stacks, { focus, ignore, hide }: Filter): Stacks {
+  if (focus.length + ignore.length + hide.length === 0) return stacks;
+  const needed = focus.map((marked) => stacksWith(stacks, marked));
+  const barred = ignore.map((marked) => stacksWith(stacks, marked));
+  return rebuilt(stacks, {
+    hidden: (node) => hide.some((marked) => marked[stacks.frame[node]]),
+    dropped: (node) => needed.some((found) => !found[node]) || barred.some((found) => found[node]),
+  });
+}
+
+/** The frames of a framework or of the language's runtime. */
+export const internalFrames = cached((run: Run) =>
+  markFrames(run, (frame) => {
+    const kind = run.header.kinds[run.frames.function[frame]];
+    return run.frames.internal[frame] === 1 || kind === "internal" || kind === "runtime";
+  }),
+);
+
+export const hasInternalFrames = cached((stacks: Stacks) => {
+  const marked = internalFrames(stacks.run);
+  return marked.includes(1) && stacks.frame.some((frame) => marked[frame]);
+});
+
+/** Unlike a filter this changes no total, so stated ones still hold. */
+export const withoutInternalFrames = cached((stacks: Stacks): Stacks => {
+  const marked = internalFrames(stacks.run);
+  if (!hasInternalFrames(stacks)) return stacks;
+  return rebuilt(stacks, { hidden: (node) => marked[stacks.frame[node]] === 1, keepsTotals: true });
+});
+
+/** For each node, 1 if its function is further out on its stack too. */
+export const recursiveNodes = cached((stacks: Stacks): Uint8Array => {
+  const recursive = new Uint8Array(stacks.size);
+  const openUntil = new Int32Array(stacks.run.header.names.length);
+  for (let node = 1; node < stacks.size; node++) {
+    const fn = functionOf(stacks, node);
+    if (fn === NONE) continue;
+    if (node < openUntil[fn]) recursive[node] = 1;
+    else openUntil[fn] = stacks.end[node];
+  }
+  return recursive;
+});
+
+/** A function that comes back, directly or through others, continues in its first frame. */
+export const withoutRecursion = cached((stacks: Stacks): Stacks => {
+  const recursive = recursiveNodes(stacks);
+  const reattach = (node: number, parent: number, parents: Int32Array) => {
+    for (let above = parent; recursive[node] && above > 0; above = parents[above]) {
+      if (functionOf(stacks, above) === functionOf(stacks, node)) return parents[above];
+    }
+    return parent;
+  };
+  return recursive.includes(1) ? rebuilt(stacks, { reattach }) : stacks;
+});
+
+interface Changes {
+  /** The frame goes, and its own cost goes to its caller. */
+  hidden?(node: number): boolean;
+  /** The node's own cost goes. */
+  dropped?(node: number): boolean;
+  /** Another parent for the node, given the new parents so far. */
+  reattach?(node: number, parent: number, parents: Int32Array): number;
+  keepsTotals?: boolean;
+}
+
+function rebuilt(source: Stacks, { hidden, dropped, reattach, keepsTotals }: Changes): Stacks {
+  const parents = new Int32Array(source.size).fill(NONE);
+  const standIn = new Int32Array(source.size);
+  for (let node = 1; node < source.size; node++) {
+    const parent = standIn[source.parent[node]];
+    standIn[node] = hidden?.(node) ? parent : node;
+    if (standIn[node] === node) parents[node] = reattach ? reattach(node, parent, parents) : parent;
+  }
+  const origin = preOrder(parents);
+  const position = new Int32Array(source.size);
+  const depth = new Int32Array(origin.length);
+  for (let node = 1; node < origin.length; node++) {
+    position[origin[node]] = node;
+    depth[node] = depth[position[parents[origin[node]]]] + 1;
+  }
+  const target = standIn.map((kept, node) => (dropped?.(node) ? NONE : position[kept]));
+
+  const self = cached((metric: Metric) => {
+    const [before, after] = [source.self(metric), new Float64Array(origin.length)];
+    for (let node = 0; node < source.size; node++)
+      if (target[node] !== NONE) after[target[node]] += before[node];
+    return after;
+  });
+  const statedTotals = cached((metric: Metric) => {
+    const before = keepsTotals ? source.statedTotals(metric) : undefined;
+    return before && Float64Array.from(origin, (node) => before[node]);
+  });
+  return {
+    ...source,
+    ...linked(depth),
+    frame: origin.map((node) => source.frame[node]),
+    whole: source.whole && keepsTotals === true,
+    bearer: (source.bearer ?? target).map((_, node) => target[bearerOf(source, node)] ?? NONE),
+    self,
+    statedTotals,
+  };
+}
+
+/** The root and the nodes that have a parent, in pre-order. Parents come before their children. */
+function preOrder(parents: Int32Array): Int32Array {
+  const sizes = new Int32Array(parents.length).fill(1);
+  for (let node = parents.length - 1; node > 0; node--)
+    if (parents[node] !== NONE) sizes[parents[node]] += sizes[node];
+  const order = new Int32Array(sizes[0]);
+  const nextFree = new Int32Array(parents.length).fill(1);
+  for (let node = 1; node < parents.length; node++) {
+    if (parents[node] === NONE) continue;
+    order[nextFree[parents[node]]] = node;
+    nextFree[node] = nextFree[parents[node]] + 1;
+    nextFree[parents[node]] += sizes[node];
+  }
+  return order;
+}

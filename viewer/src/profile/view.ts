@@ -1,0 +1,98 @@
+// What the URL's fragment asks to see of a profile, worked out once for all the views.
+import { useMemo } from "preact/hooks";
+import type { ReportDocument } from "../shell/documents";
+import { type Place, usePlace } from "../shell/place";
+import { type Metric, NONE, type ProfileData, Run } from "./model";
+import { fileName, functionWithId } from "./names";
+import { totalOf } from "./queries/aggregate";
+import { cached } from "./queries/cached";
+import { filtered, withoutInternalFrames, withoutRecursion } from "./queries/filter";
+import { allStacks, type Stacks } from "./queries/stacks";
+import { stacksWithin } from "./queries/timeline";
+import { type FilterName, framesOfTerm, termsOf } from "./terms";
+
+/** The one selection that all views share. NONE and 0 mean that a part is not chosen. */
+export interface Selection {
+  fn: number;
+  module?: string;
+  file: number;
+  line: number;
+  column: number;
+}
+
+export interface View {
+  data: ProfileData;
+  place: Place;
+  run: Run;
+  /** After the filters and the window of time. Every figure comes from these. */
+  stacks: Stacks;
+  metric: Metric;
+  total: number;
+  selection: Selection;
+  /** The frames that the search finds, while there is one. */
+  matches?: Uint8Array;
+}
+
+export const runOf = cached((document: ReportDocument, index: number) => new Run(document, index));
+
+function stacksAt(run: Run, place: Place): Stacks {
+  const window = { from: Number(place.from), to: Number(place.to) };
+  const marks = (filter: FilterName) => termsOf(place, filter).map((term) => framesOfTerm(run, term));
+  const stacks = window.from < window.to ? stacksWithin(run, window) : allStacks(run);
+  return filtered(stacks, { focus: marks("focus"), ignore: marks("ignore"), hide: marks("hide") });
+}
+
+function selectionAt(run: Run, place: Place): Selection {
+  const file = run.header.files.findIndex(
+    (path, file) => place.file === path || place.file === fileName(run, file),
+  );
+  const position = (text?: string) => (file === NONE ? 0 : Math.max(0, Math.trunc(Number(text)) || 0));
+  const fn = place.fn === undefined ? NONE : functionWithId(run, place.fn);
+  return { fn, module: place.module, file, line: position(place.line), column: position(place.column) };
+}
+
+export function useView(document: ReportDocument): View {
+  const place = usePlace();
+  const data = document.json<ProfileData>();
+  const run = runOf(document, Number(place.run) in data.runs ? Number(place.run) : data.firstRun);
+  const stacks = useMemo(
+    () => stacksAt(run, place),
+    [run, place.from, place.to, place.focus, place.ignore, place.hide],
+  );
+  const matches = useMemo(
+    () => (place.search ? framesOfTerm(run, place.search) : undefined),
+    [run, place.search],
+  );
+  const wanted = [place.metric, data.firstMetric, run.metrics[run.header.defaultMetric].name];
+  const metric =
+    wanted.flatMap((name) => stacks.metrics.filter((one) => one.name === name))[0] ?? stacks.metrics[0];
+  return {
+    data,
+    place,
+    run,
+    stacks,
+    metric,
+    total: totalOf(stacks, metric),
+    selection: selectionAt(run, place),
+    matches,
+  };
+}
+
+/** The stacks as the flame graph and the tree draw them. */
+export function tidiedStacks({ stacks, place }: View): Stacks {
+  const shown = place.internal ? stacks : withoutInternalFrames(stacks);
+  return place.collapse ? withoutRecursion(shown) : shown;
+}
+
+/** What the work costs. These have a column however narrow the page is. */
+export const isPrice = ({ unit }: Metric): boolean => unit === "hours" || unit === "money";
+
+/** The metrics that earn a column beside the chosen one: the default, memory, and what the work costs. */
+export function companions({ stacks, metric, run }: View): Metric[] {
+  const wanted = (other: Metric) =>
+    other.index === run.header.defaultMetric || other.unit === "bytes" || isPrice(other);
+  const comparable = (other: Metric) => other.adding !== "peak" && metric.adding !== "peak";
+  return stacks.metrics.filter((other) => other !== metric && wanted(other) && comparable(other));
+}
+
+export const barOf = ({ unit }: Metric): string => (unit === "bytes" ? "--bar-memory" : "--bar");
