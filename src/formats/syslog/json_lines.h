@@ -1,0 +1,91 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace spent::formats::syslog {
+
+/// A buffer of compact JSON, a value a line. Most of the output is fixed keys and plain ASCII, which this
+/// copies as they are; JsonWriter would look at each byte. Every value is followed by a comma, which
+/// closing takes back, so there is no state to keep.
+class JsonLines {
+ public:
+  std::string_view bytes() const { return {bytes_.data(), size_}; }
+  std::size_t size() const { return size_; }
+  /// Takes back all that was written since size() gave this.
+  void truncate(std::size_t size) { size_ = size; }
+
+  /// A key of our own, which needs no escaping.
+  JsonLines& key(std::string_view name) { return put("\"", name, "\":"); }
+  /// A key from the input.
+  JsonLines& foreign_key(std::string_view name) {
+    text(name);
+    bytes_[size_ - 1] = ':';
+    return *this;
+  }
+
+  /// Bytes that are not UTF-8 are read as Latin-1.
+  void text(std::string_view text) {
+    if (is_plain(text)) {
+      put("\"", text, "\",");
+    } else {
+      escaped(text);
+    }
+  }
+  void text_or_null(std::string_view value) { value.empty() ? null() : text(value); }
+  void null() { put("null,"); }
+  void flag(bool value) { put(value ? "true," : "false,"); }
+  void number(double value);
+  void number(std::integral auto value) {
+    constexpr std::size_t kLongest = 21;
+    char* const start = room(kLongest);
+    char* const end = std::to_chars(start, start + kLongest - 1, value).ptr;
+    *end = ',';
+    size_ += static_cast<std::size_t>(end - start) + 1;
+  }
+  template <class Number>
+  void number(const std::optional<Number>& value) {
+    value ? number(*value) : null();
+  }
+
+  JsonLines& begin_object() { return put("{"); }
+  JsonLines& begin_array() { return put("["); }
+  void end_object() { close("},"); }
+  void end_array() { close("],"); }
+  void end_line() { close("\n"); }
+
+ private:
+  /// It has no early exit, so that the compiler can vectorise it.
+  static bool is_plain(std::string_view text) {
+    unsigned char special = 0;
+    for (const char c : text) special |= (static_cast<signed char>(c) < ' ') | (c == '"') | (c == '\\');
+    return special == 0;
+  }
+  void escaped(std::string_view text);
+
+  char* room(std::size_t size) {
+    if (bytes_.size() - size_ < size) grow(size);
+    return bytes_.data() + size_;
+  }
+  void grow(std::size_t size);
+  template <class... Pieces>
+  [[gnu::always_inline]] JsonLines& put(const Pieces&... pieces) {
+    const std::size_t size = (std::string_view(pieces).size() + ...);
+    char* at = room(size);
+    ((at += std::string_view(pieces).copy(at, std::string_view::npos)), ...);
+    size_ += size;
+    return *this;
+  }
+  void close(std::string_view mark) {
+    if (bytes_[size_ - 1] == ',') --size_;
+    put(mark);
+  }
+
+  std::string bytes_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace spent::formats::syslog
