@@ -1,12 +1,31 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <concepts>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace spent::formats::syslog {
+
+/// A key of our own, spelt as JSON when the program is compiled, and padded so that one move copies it.
+class JsonKey {
+ public:
+  consteval JsonKey(const char* name) {
+    spelt_.at(size_++) = '"';
+    while (*name != '\0') spelt_.at(size_++) = *name++;
+    spelt_.at(size_++) = '"';
+    spelt_.at(size_++) = ':';
+  }
+  constexpr std::string_view name() const { return {spelt_.data() + 1, size_ - 3}; }
+
+ private:
+  friend class JsonLines;
+  std::array<char, 24> spelt_{};
+  std::size_t size_ = 0;
+};
 
 /// A buffer of compact JSON, a value a line. Most of the output is fixed keys and plain ASCII, which this
 /// copies as they are; JsonWriter would look at each byte. Every value is followed by a comma, which
@@ -18,8 +37,11 @@ class JsonLines {
   /// Takes back all that was written since size() gave this.
   void truncate(std::size_t size) { size_ = size; }
 
-  /// A key of our own, which needs no escaping.
-  JsonLines& key(std::string_view name) { return put("\"", name, "\":"); }
+  [[gnu::always_inline]] JsonLines& key(const JsonKey& key) {
+    std::memcpy(room(key.spelt_.size()), key.spelt_.data(), key.spelt_.size());
+    size_ += key.size_;
+    return *this;
+  }
   /// A key from the input.
   JsonLines& foreign_key(std::string_view name) {
     text(name);
@@ -28,13 +50,7 @@ class JsonLines {
   }
 
   /// Bytes that are not UTF-8 are read as Latin-1.
-  void text(std::string_view text) {
-    if (is_plain(text)) {
-      put("\"", text, "\",");
-    } else {
-      escaped(text);
-    }
-  }
+  void text(std::string_view text);
   void text_or_null(std::string_view value) { value.empty() ? null() : text(value); }
   void null() { put("null,"); }
   void flag(bool value) { put(value ? "true," : "false,"); }
@@ -58,28 +74,19 @@ class JsonLines {
   void end_line() { close("\n"); }
 
  private:
-  /// It has no early exit, so that the compiler can vectorise it.
-  static bool is_plain(std::string_view text) {
-    unsigned char special = 0;
-    for (const char c : text) special |= (static_cast<signed char>(c) < ' ') | (c == '"') | (c == '\\');
-    return special == 0;
-  }
   void escaped(std::string_view text);
 
-  char* room(std::size_t size) {
+  [[gnu::always_inline]] char* room(std::size_t size) {
     if (bytes_.size() - size_ < size) grow(size);
     return bytes_.data() + size_;
   }
   void grow(std::size_t size);
-  template <class... Pieces>
-  [[gnu::always_inline]] JsonLines& put(const Pieces&... pieces) {
-    const std::size_t size = (std::string_view(pieces).size() + ...);
-    char* at = room(size);
-    ((at += std::string_view(pieces).copy(at, std::string_view::npos)), ...);
-    size_ += size;
+  [[gnu::always_inline]] JsonLines& put(std::string_view bytes) {
+    std::memcpy(room(bytes.size()), bytes.data(), bytes.size());
+    size_ += bytes.size();
     return *this;
   }
-  void close(std::string_view mark) {
+  [[gnu::always_inline]] void close(std::string_view mark) {
     if (bytes_[size_ - 1] == ',') --size_;
     put(mark);
   }

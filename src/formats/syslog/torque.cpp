@@ -175,7 +175,7 @@ void TorqueWriter::write_extra(JsonLines& out) {
   if (left.none() && others_.empty()) return;
   out.key("extra").begin_object();
   for (std::size_t place = 0; place < left.size(); ++place) {
-    if (left[place]) out.key(kTorqueKeys[place].logged).text(values_[place]);
+    if (left[place]) out.foreign_key(kTorqueKeys[place].logged).text(values_[place]);
   }
   for (const accounting::Field& field : others_) out.foreign_key(field.key).text(field.value);
   out.end_object();
@@ -184,7 +184,7 @@ void TorqueWriter::write_extra(JsonLines& out) {
 void TorqueWriter::write_keys(KnownKey first, KnownKey last, JsonLines& out) {
   for (std::size_t place = first.place; place <= last.place; ++place) {
     const TorqueKey& key = kTorqueKeys[place];
-    out.key(key.name);
+    out.key(key.written);
     if (logged_[place] && write_value(key.type, values_[place], out)) {
       written_[place] = true;
     } else {
@@ -198,7 +198,7 @@ void TorqueWriter::write_others(std::string_view prefix, KnownKey first, KnownKe
   std::erase_if(others_, [&](const accounting::Field& field) {
     std::string_view name = field.key;
     if (!take_prefix(name, prefix) || name.empty()) return false;
-    const auto is_taken = [&](const TorqueKey& key) { return key.name == name; };
+    const auto is_taken = [&](const TorqueKey& key) { return key.written.name() == name; };
     if (std::any_of(&kTorqueKeys[first.place], &kTorqueKeys[last.place] + 1, is_taken)) return false;
     out.foreign_key(name).text(field.value);
     return true;

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "formats/syslog/json_lines.h"
+
 /// The keys of an accounting record that hnormalise knows, in the order in which it writes them.
 namespace spent::formats::syslog {
 
@@ -11,7 +13,7 @@ enum class ValueType : std::uint8_t { text, integer, size, duration, nodes, requ
 
 struct TorqueKey {
   std::string_view logged;
-  std::string_view name;
+  JsonKey written;
   ValueType type = ValueType::text;
 };
 
