@@ -28,7 +28,8 @@ const Format* first_that_fits(Input& input, Wanted wanted) {
   std::string_view rest = head;
   for (int line = 0; line <= kBannerLines && !rest.empty(); ++line, take_line(rest)) {
     for (const Format& format : all_formats()) {
-      if (!wanted(format) || !format.sniff(rest)) continue;
+      // A loose format would fit some line of almost anything.
+      if (!wanted(format) || (format.loose && line > 0) || !format.sniff(rest)) continue;
       input.skip(head.size() - rest.size());
       return &format;
     }

@@ -27,6 +27,8 @@ struct Exporter {
 };
 
 const std::vector<Exporter>& all_exporters();
+/// Throws UsageError if there is none of that name.
+const Exporter& find_exporter(std::string_view name);
 
 // Each folder lists its own, in its formats.cpp.
 std::vector<Exporter> r_exporters();

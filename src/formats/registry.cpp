@@ -26,4 +26,11 @@ const std::vector<Exporter>& all_exporters() {
   return all;
 }
 
+const Exporter& find_exporter(std::string_view name) {
+  for (const Exporter& exporter : all_exporters()) {
+    if (exporter.name == name) return exporter;
+  }
+  throw UsageError("there is no export format " + std::string(name));
+}
+
 }  // namespace spent::formats

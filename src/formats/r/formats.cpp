@@ -1,10 +1,13 @@
-#include "formats/exporter.h"
+#include "formats/r/r.h"
 #include "formats/registry.h"
 
 namespace spent::formats {
 
-std::vector<Format> r_formats() { return {}; }
+std::vector<Format> r_formats() {
+  return {{"rprof", Model::profile, r::sniff_rprof, r::read_rprof},
+          {"rprofmem", Model::profile, r::sniff_rprofmem, r::read_rprofmem}};
+}
 
-std::vector<Exporter> r_exporters() { return {}; }
+std::vector<Exporter> r_exporters() { return {{"frames", r::write_frames}}; }
 
 }  // namespace spent::formats

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/json_reader.h"
+#include "profile/profile.h"
+
+namespace spent::formats::futhark {
+
+/// An event without its duration: all that its thousands of repeats have in common.
+struct EventKind {
+  std::string name;
+  std::string provenance;
+  std::string description;  ///< Before 0.25.32, in place of provenance and details.
+  std::string details;      ///< "grid", "block" and "shared memory", as lines of "key=number".
+
+  void clear();
+};
+
+/// Collects one event from the values inside its JSON object.
+class EventFields {
+ public:
+  /// `level` is where the event's own keys stand in the path.
+  void text(const JsonPath& path, std::size_t level, std::string_view text);
+  void number(const JsonPath& path, std::size_t level, double number);
+  void clear();
+  bool complete() const { return duration >= 0 && !kind.name.empty(); }
+
+  EventKind kind;
+  std::optional<double> duration;
+};
+
+/// Adds events to one run.
+class EventRecorder {
+ public:
+  explicit EventRecorder(profile::Profile& profile);
+
+  /// A number for the kind, the same whenever it recurs.
+  std::uint32_t identify(const EventKind& kind);
+  void add(std::uint32_t kind, double duration);
+  void finish();
+
+ private:
+  /// Multicore code times each parallel operation three times over, in layers.
+  enum class Layer : std::uint8_t { none, task, loop, chunk };
+  struct Known {
+    profile::NodeId node;
+    Layer layer;
+    double detail_index;
+  };
+
+  static Layer layer_of(std::string_view name);
+
+  profile::Profile& profile_;
+  StringPool keys_;
+  std::string key_;
+  std::vector<Known> known_;
+  bool multicore_ = false;
+};
+
+}  // namespace spent::formats::futhark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace spent::formats::ghc {
+
+/// One of the report's two tables, as its heading describes it. Columns count code points.
+struct TableLayout {
+  bool is_tree = false;
+  bool has_counts = false;  ///< Ticks and bytes.
+  std::size_t module_column = 0;
+  std::optional<std::size_t> src_column;
+  std::size_t number_column = 0;
+};
+
+/// Nothing if the line is no heading.
+std::optional<TableLayout> parse_heading(std::string_view line);
+
+struct ReportRow {
+  std::string_view label;
+  std::string_view module;
+  std::string_view src;
+  std::size_t indent = 0;  ///< Says nothing if the label is empty.
+  std::int64_t number = 0;
+  double entries = 0;
+  // Each is for time, then allocation.
+  std::array<double, 2> individual{};
+  std::array<double, 2> inherited{};
+  std::array<double, 2> counts{};
+};
+
+/// False if the line is no row of this table.
+bool parse_row(std::string_view line, const TableLayout& layout, ReportRow& row);
+
+}  // namespace spent::formats::ghc

@@ -1,0 +1,178 @@
+#include "formats/ghc/report_tree.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/chunks.h"
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "formats/ghc/cost_centres.h"
+
+namespace spent::formats::ghc {
+namespace {
+
+using profile::FrameId;
+using profile::NodeId;
+
+/// Hangs rows under one another by their indent.
+class TreeAssembler {
+ public:
+  TreeAssembler(const TableLayout& layout, const Header& header, Diagnostics& diagnostics,
+                profile::Profile& profile)
+      : layout_(layout), header_(header), diagnostics_(diagnostics), profile_(profile) {
+    profile_.node_numbers.push_back(0);
+  }
+
+  profile::Profile& profile() { return profile_; }
+  bool stopped() const { return stopped_; }
+
+  /// Whether the row is all that the header's totals still lack, so that its last number is whole.
+  bool completes(const ReportRow& row) const {
+    return !layout_.has_counts || bytes_ + row.counts[1] == header_.bytes;
+  }
+
+  /// The tree has one root, so a second means that another report has begun.
+  bool fits(const ReportRow& row) const {
+    return open_.empty() || row.label.empty() || row.indent > open_.front().indent;
+  }
+
+  void add(const ReportRow& row, FrameId frame) {
+    place_unlabelled(row.label.empty() ? std::nullopt : std::optional(row.indent));
+    bytes_ += row.counts[1];
+    if (row.label.empty()) {
+      unlabelled_ = {row, frame};
+    } else {
+      attach(row, frame, row.indent);
+    }
+  }
+
+  /// When two processes write one file, the tail of the longer report follows the shorter from mid-line.
+  void reject(std::string_view line, std::uint64_t number) {
+    std::string_view rest = line;
+    stopped_ =
+        layout_.has_counts ? bytes_ == header_.bytes : parse_local_number(take_last_word(rest)).has_value();
+    diagnostics_.damage(
+        number, fmt::format("expected a row of the cost-centre tree, not {}; {}", excerpt(trim(line)),
+                            stopped_ ? "stopped there, since the rest may be of another run" : "skipped it"));
+    // A lost row's children must not pass for those of its elder sibling.
+    if (const std::size_t indent = line.size() - trim_left(line).size(); indent > 0 && open_.size() > 1) {
+      close_from(std::max(indent, open_[1].indent));
+    }
+  }
+
+  void finish() { place_unlabelled(std::nullopt); }
+
+ private:
+  struct OpenRow {
+    std::size_t indent;
+    NodeId node;
+  };
+
+  void close_from(std::size_t indent) {
+    while (!open_.empty() && open_.back().indent >= indent) open_.pop_back();
+  }
+
+  void attach(const ReportRow& row, FrameId frame, std::size_t indent) {
+    close_from(indent);
+    const NodeId node = profile_.tree.append(open_.empty() ? profile::kRoot : open_.back().node, frame);
+    open_.push_back({indent, node});
+    profile_.node_numbers.push_back(row.number);
+    profile_.metrics[kEntries].add(node, row.entries);
+    for (const std::size_t side : {0, 1}) {
+      profile::Metric& metric = profile_.metrics[kTime + side];
+      metric.add(node, layout_.has_counts ? row.counts[side] : row.individual[side]);
+      if (layout_.has_counts) continue;
+      metric.stated.node_totals.resize(node + 1, row.inherited[side]);  // The root takes the first row's.
+    }
+  }
+
+  /// An empty label hides its row's indent, so the row waits for the next one to tell it.
+  void place_unlabelled(std::optional<std::size_t> next_indent) {
+    if (!unlabelled_) return;
+    const auto [row, frame] = *std::exchange(unlabelled_, std::nullopt);
+    const std::size_t shallowest = open_.empty() ? 0 : open_.front().indent + 1;
+    const std::size_t deepest = open_.empty() ? 0 : open_.back().indent + 1;
+    const bool has_children = row.inherited[0] > row.individual[0] || row.inherited[1] > row.individual[1];
+    const std::size_t next = std::max<std::size_t>(next_indent.value_or(deepest + 1), 1);
+    attach(row, frame, std::clamp(has_children ? next - 1 : next, shallowest, deepest));
+  }
+
+  const TableLayout& layout_;
+  const Header& header_;
+  Diagnostics& diagnostics_;
+  profile::Profile& profile_;
+  std::vector<OpenRow> open_;
+  std::optional<std::pair<ReportRow, FrameId>> unlabelled_;  ///< Only its numbers are still valid.
+  double bytes_ = 0;
+  bool stopped_ = false;
+};
+
+class TreeWorker final : public ChunkWorker {
+ public:
+  TreeWorker(const TableLayout& layout, Diagnostics& diagnostics, TreeAssembler& assembler)
+      : layout_(layout), diagnostics_(diagnostics), assembler_(assembler) {}
+
+  void parse(std::string_view text) override {
+    lines_.clear();
+    unterminated_ = !text.ends_with('\n');
+    while (!text.empty()) {
+      Line& line = lines_.emplace_back(Line{take_line(text)});
+      if (!parse_row(line.text, layout_, line.row)) continue;
+      key_.assign(line.row.label)
+          .append(1, '\n')
+          .append(line.row.module)
+          .append(1, '\n')
+          .append(line.row.src);
+      line.centre = centres_.intern(key_);
+    }
+    frames_.resize(centres_.size());
+  }
+
+  void merge(std::uint64_t first_line) override {
+    for (std::size_t index = 0; index < lines_.size() && !assembler_.stopped(); ++index) {
+      const Line& line = lines_[index];
+      if (!line.centre && trim(line.text).empty()) continue;
+      if (unterminated_ && index + 1 == lines_.size() && !(line.centre && assembler_.completes(line.row))) {
+        diagnostics_.damage(first_line + index, "the file is truncated in this row, which was dropped");
+      } else if (line.centre && assembler_.fits(line.row)) {
+        FrameId& frame = frames_[*line.centre];
+        if (!frame.valid())
+          frame = add_centre(assembler_.profile(), line.row.label, line.row.module, line.row.src);
+        assembler_.add(line.row, frame);
+      } else {
+        assembler_.reject(line.text, first_line + index);
+      }
+    }
+  }
+
+ private:
+  struct Line {
+    std::string_view text;
+    ReportRow row;
+    std::optional<std::uint32_t> centre;  ///< In centres_; nothing if the line is no row.
+  };
+
+  const TableLayout& layout_;
+  Diagnostics& diagnostics_;
+  TreeAssembler& assembler_;
+  std::vector<Line> lines_;
+  bool unterminated_ = false;
+  std::string key_;
+  StringPool centres_;
+  std::vector<FrameId> frames_;
+};
+
+}  // namespace
+
+void read_report_tree(Reading& reading, const TableLayout& layout, const Header& header,
+                      profile::Profile& profile) {
+  TreeAssembler assembler(layout, header, reading.diagnostics, profile);
+  map_chunks(reading.input, {.threads = reading.options.threads},
+             [&] { return std::make_unique<TreeWorker>(layout, reading.diagnostics, assembler); });
+  assembler.finish();
+}
+
+}  // namespace spent::formats::ghc

@@ -1,0 +1,179 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "formats/r/r.h"
+#include "profile/aggregate.h"
+
+namespace spent::formats::r {
+namespace {
+
+using profile::FileId;
+using profile::kRoot;
+using profile::NodeId;
+using profile::Profile;
+
+/// As profvis shows a path: without the current folder, and for a package's file from its own folder on.
+std::string shown_path(std::string_view path) {
+  std::string shown =
+      absl::StrReplaceAll(std::string(path), {{std::filesystem::current_path().native(), ""}});
+  const std::string lower = absl::AsciiStrToLower(shown);
+  if (!lower.ends_with(".r")) return shown;
+  const std::size_t first_name = lower.find_first_not_of('/');
+  const std::size_t inside = std::min(lower.find("/r/", first_name), lower.find("/inst/", first_name));
+  return inside == std::string::npos ? shown : shown.substr(shown.rfind('/', inside - 1) + 1);
+}
+
+/// One line of the table, less what belongs to its sample.
+struct FrameRow {
+  std::size_t depth;
+  std::string label;  ///< As a CSV cell.
+  std::string place;  ///< "filenum,linenum".
+  std::string file;
+  bool innermost;  ///< Before any row was deleted; only that one carries the change in memory.
+};
+
+class FrameRows {
+ public:
+  explicit FrameRows(const Exporting& exporting) : exporting_(exporting), profile_(exporting.profile) {}
+
+  /// Innermost first. The line that was running is a row of its own, if its source is at hand.
+  std::vector<FrameRow> of(NodeId leaf) {
+    std::vector<std::pair<std::optional<std::string_view>, profile::RangeId>> calls;
+    bool before_first_call = true;
+    for (NodeId node = leaf; node != kRoot; node = profile_.tree.parent(node)) {
+      const profile::Frame& frame = frame_at(node);
+      if (node == leaf && frame.function.valid() &&
+          profile_.symbols[frame.function].kind == profile::Kind::gc) {
+        calls.emplace_back(profile_.symbols[frame.function].name, profile::RangeId());
+        continue;
+      }
+      if (std::exchange(before_first_call, false) && frame.range.valid())
+        calls.emplace_back(std::nullopt, frame.range);
+      if (!frame.function.valid()) continue;
+      const NodeId caller = profile_.tree.parent(node);
+      calls.emplace_back(profile_.symbols[frame.function].name,
+                         caller == kRoot ? profile::RangeId() : frame_at(caller).range);
+    }
+
+    std::vector<FrameRow> rows;
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+      const auto& [name, place] = calls[index];
+      FrameRow row{calls.size() - index, name ? csv_cell(*name) : "NA", "NA,NA", "NA", index == 0};
+      if (place.valid() && source_of(profile_.symbols[place].file)) {
+        locate(row, profile_.symbols[place], !name);
+      } else if (!name) {
+        continue;
+      }
+      rows.push_back(std::move(row));
+    }
+    return rows;
+  }
+
+ private:
+  struct Source {
+    std::string shown;
+    std::vector<std::string> lines;
+  };
+
+  const profile::Frame& frame_at(NodeId node) const { return profile_.symbols[profile_.tree.frame(node)]; }
+
+  const std::optional<Source>& source_of(FileId file) {
+    const auto [entry, added] = sources_.try_emplace(file);
+    if (const auto found =
+            added ? exporting_.sources.find(profile_.symbols[file], exporting_.warnings) : std::nullopt) {
+      entry->second = Source{csv_cell(shown_path(profile_.symbols[file]))};
+      for (std::string_view text = found->bytes; !text.empty();)
+        entry->second->lines.emplace_back(take_line(text));
+    }
+    return entry->second;
+  }
+
+  void locate(FrameRow& row, const profile::Range& range, bool label_with_code) {
+    const Source& source = *source_of(range.file);
+    row.place = fmt::format("{},{}", range.file + 1, range.line);
+    row.file = source.shown;
+    if (!label_with_code || range.line > source.lines.size()) return;
+    const std::string_view code = source.lines[range.line - 1];
+    row.label = csv_cell(code.substr(std::min(code.find_first_not_of(' '), code.size())));
+  }
+
+  const Exporting& exporting_;
+  const Profile& profile_;
+  std::map<std::size_t, std::optional<Source>> sources_;
+};
+
+struct SampleRows {
+  std::size_t time;
+  const std::vector<FrameRow>* rows;
+  double level;   ///< MiB.
+  double change;  ///< Since the last sample that had frames.
+};
+
+/// Brings equal stacks together, the widest branch first and a stack that ends there last.
+void sort_merged(std::vector<SampleRows>& samples) {
+  std::erase_if(samples, [](const SampleRows& sample) { return sample.rows->empty(); });
+  StringPool labels;
+  profile::StackTree tree;
+  std::map<const std::vector<FrameRow>*, std::vector<NodeId>> paths;
+  std::vector<double> widths;
+  for (const SampleRows& sample : samples) {
+    const auto [path, added] = paths.try_emplace(sample.rows, 1, kRoot);
+    for (auto row = sample.rows->rbegin(); added && row != sample.rows->rend(); ++row) {
+      path->second.push_back(tree.child(path->second.back(), profile::FrameId(labels.intern(row->label))));
+    }
+    widths.resize(tree.size());
+    ++widths[path->second.back()];
+  }
+  if (samples.empty()) return;
+  widths = profile::subtree_sums(tree.parents(), widths);
+  std::ranges::stable_sort(samples, [&](const SampleRows& a, const SampleRows& b) {
+    const std::vector<NodeId>& one = paths[a.rows];
+    const std::vector<NodeId>& other = paths[b.rows];
+    const auto [x, y] = std::mismatch(one.begin(), one.end(), other.begin(), other.end());
+    if (x == one.end() || y == other.end()) return x != one.end();
+    return widths[*x] != widths[*y] ? widths[*x] > widths[*y] : *x < *y;
+  });
+  for (std::size_t index = 0; index < samples.size(); ++index) samples[index].time = index + 1;
+}
+
+}  // namespace
+
+void write_frames(Exporting& exporting) {
+  const profile::Timeline& timeline = exporting.profile.timeline;
+  if (timeline.nodes.empty() && exporting.profile.tree.size() > 1) {
+    throw Error("the table of frames needs samples in order, which this profile lacks; try --to folded");
+  }
+  FrameRows rows(exporting);
+  std::map<std::size_t, std::vector<FrameRow>> rows_by_node;
+  std::vector<SampleRows> samples;
+  for (std::size_t sample = 0; sample < timeline.nodes.size(); ++sample) {
+    const NodeId node = timeline.nodes[sample];
+    if (node == kRoot) continue;
+    const auto [entry, added] = rows_by_node.try_emplace(node);
+    if (added) entry->second = rows.of(node);
+    const bool known = !timeline.heap_levels.empty() && !std::isnan(timeline.heap_levels[sample]);
+    const double level = known ? timeline.heap_levels[sample] / 0x1p20 : 0;
+    samples.push_back(
+        {sample + 1, &entry->second, level, samples.empty() ? 0 : level - samples.back().level});
+  }
+  if (exporting.sort) sort_merged(samples);
+
+  exporting.out.write("time,depth,label,filenum,linenum,memalloc,meminc,filename\n");
+  for (const SampleRows& sample : samples) {
+    for (const FrameRow& row : *sample.rows) {
+      exporting.out.print("{},{},{},{},{:.6f},{:.6f},{}\n", sample.time, row.depth, row.label, row.place,
+                          sample.level, row.innermost ? sample.change : 0.0, row.file);
+    }
+  }
+}
+
+}  // namespace spent::formats::r

@@ -1,0 +1,183 @@
+#include "formats/r/stacks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/limits.h"
+#include "base/scan.h"
+
+namespace spent::formats::r {
+namespace {
+
+using profile::FrameId;
+using profile::Kind;
+using profile::NodeId;
+
+constexpr std::string_view kHideMarker = "..stacktraceoff..";
+constexpr std::string_view kShowMarker = "..stacktraceon..";
+/// Past this much distinct text, remembering stacks no longer pays for its memory.
+constexpr std::size_t kMostKnownBytes = 32 * limits::kMiB;
+
+struct Location {
+  std::uint32_t file;
+  std::uint32_t line;
+};
+
+/// "2#7" and the space after it.
+std::optional<Location> take_location(std::string_view& text) {
+  std::string_view rest = text;
+  const auto file = take_integer<std::uint32_t>(rest);
+  const auto line = file && take_prefix(rest, "#") ? take_integer<std::uint32_t>(rest) : std::nullopt;
+  if (!line || !(rest.empty() || take_prefix(rest, " "))) return std::nullopt;
+  text = rest;
+  return Location{*file, *line};
+}
+
+/// Nothing is escaped, so a quote closes a name only if what follows it can start a frame.
+std::size_t closing_quote(std::string_view text) {
+  std::size_t quote = 0;
+  while ((quote = text.find('"', quote + 1)) != std::string_view::npos) {
+    std::string_view after = text.substr(quote + 1);
+    if (after.empty() || (take_prefix(after, " ") && (after.starts_with('"') || take_location(after)))) break;
+  }
+  return quote;
+}
+
+/// Takes one frame: a name, with the location in it that was running before it. Either may be absent.
+Stacks::Status take_token(std::string_view& text, std::string_view& token) {
+  std::string_view rest = text;
+  const bool located = take_location(rest).has_value();
+  if (rest.starts_with('"')) {
+    const std::size_t quote = closing_quote(rest);
+    if (quote == std::string_view::npos) return Stacks::Status::open_name;
+    rest.remove_prefix(quote + 1);
+  } else if (!located) {
+    return Stacks::Status::malformed;
+  }
+  token = text.substr(0, text.size() - rest.size());
+  take_prefix(rest, " ");
+  text = rest;
+  return Stacks::Status::whole;
+}
+
+std::size_t common_tail(std::string_view a, std::string_view b) {
+  constexpr std::size_t kStep = 16;
+  const std::size_t most = std::min(a.size(), b.size());
+  std::size_t length = 0;
+  while (length + kStep <= most &&
+         std::memcmp(a.end() - length - kStep, b.end() - length - kStep, kStep) == 0) {
+    length += kStep;
+  }
+  return length;
+}
+
+profile::Function function_named(std::string_view name) {
+  profile::Function function{.name = name};
+  if (const std::size_t colons = name.find("::"); colons != std::string_view::npos)
+    function.module = name.substr(0, colons);
+  if (name == "<GC>") function.kind = Kind::gc;
+  if (name == "compiler:::tryCmpfun" || name == "compiler:::tryCompile" ||
+      name == "compiler:::checkCompilerOptions") {
+    function.kind = Kind::jit;
+  }
+  if (name == kHideMarker || name == kShowMarker) function.kind = Kind::internal;
+  return function;
+}
+
+}  // namespace
+
+StackText::StackText(std::string_view stack)
+    : text(trim(stack)), hash(absl::Hash<std::string_view>()(text)) {}
+
+Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
+  if (const auto found = known_.find(stack); found != known_.end()) return {Status::whole, found->second};
+  if (known_bytes_ > kMostKnownBytes) forget_stacks();
+  const Parsed parsed = parse_new(stack.text, line);
+  if (parsed.status == Status::whole) {
+    StackText kept = stack;
+    last_text_ = kept.text = known_text_.emplace_back(stack.text);
+    known_bytes_ += kept.text.size();
+    known_.emplace(kept, parsed.node);
+  }
+  return parsed;
+}
+
+Stacks::Parsed Stacks::parse_new(std::string_view text, std::uint64_t line) {
+  const std::size_t shared = common_tail(text, last_text_);
+  const char* const end = text.end();
+  std::size_t kept = last_steps_.size();
+  tokens_.clear();
+  while (true) {
+    while (kept > 0 && last_steps_[kept - 1].tail > std::min(text.size(), shared)) --kept;
+    if (text.empty() || (kept > 0 && last_steps_[kept - 1].tail == text.size())) break;
+    if (const Status status = take_token(text, tokens_.emplace_back()); status != Status::whole)
+      return {status};
+  }
+  last_steps_.resize(kept);
+  NodeId node = kept == 0 ? profile::kRoot : last_steps_.back().node;
+  for (auto token = tokens_.rbegin(); token != tokens_.rend(); ++token) {
+    node = child(node, frame_for(*token, line));
+    last_steps_.push_back({static_cast<std::size_t>(end - token->data()), node});
+  }
+  return {Status::whole, node};
+}
+
+FrameId Stacks::frame_for(std::string_view token, std::uint64_t line) {
+  FrameId& known = frames_[absl::string_view(token.data(), token.size())];
+  if (known.valid()) return known;
+  profile::Frame frame;
+  if (const std::optional<Location> location = take_location(token)) {
+    const auto [file, undeclared] = files_.try_emplace(location->file);
+    if (undeclared) {
+      diagnostics_.damage(
+          line,
+          fmt::format("no \"#File {}:\" line names this file, so its lines were dropped", location->file));
+    }
+    frame.range = profile_.symbols.add_line(file->second, location->line);
+  }
+  if (!token.empty())
+    frame.function = profile_.symbols.add_function(function_named(token.substr(1, token.size() - 2)));
+  return known = profile_.symbols.add_frame(frame);
+}
+
+/// Shiny brackets its own frames between two markers. One "on" too many is ignored.
+NodeId Stacks::child(NodeId parent, FrameId frame) {
+  profile::Symbols& symbols = profile_.symbols;
+  profile::Frame described = symbols[frame];
+  if (!described.function.valid() && !described.range.valid()) return parent;
+  const bool marker = described.function.valid() && symbols[described.function].kind == Kind::internal;
+  std::uint32_t hiding = hiding_[parent];
+  if (marker || hiding > 0) {
+    described.internal = true;
+    frame = symbols.add_frame(described);
+  }
+  if (marker)
+    hiding = symbols[described.function].name == kHideMarker ? hiding + 1 : std::max(hiding, 1U) - 1;
+  const NodeId node = profile_.tree.child(parent, frame);
+  if (node == hiding_.size()) hiding_.push_back(hiding);
+  return node;
+}
+
+void Stacks::declare_file(std::uint32_t number, std::string_view path) {
+  if (files_.insert_or_assign(number, profile_.symbols.add_file(path)).second) return;
+  frames_.clear();
+  forget_stacks();
+}
+
+void Stacks::start_run() {
+  files_.clear();
+  frames_.clear();
+  forget_stacks();
+}
+
+void Stacks::forget_stacks() {
+  known_.clear();
+  known_text_.clear();
+  known_bytes_ = 0;
+  last_text_ = {};
+  last_steps_.clear();
+}
+
+}  // namespace spent::formats::r

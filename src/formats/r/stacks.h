@@ -1,0 +1,75 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostics.h"
+#include "profile/profile.h"
+
+namespace spent::formats::r {
+
+/// A stack as written, innermost frame first: `"<GC>" 2#7 "spread" 1#24 "FUN"`. Its hash is taken
+/// ahead, on whichever thread cut the line.
+struct StackText {
+  explicit StackText(std::string_view stack = {});
+
+  std::string_view text;
+  std::size_t hash;
+};
+
+/// Turns stacks into nodes. It parses a stack only the first time it sees it, and then only the frames
+/// that differ from those of the one parsed before.
+class Stacks {
+ public:
+  enum class Status : std::uint8_t { whole, open_name, malformed };
+  struct Parsed {
+    Status status = Status::whole;
+    profile::NodeId node;
+  };
+
+  Stacks(profile::Profile& profile, Diagnostics& diagnostics)
+      : profile_(profile), diagnostics_(diagnostics) {}
+
+  Parsed parse(const StackText& stack, std::uint64_t line);
+  void declare_file(std::uint32_t number, std::string_view path);
+  /// File numbers start again in each run.
+  void start_run();
+
+ private:
+  struct ByText {
+    std::size_t operator()(const StackText& stack) const { return stack.hash; }
+    bool operator()(const StackText& a, const StackText& b) const { return a.text == b.text; }
+  };
+  /// A frame of the stack parsed last, with the length of the text from it to the end.
+  struct Step {
+    std::size_t tail;
+    profile::NodeId node;
+  };
+
+  Parsed parse_new(std::string_view text, std::uint64_t line);
+  profile::FrameId frame_for(std::string_view token, std::uint64_t line);
+  profile::NodeId child(profile::NodeId parent, profile::FrameId frame);
+  void forget_stacks();
+
+  profile::Profile& profile_;
+  Diagnostics& diagnostics_;
+  absl::flat_hash_map<std::uint32_t, profile::FileId> files_;  ///< Invalid: used but never declared.
+  absl::flat_hash_map<std::string, profile::FrameId> frames_;
+
+  absl::flat_hash_map<StackText, profile::NodeId, ByText, ByText> known_;
+  std::deque<std::string> known_text_;
+  std::size_t known_bytes_ = 0;
+
+  std::string_view last_text_;
+  std::vector<Step> last_steps_;  ///< Outermost first.
+  std::vector<std::string_view> tokens_;
+
+  /// For each node, how many of Shiny's "off" markers are open below it.
+  std::vector<std::uint32_t> hiding_{0};
+};
+
+}  // namespace spent::formats::r
