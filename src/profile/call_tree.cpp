@@ -139,4 +139,8 @@ std::vector<TreeNode> call_tree(const Profile& profile, const Metric& metric, co
       least);
 }
 
+bool tree_is_estimated(const Metric& metric, bool inverted) {
+  return metric.accuracy != Accuracy::exact && (inverted || metric.accuracy != Accuracy::rounded);
+}
+
 }  // namespace spent::profile

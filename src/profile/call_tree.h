@@ -28,4 +28,7 @@ struct TreeNode {
 std::vector<TreeNode> call_tree(const Profile& profile, const Metric& metric,
                                 const TreeOptions& options = {});
 
+/// Whether the tree's figures are estimates: inverting one adds up rounded rows.
+bool tree_is_estimated(const Metric& metric, bool inverted);
+
 }  // namespace spent::profile

@@ -1,19 +1,24 @@
 #include "cli/profile/chosen_profile.h"
-#include "profile/findings.h"
-#include "views/answer.h"
+#include "views/profile/summary_view.h"
 
 namespace spent::cli {
 
 void summarise_profile(formats::Contents contents, const ProfileOptions& options,
                        const SummaryTarget& target) {
-  const ChosenProfile chosen = options.choose(std::move(contents));
-  print_warnings(chosen.contents.warnings);
-  views::Summary summary{.kind = "profile", .format = chosen.contents.format, .info = chosen.profile->info};
-  for (const profile::Metric& metric : chosen.profile->metrics) {
-    summary.metrics.push_back(views::metric_value(metric.name, metric.unit, metric.total()));
+  ChosenProfile chosen = options.choose(std::move(contents));
+  formats::Contents& input = chosen.contents;
+  for (const profile::Profile& run : input.runs->profiles) {
+    if (run.benchmark.failure && options.run.empty()) {
+      input.warnings.push_back(
+          {fmt::format("the run {} failed; --run with its name shows why", run.name), input.name});
+    }
   }
-  summary.findings = profile::findings(*chosen.profile);
-  views::write_summary(target.out, summary, chosen.contents.warnings);
+  print_warnings(input.warnings);
+  views::write_profile_summary(
+      target.out, target.terminal, target.format,
+      {input.name, input.format, *input.runs, *chosen.profile, *chosen.metric, chosen.sources, chosen.note,
+       target.arguments + (options.merge ? " --merge" : ""), input.recording},
+      input.warnings);
 }
 
 }  // namespace spent::cli

@@ -1,0 +1,141 @@
+#include <spent/profile.h>
+
+#include <ostream>
+
+#include "api/document_state.h"
+#include "base/json_writer.h"
+#include "formats/exporter.h"
+#include "formats/load.h"
+#include "profile/aggregate.h"
+#include "profile/call_tree.h"
+#include "profile/callers.h"
+#include "profile/findings.h"
+#include "profile/selection.h"
+
+namespace spent {
+namespace {
+
+const std::shared_ptr<profile::Runs>& runs_of(const Document& document) {
+  const formats::Contents& contents = Access::contents(document);
+  if (!contents.runs) throw Error(contents.name + ": this is not a profile");
+  return contents.runs;
+}
+
+Profile::Row public_row(const profile::Symbols& symbols, profile::FunctionId id, const profile::Cost& cost) {
+  const profile::Function& function = symbols[id];
+  return {std::string(function.name),
+          std::string(function.module),
+          std::string(symbols[function.file]),
+          function.line,
+          cost.self,
+          cost.total,
+          cost.estimated};
+}
+
+std::vector<Profile::Call> public_calls(const profile::Profile& run, std::string_view function,
+                                        std::string_view metric_name,
+                                        std::vector<profile::Call> profile::Calls::*side) {
+  const profile::Metric& metric = run.metric(metric_name);
+  const std::vector<profile::Cost> costs =
+      group_costs(run, metric, group_frames(run, profile::Grouping::function));
+  const profile::Calls found = calls_of(run, metric, find_function(run, function));
+  std::vector<Profile::Call> calls;
+  for (const profile::Call& call : found.*side) {
+    calls.push_back({public_row(run.symbols, call.function, costs[call.function]), call.value});
+  }
+  return calls;
+}
+
+}  // namespace
+
+struct Profile::State {
+  Document document;
+  std::shared_ptr<const profile::Profile> run;
+};
+
+std::vector<std::string> Profile::runs(const Document& document) {
+  std::vector<std::string> names;
+  for (const profile::Profile& run : runs_of(document)->profiles) {
+    if (!run.name.empty()) names.push_back(run.name);
+  }
+  return names;
+}
+
+Profile::Profile(const Document& document, const ProfileChoice& choice)
+    : state_(std::make_shared<State>(
+          State{document,
+                profile::select_run(runs_of(document), choice.run, {choice.focus, choice.ignore, choice.hide})
+                    .profile})) {}
+
+std::vector<std::pair<std::string, std::string>> Profile::header() const {
+  std::vector<std::pair<std::string, std::string>> fields;
+  for (const auto& [key, value] : state_->run->info) {
+    Output json;
+    JsonWriter(json).value(value);
+    if (!value.is_null()) fields.emplace_back(key, value.text() == nullptr ? json.text() : *value.text());
+  }
+  return fields;
+}
+
+std::vector<Profile::Metric> Profile::metrics() const {
+  std::vector<Metric> all;
+  for (const profile::Metric& metric : state_->run->metrics)
+    all.push_back({metric.name, metric.unit, metric.total()});
+  return all;
+}
+
+std::vector<Finding> Profile::findings() const { return profile::findings(*state_->run); }
+
+std::vector<Profile::Row> Profile::top(By by, std::string_view metric) const {
+  const profile::Profile& run = *state_->run;
+  static_assert(static_cast<int>(By::module) == static_cast<int>(profile::Grouping::module));
+  std::vector<Row> rows;
+  for (const profile::Row& row :
+       top_rows(run, run.metric(metric), static_cast<profile::Grouping>(by), profile::Order::self)) {
+    rows.push_back({std::string(row.name), std::string(row.module), std::string(run.symbols[row.file]),
+                    row.line, row.self, row.total, row.estimated});
+  }
+  return rows;
+}
+
+std::vector<Profile::Call> Profile::callers(std::string_view function, std::string_view metric) const {
+  return public_calls(*state_->run, function, metric, &profile::Calls::callers);
+}
+
+std::vector<Profile::Call> Profile::callees(std::string_view function, std::string_view metric) const {
+  return public_calls(*state_->run, function, metric, &profile::Calls::callees);
+}
+
+void Profile::walk(const std::function<void(const Node&)>& visit, std::string_view metric) const {
+  const profile::Profile& run = *state_->run;
+  const bool estimated = tree_is_estimated(run.metric(metric), false);
+  for (const profile::TreeNode& node : call_tree(run, run.metric(metric))) {
+    visit({public_row(run.symbols, node.function, {node.self, node.total, estimated}), node.depth,
+           node.number});
+  }
+}
+
+void Profile::for_each_event(const std::function<void(const Event&)>& visit, std::string_view metric) const {
+  const profile::Profile& run = *state_->run;
+  const profile::Groups functions = group_frames(run, profile::Grouping::function);
+  const std::vector<std::uint32_t> owner = owners(run, functions);
+  const profile::SampleValues& values = run.metric(metric).per_sample;
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    const std::uint32_t function = owner[run.timeline.nodes[entry]];
+    visit({std::string(function == profile::Groups::kNone ? "" : functions.keys[function].name),
+           values[entry]});
+  }
+}
+
+void Profile::write(std::ostream& out, std::string_view format, std::string_view metric) const {
+  const formats::Contents& contents = Access::contents(state_->document);
+  const SourceFinder sources = formats::source_finder(contents, {});
+  Output written;
+  std::vector<Warning> warnings;
+  formats::Exporting exporting{
+      *state_->run, state_->run->metric(metric), contents.name, sources, false, written, warnings};
+  formats::find_exporter(format).write(exporting);
+  if (!(out << written.text())) throw Error("the export could not be written");
+}
+
+}  // namespace spent

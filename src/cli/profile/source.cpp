@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "base/scan.h"
+#include "base/text.h"
+#include "cli/profile/profile_command.h"
+#include "views/profile/source_listing.h"
+
+namespace spent::cli {
+namespace {
+
+/// The file spelt `text` in the profile, or the only one with that base name, or that holds that text.
+profile::FileId find_file(const profile::Symbols& symbols, std::string_view text) {
+  const std::vector<std::string_view>& files = symbols.files();
+  const std::initializer_list<std::function<bool(std::string_view)>> tests{
+      [&](std::string_view file) { return file == text; },
+      [&](std::string_view file) { return base_name(file) == base_name(text); },
+      [&](std::string_view file) { return contains(file, text); }};
+  for (const auto& matches : tests) {
+    if (std::ranges::count_if(files, matches) == 1)
+      return profile::FileId(std::ranges::find_if(files, matches) - files.begin());
+  }
+  std::string message =
+      fmt::format("{} names no one file of this profile; --file takes one of these:", excerpt(text));
+  for (const std::string_view file : files) message += "\n  " + visible(file);
+  throw Error(message);
+}
+
+class SourceCommand final : public ProfileCommand {
+ public:
+  Description describe() const override {
+    return {"source",
+            "The source code with the cost of each line",
+            {"spent source Rprof.out", "spent source Main.prof --file Parser.hs --source ~/src/app"}};
+  }
+
+ private:
+  void declare_own(Options& options) override {
+    options.push_back({"--file", &file_, "NAME", "Show all of this one file"});
+  }
+
+  void answer(const Answer& answer) override {
+    const profile::Profile& profile = answer.profile;
+    if (profile.symbols.ranges().empty() && answer.for_terminal()) {
+      throw Error(fmt::format("{}: the profile names no source lines. {}", answer.chosen.contents.name,
+                              profile.how_to_get_lines));
+    }
+    const profile::FileId only = file_.empty() ? profile::FileId() : find_file(profile.symbols, file_);
+    if (answer.for_terminal()) {
+      std::vector<Warning> warnings;
+      views::write_source_listing(answer.out, answer.terminal, profile, answer.metric, answer.chosen.sources,
+                                  only, warnings);
+      return print_warnings(warnings);
+    }
+    std::vector<profile::Piece> pieces = heat_pieces(profile, answer.metric);
+    std::erase_if(pieces,
+                  [&](const profile::Piece& piece) { return only.valid() && piece.range.file != only; });
+    answer.write("ranges", views::pieces_table(profile, answer.metric, pieces));
+  }
+
+  std::string file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_source_command() { return std::make_unique<SourceCommand>(); }
+
+}  // namespace spent::cli

@@ -1,0 +1,62 @@
+#include "views/profile/columns.h"
+
+#include "base/units.h"
+#include "views/answer.h"
+
+namespace spent::views {
+
+void TableBuilder::add(Column column, Cell cell) {
+  columns_.push_back(std::move(column));
+  cells_.push_back(std::move(cell));
+}
+
+void TableBuilder::add_figure(const Column& column, const std::function<Figure(std::size_t)>& figure) {
+  add({.key = column.key, .unit = column.unit}, [figure](std::size_t row) { return figure(row).value; });
+  Column shown = column;
+  shown.key.clear();
+  add(std::move(shown), [figure, unit = column.unit](std::size_t row) {
+    const auto [value, estimated] = figure(row);
+    return estimated && value != 0 ? Value("~" + format_quantity(value, unit)) : Value(value);
+  });
+}
+
+void TableBuilder::add_share(const profile::Metric& metric, bool bar, int drop_order,
+                             std::function<double(std::size_t)> value) {
+  add({.heading = "%", .unit = std::string(unit::kFraction), .bar = bar, .drop_order = drop_order},
+      [value = std::move(value), whole = metric.total()](std::size_t row) {
+        return share(value(row), whole);
+      });
+}
+
+Table TableBuilder::build() && {
+  return {std::move(columns_), rows_, [cells = std::move(cells_)](std::size_t row) {
+            Table::Cells made;
+            made.reserve(cells.size());
+            for (const Cell& cell : cells) made.push_back(cell(row));
+            return made;
+          }};
+}
+
+Value describe_metric(const profile::Metric& metric) {
+  Value::Object described = *metric_value(metric.name, metric.unit, metric.total()).object();
+  described.emplace_back("estimated", metric.accuracy == profile::Accuracy::estimated);
+  return described;
+}
+
+std::string shown_name(const profile::Symbols& symbols, profile::FunctionId function) {
+  return symbols[function].name.empty() ? "(unnamed)" : std::string(symbols[function].name);
+}
+
+Value shown_place(const profile::Profile& profile, profile::FileId file, std::uint32_t line) {
+  return line == 0 ? Value() : Value(label(profile, {.file = file, .line = line}));
+}
+
+Value file_value(const profile::Symbols& symbols, profile::FileId file) {
+  return file.valid() ? Value(symbols[file]) : Value();
+}
+
+void print_estimate_note(Output& out, const Terminal& terminal) {
+  print_note(out, terminal, "~ marks an estimate: the file gives rounded figures, or calls without stacks.");
+}
+
+}  // namespace spent::views

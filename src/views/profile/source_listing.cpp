@@ -1,0 +1,200 @@
+#include "views/profile/source_listing.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/lines.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "views/profile/columns.h"
+
+namespace spent::views {
+namespace {
+
+using profile::FileId;
+using profile::Piece;
+using profile::Row;
+
+constexpr std::uint32_t kContextLines = 2;
+constexpr std::size_t kBarWidth = 6;
+
+Style heat_style(double fraction) {
+  return fraction >= 0.5   ? Style::bad
+         : fraction >= 0.1 ? Style::warning
+         : fraction > 0    ? Style::good
+                           : Style::plain;
+}
+
+/// Code with its tabs expanded; `column` is where it starts, and then where it ends.
+std::string expand_tabs(std::string_view code, std::size_t& column) {
+  constexpr std::size_t kTab = 8;
+  std::string shown;
+  while (!code.empty()) {
+    const bool tabbed = contains(code, "\t");
+    const std::string part = visible(take_until(code, '\t'));
+    column += display_width(part);
+    const std::size_t padding = tabbed ? kTab - column % kTab : 0;
+    shown.append(part).append(padding, ' ');
+    column += padding;
+  }
+  return shown;
+}
+
+class Listing {
+ public:
+  Listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
+          const profile::Metric& metric)
+      : out_(out), terminal_(terminal), profile_(profile), metric_(metric), total_(metric.total()) {
+    for (const Row& row : top_rows(profile, metric, profile::Grouping::line, profile::Order::total)) {
+      costs_[row.file][row.line] = row;
+      estimated_ = estimated_ || row.estimated;
+    }
+    if (terminal.colour && std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns)) {
+      pieces_ = heat_pieces(profile, metric);
+    }
+  }
+
+  void print_file(FileId file, const std::optional<SourceFile>& source, bool whole) {
+    const std::vector<std::string_view> lines = source_lines(source);
+    const std::map<std::uint32_t, Row>& costs = costs_[file];
+    const std::string_view name = profile_.symbols[file].empty() ? "(console)" : profile_.symbols[file];
+    if (std::exchange(started_, true)) out_.put('\n');
+    print_heading(out_, terminal_, name, metric_.name, {});
+    if (!source) print_note(out_, terminal_, "Source not found: name its folder with --source DIR.");
+    out_.print("{}\n", terminal_.paint(Style::dim, fmt::format("{:>9} {:>9} {:>6} {:{}} {:>5}", "self",
+                                                               "total", "%", "", kBarWidth, "line")));
+
+    std::size_t next = 1;
+    const auto print_through = [&](std::size_t first, std::size_t last) {
+      if (first > next && next > 1 && source)
+        out_.print("{}\n", terminal_.paint(Style::dim, fmt::format("{:>39}", "⋮")));
+      for (next = std::max(next, first); next <= last; ++next) print_line(file, next, lines);
+    };
+    if (whole) print_through(1, lines.size());
+    for (const auto& [line, row] : costs) {
+      const std::size_t context = line <= lines.size() ? kContextLines : 0;
+      print_through(line - std::min<std::size_t>(context, line - 1),
+                    std::max<std::size_t>(line, std::min(line + context, lines.size())));
+    }
+    if (source && !costs.empty() && costs.rbegin()->first > lines.size()) {
+      print_note(out_, terminal_, "The profile names lines past the end of this file: it has changed since.");
+    }
+  }
+
+  void finish() {
+    if (estimated_) print_estimate_note(out_, terminal_);
+  }
+
+ private:
+  void print_line(FileId file, std::size_t number, const std::vector<std::string_view>& lines) {
+    const auto cost = costs_[file].find(static_cast<std::uint32_t>(number));
+    const Row row = cost == costs_[file].end() ? Row() : cost->second;
+    const auto figure = [&](double value) {
+      return value == 0 ? "" : (row.estimated ? "~" : "") + format_quantity(value, metric_.unit);
+    };
+    const double fraction = share(row.total, total_);
+    const std::string gutter = fmt::format("{:>9} {:>9} {:>6} ", figure(row.self), figure(row.total),
+                                           row.total == 0 ? "" : format_quantity(fraction, unit::kFraction));
+    const std::string numbered = fmt::format(" {:>5} ", number);
+    const std::size_t used = display_width(gutter) + kBarWidth + numbered.size();
+    const std::string code = number <= lines.size() && used < terminal_.width
+                                 ? shaded(file, number, lines[number - 1], terminal_.width - used, row)
+                                 : "";
+    out_.print("{}\n", trim_right(gutter + terminal_.paint(heat_style(fraction), bar(fraction, kBarWidth)) +
+                                  terminal_.paint(Style::dim, numbered) + code));
+  }
+
+  /// The line within `room` columns, with the characters of each piece in the colour of its heat.
+  std::string shaded(FileId file, std::size_t number, std::string_view line, std::size_t room,
+                     const Row& row) const {
+    std::string shown;
+    std::size_t column = 0;
+    std::size_t done = 0;
+    const auto paint_up_to = [&](std::size_t end, Style style) {
+      if (end <= done || column >= room) return;
+      const std::size_t left = room - column;
+      shown += terminal_.paint(style, elide_end(expand_tabs(line.substr(done, end - done), column), left));
+      done = end;
+    };
+    const auto ends_above = [&](const Piece& piece) {
+      return std::pair<std::size_t, std::size_t>(piece.range.file, piece.range.end_line) <
+             std::pair<std::size_t, std::size_t>(file, number);
+    };
+    for (auto piece = std::ranges::partition_point(pieces_, ends_above);
+         piece != pieces_.end() && piece->range.file == file && piece->range.line <= number; ++piece) {
+      const profile::Range& range = piece->range;
+      paint_up_to(range.line < number ? 0 : offset_of_column(line, range.column, profile_.column_unit),
+                  Style::plain);
+      paint_up_to(range.end_line > number ? line.size()
+                                          : offset_of_column(line, range.end_column, profile_.column_unit),
+                  heat_style(share(piece->total, total_)));
+    }
+    paint_up_to(line.size(), pieces_.empty() && row.total == 0 ? Style::dim : Style::plain);
+    return shown;
+  }
+
+  Output& out_;
+  const Terminal& terminal_;
+  const profile::Profile& profile_;
+  const profile::Metric& metric_;
+  double total_;
+  std::map<std::size_t, std::map<std::uint32_t, Row>> costs_;  ///< By file and line.
+  std::vector<Piece> pieces_;
+  bool estimated_ = false;
+  bool started_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string_view> source_lines(const std::optional<SourceFile>& file) {
+  std::vector<std::string_view> lines;
+  std::string_view text = file ? std::string_view(file->bytes) : "";
+  take_prefix(text, "\xef\xbb\xbf");
+  while (!text.empty()) lines.push_back(take_line(text));
+  return lines;
+}
+
+void write_source_listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
+                          const profile::Metric& metric, const SourceFinder& sources, FileId only,
+                          std::vector<Warning>& warnings) {
+  Listing listing(out, terminal, profile, metric);
+  if (only.valid()) {
+    listing.print_file(only, sources.find(profile.symbols[only], warnings), true);
+  } else {
+    for (const Row& row : top_rows(profile, metric, profile::Grouping::file, profile::Order::self)) {
+      listing.print_file(row.file, sources.find(row.name, warnings), false);
+    }
+  }
+  listing.finish();
+}
+
+Table pieces_table(const profile::Profile& profile, const profile::Metric& metric,
+                   const std::vector<Piece>& pieces) {
+  TableBuilder table(pieces.size());
+  table.add({.key = "file", .heading = "file"},
+            [&](std::size_t row) { return profile.symbols[pieces[row].range.file]; });
+  const auto add_position = [&](const char* name, std::uint32_t profile::Range::*line,
+                                std::uint32_t profile::Range::*column) {
+    table.add({.key = name}, [&pieces, line, column](std::size_t row) {
+      return Value::Array{pieces[row].range.*line, pieces[row].range.*column};
+    });
+    table.add({.heading = name}, [&pieces, line, column](std::size_t row) {
+      return fmt::format("{}:{}", pieces[row].range.*line, pieces[row].range.*column);
+    });
+  };
+  add_position("start", &profile::Range::line, &profile::Range::column);
+  add_position("end", &profile::Range::end_line, &profile::Range::end_column);
+  const bool estimated = metric.accuracy != profile::Accuracy::exact;
+  table.add_figure({.key = "value", .heading = "total", .unit = metric.unit},
+                   [&, estimated](std::size_t row) {
+                     return TableBuilder::Figure{pieces[row].total, estimated};
+                   });
+  table.add_figure({.key = "self", .heading = "self", .unit = metric.unit}, [&, estimated](std::size_t row) {
+    return TableBuilder::Figure{pieces[row].self, estimated};
+  });
+  return std::move(table).build();
+}
+
+}  // namespace spent::views

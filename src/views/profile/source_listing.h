@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "base/source_files.h"
+#include "profile/aggregate.h"
+#include "profile/heat.h"
+#include "views/table.h"
+
+namespace spent::views {
+
+/// The sources with each line's cost, costliest file first: only the lines that cost something with a few
+/// around them, or all of the one file asked for.
+void write_source_listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
+                          const profile::Metric& metric, const SourceFinder& sources, profile::FileId only,
+                          std::vector<Warning>& warnings);
+
+/// The heat map's pieces. It refers to its arguments.
+Table pieces_table(const profile::Profile& profile, const profile::Metric& metric,
+                   const std::vector<profile::Piece>& pieces);
+
+/// A file's lines, without line ends; none if it was not found.
+std::vector<std::string_view> source_lines(const std::optional<SourceFile>& file);
+
+}  // namespace spent::views

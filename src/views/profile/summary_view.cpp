@@ -1,0 +1,195 @@
+#include "views/profile/summary_view.h"
+
+#include <algorithm>
+
+#include "base/scan.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "profile/findings.h"
+#include "profile/timeline.h"
+#include "views/answer.h"
+#include "views/profile/runs_table.h"
+#include "views/profile/source_listing.h"
+#include "views/profile/top_table.h"
+
+namespace spent::views {
+namespace {
+
+using profile::Adding;
+using profile::Grouping;
+using profile::Metric;
+using profile::Order;
+
+constexpr std::size_t kTopFunctions = 10;
+constexpr std::size_t kTopLines = 5;
+constexpr std::size_t kSparkWidth = 24;
+
+Value rows_value(const Table& table) {
+  Value::Array rows;
+  for (std::size_t row = 0; row < table.size; ++row) {
+    Table::Cells cells = table.row(row);
+    Value::Object object;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (!table.columns[column].key.empty())
+        object.emplace_back(table.columns[column].key, std::move(cells[column]));
+    }
+    rows.emplace_back(std::move(object));
+  }
+  return rows;
+}
+
+void write_summary_json(Output& out, const ProfileSummary& summary, const std::vector<Warning>& warnings) {
+  const profile::Profile& profile = summary.profile;
+  Summary answer{.kind = "profile",
+                 .format = std::string(summary.format),
+                 .info = profile.info,
+                 .findings = findings(profile)};
+  for (const profile::Profile& run : summary.runs.profiles) {
+    if (!run.name.empty()) answer.runs.emplace_back(run.name);
+  }
+  for (const Metric& metric : profile.metrics) answer.metrics.push_back(describe_metric(metric));
+  answer.more = {{"run", Value::unless_empty(profile.name)},
+                 {"default_metric", profile.metric().name},
+                 {"peak_heap", peak_heap_level(profile.timeline)},
+                 {"run_details", rows_value(runs_table(summary.runs))},
+                 {"recording", summary.recording.empty() ? Value() : Value(summary.recording)}};
+  write_summary(out, answer, warnings);
+}
+
+std::string total_fact(const Metric& metric) {
+  std::string name = metric.name == "alloc" ? "allocated" : metric.name;
+  std::ranges::replace(name, '_', ' ');
+  const std::string amount = format_quantity(metric.total(), metric.unit);
+  if (metric.name == "count") return count_of(metric.total(), "event");
+  return metric.name == "time" ? amount : fmt::format("{} {}", amount, name);
+}
+
+std::vector<std::string> facts_of(const ProfileSummary& summary) {
+  const profile::Profile& profile = summary.profile;
+  std::vector<std::string> facts{total_fact(summary.metric)};
+  for (const Metric& metric : profile.metrics) {
+    if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0) continue;
+    facts.push_back(metric.name == "time" ? total_fact(metric) + " in all" : total_fact(metric));
+  }
+  if (const auto peak = peak_heap_level(profile.timeline))
+    facts.push_back(format_quantity(*peak, unit::kBytes) + " peak heap");
+  if (const double* processors = member(profile.info, "processors").number();
+      processors != nullptr && *processors > 1) {
+    facts.push_back(fmt::format("summed over {} processors", *processors));
+  }
+  for (const auto& [space, bytes] : profile.benchmark.peak_memory) {
+    if (bytes > 0) facts.push_back(fmt::format("{} peak in {}", format_quantity(bytes, unit::kBytes), space));
+  }
+  return facts;
+}
+
+void print_functions(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
+  const TopTable top(summary.profile, summary.metric, Grouping::function, Order::self, kTopFunctions);
+  if (top.rows().empty()) return;
+  out.put('\n');
+  write_table(out, top.columns().build(), TableFormat::table, terminal);
+  if (std::ranges::any_of(top.rows(), &profile::Row::estimated)) print_estimate_note(out, terminal);
+}
+
+void print_lines(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
+  const profile::Profile& profile = summary.profile;
+  // Where a function is one range, its line says nothing new.
+  if (std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns) &&
+      !profile.timeline.holds_events)
+    return;
+  std::vector<profile::Row> rows = top_rows(profile, summary.metric, Grouping::line, Order::self);
+  std::erase_if(rows, [](const profile::Row& row) { return row.self == 0; });
+  if (rows.empty()) return;
+  std::vector<Table::Cells> cells;
+  for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopLines))) {
+    std::vector<Warning> doubts;
+    const std::optional<SourceFile> file = summary.sources.find(profile.symbols[row.file], doubts);
+    const std::vector<std::string_view> lines = source_lines(file);
+    const bool sure = doubts.empty() && row.line <= lines.size();
+    cells.push_back(
+        {label(profile, row), row.self, share(row.self, summary.metric.total()),
+         sure ? Value(elide_end(to_utf8(trim(lines[row.line - 1])), terminal.prose_width())) : Value()});
+  }
+  out.put('\n');
+  write_table(out,
+              Table::of({{.heading = "line"},
+                         {.heading = "self", .unit = summary.metric.unit},
+                         {.heading = "%", .bar = true},
+                         {.heading = "code", .drop_order = 1, .indented = true}},
+                        std::move(cells)),
+              TableFormat::table, terminal);
+}
+
+void print_bands(Output& out, const Terminal& terminal, const profile::Profile& profile, const Metric& heap) {
+  const std::vector<profile::Row> rows = top_rows(profile, heap, Grouping::function, Order::self);
+  if (rows.empty()) return;
+  const std::size_t width = std::min(kSparkWidth, terminal.width / 4);
+  std::vector<Table::Cells> cells{{"(whole heap)", heap.total(), 1, sparkline(band_series(profile), width)}};
+  for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopFunctions))) {
+    cells.push_back({label(profile, row), row.self, share(row.self, heap.total()),
+                     sparkline(band_series(profile, row.function), width)});
+  }
+  out.put('\n');
+  write_table(
+      out,
+      Table::of({{.heading = "band"},
+                 {.heading = "peak", .unit = heap.unit},
+                 {.heading = "%", .unit = std::string(unit::kFraction)},
+                 {.heading = "over " + format_quantity(profile.censuses.times.back(), unit::kMicroseconds),
+                  .style = Style::accent}},
+                std::move(cells)),
+      TableFormat::table, terminal);
+  print_note(out, terminal, "Bands peak at different moments, so their peaks do not add up.");
+}
+
+std::vector<NextStep> next_steps(const ProfileSummary& summary) {
+  const profile::Profile& profile = summary.profile;
+  std::string input = summary.arguments;
+  if (!summary.runs.add_up && summary.runs.profiles.size() > 1) input += " --run " + shell_word(profile.name);
+  std::vector<NextStep> steps;
+  if (summary.metric.adding != Adding::peak && profile.tree.size() > 1) {
+    steps.push_back(profile.symbols.ranges().empty()
+                        ? NextStep{"spent tree " + input, "who calls what"}
+                        : NextStep{"spent source " + input, "the code with its cost"});
+  }
+  steps.push_back({"spent report " + summary.arguments + " --open", "all of it, in the browser"});
+  return steps;
+}
+
+}  // namespace
+
+void write_profile_summary(Output& out, const Terminal& terminal, TableFormat format,
+                           const ProfileSummary& summary, const std::vector<Warning>& warnings) {
+  const profile::Profile& profile = summary.profile;
+  if (format == TableFormat::json) return write_summary_json(out, summary, warnings);
+  if (format != TableFormat::table) {
+    const TopTable top(profile, summary.metric, Grouping::function, Order::self, kTopFunctions);
+    return write_table(out, top.columns().build(), format, terminal);
+  }
+
+  const bool several = summary.runs.profiles.size() > 1;
+  const bool lists_runs =
+      several ? !summary.note.empty() || profile.name.empty() : !profile.benchmark.run_times.empty();
+  print_heading(out, terminal,
+                profile.name.empty() ? summary.name : fmt::format("{} · {}", summary.name, profile.name),
+                summary.format, facts_of(summary));
+  if (const std::string* command = member(profile.info, "command").text()) {
+    out.print("{}\n", terminal.paint(Style::dim, elide_middle(visible(*command), terminal.prose_width())));
+  }
+  print_findings(out, terminal, findings(profile));
+  if (summary.metric.adding != Adding::peak) {
+    print_functions(out, terminal, summary);
+    print_lines(out, terminal, summary);
+  }
+  for (const Metric& metric : profile.metrics) {
+    if (metric.adding == Adding::peak) print_bands(out, terminal, profile, metric);
+  }
+  if (lists_runs) {
+    out.put('\n');
+    write_table(out, runs_table(summary.runs), TableFormat::table, terminal);
+    print_note(out, terminal, summary.note);
+  }
+  print_next_steps(out, terminal, next_steps(summary));
+}
+
+}  // namespace spent::views

@@ -1,0 +1,163 @@
+#include "views/profile/top_table.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/units.h"
+
+namespace spent::views {
+
+using profile::Adding;
+using profile::Grouping;
+
+std::string_view grouping_name(Grouping grouping) {
+  constexpr std::array kNames{"function", "line", "file", "module"};
+  return kNames[static_cast<std::size_t>(grouping)];
+}
+
+TopTable::TopTable(const profile::Profile& profile, const profile::Metric& metric, Grouping grouping,
+                   profile::Order order, std::size_t limit)
+    : profile_(profile),
+      metric_(metric),
+      order_(order),
+      groups_(group_frames(profile, grouping)),
+      rows_(top_rows(profile, metric, groups_, order)) {
+  if (metric.adding != Adding::peak && metric.accuracy == profile::Accuracy::exact) {
+    outside_ = metric.total();
+    for (const profile::Row& row : rows_) outside_ -= row.self;
+  }
+  if (limit != 0 && rows_.size() > limit) {
+    omitted_ = rows_.size() - limit;
+    rows_.resize(limit);
+  }
+}
+
+TableBuilder TopTable::columns() const {
+  TableBuilder table(rows_.size());
+  add_names(table);
+  add_costs(table);
+  add_event_statistics(table);
+  add_companion(table, "alloc");
+  add_companion(table, "entries");
+  if (groups_.grouping == Grouping::function) add_places(table);
+  return table;
+}
+
+void TopTable::add_names(TableBuilder& table) const {
+  const bool by_function = groups_.grouping == Grouping::function;
+  table.add({.heading = std::string(grouping_name(groups_.grouping))},
+            [this](std::size_t row) { return label(profile_, rows_[row]); });
+  if (groups_.grouping != Grouping::line)
+    table.add({.key = "name"}, [this](std::size_t row) { return rows_[row].name; });
+  if (by_function || groups_.grouping == Grouping::module) {
+    table.add({.key = "module"}, [this](std::size_t row) { return Value::unless_empty(rows_[row].module); });
+  }
+  if (by_function) {
+    // Where the name already starts with its module, a column would say it twice.
+    table.add({.heading = "module", .drop_order = 3, .style = Style::dim}, [this](std::size_t row) {
+      const profile::Row& entry = rows_[row];
+      return entry.name.starts_with(entry.module) && entry.name != entry.module
+                 ? Value()
+                 : Value::unless_empty(entry.module);
+    });
+  }
+  if (groups_.grouping == Grouping::module) return;
+  table.add({.key = "file"},
+            [this](std::size_t row) { return file_value(profile_.symbols, rows_[row].file); });
+  if (groups_.grouping == Grouping::file) return;
+  table.add({.key = "line"}, [this](std::size_t row) { return Value::unless_zero(rows_[row].line); });
+}
+
+void TopTable::add_costs(TableBuilder& table) const {
+  // An event's name has no callees, so its total would repeat its self cost.
+  const bool has_totals = metric_.adding == Adding::sum &&
+                          !(profile_.timeline.holds_events && groups_.grouping == Grouping::function);
+  const bool by_self = order_ == profile::Order::self || !has_totals;
+  const bool self_is_stated = metric_.accuracy == profile::Accuracy::tree_estimated;
+  table.add_figure({.key = "self", .heading = has_totals ? "self" : metric_.name, .unit = metric_.unit},
+                   [this, self_is_stated](std::size_t row) {
+                     return TableBuilder::Figure{rows_[row].self, rows_[row].estimated && !self_is_stated};
+                   });
+  table.add_share(metric_, by_self, by_self ? 0 : 2, [this](std::size_t row) { return rows_[row].self; });
+  table.add_figure({.key = "total", .heading = has_totals ? "total" : "", .unit = metric_.unit},
+                   [this](std::size_t row) {
+                     return TableBuilder::Figure{rows_[row].total, rows_[row].estimated};
+                   });
+  if (has_totals)
+    table.add_share(metric_, !by_self, by_self ? 2 : 0, [this](std::size_t row) { return rows_[row].total; });
+  table.add({.key = "fraction"},
+            [this, whole = metric_.total()](std::size_t row) { return share(rows_[row].self, whole); });
+  table.add({.key = "estimated"}, [this](std::size_t row) { return rows_[row].estimated; });
+}
+
+void TopTable::add_event_statistics(TableBuilder& table) const {
+  using Statistics = profile::EventStatistics;
+  const auto all = std::make_shared<std::vector<Statistics>>(event_statistics(profile_, metric_, groups_));
+  if (all->empty() || metric_.per_sample.empty() || metric_.unit == unit::kCount) return;
+  const auto add = [&](const char* key, const char* heading, std::string_view unit, int drop_order,
+                       double (*figure)(const Statistics&)) {
+    table.add({.key = key, .heading = heading, .unit = std::string(unit), .drop_order = drop_order},
+              [this, all, figure](std::size_t row) {
+                const Statistics& events = (*all)[rows_[row].group];
+                return events.count == 0 ? Value() : Value(figure(events));
+              });
+  };
+  add("count", "count", unit::kCount, 1, [](const Statistics& events) { return events.count; });
+  add("mean", "mean", metric_.unit, 2, [](const Statistics& events) { return events.sum / events.count; });
+  add("minimum", "min", metric_.unit, 4, [](const Statistics& events) { return events.minimum; });
+  add("maximum", "max", metric_.unit, 4, [](const Statistics& events) { return events.maximum; });
+}
+
+void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) const {
+  const profile::Metric* other = profile_.find_metric(metric_name);
+  if (other == nullptr || other == &metric_) return;
+  const auto costs = std::make_shared<std::vector<profile::Cost>>(group_costs(profile_, *other, groups_));
+  const bool summed = other->adding == Adding::sum;
+  const auto add = [&](const std::string& key, bool shown, double profile::Cost::*side) {
+    table.add_figure(
+        {.key = key, .heading = shown ? other->name : "", .unit = other->unit, .drop_order = summed ? 1 : 4},
+        [this, costs, side](std::size_t row) {
+          const profile::Cost& cost = (*costs)[rows_[row].group];
+          return TableBuilder::Figure{cost.*side, cost.estimated};
+        });
+  };
+  add(summed ? "self_" + other->name : other->name, !summed || order_ == profile::Order::self,
+      &profile::Cost::self);
+  if (summed) add("total_" + other->name, order_ == profile::Order::total, &profile::Cost::total);
+}
+
+/// Where the function is, or if the profile does not say, its costliest line.
+void TopTable::add_places(TableBuilder& table) const {
+  const profile::Symbols& symbols = profile_.symbols;
+  const std::vector<double> selves = frame_selves(profile_, metric_);
+  const auto hottest = std::make_shared<std::vector<profile::FrameId>>(symbols.functions().size());
+  for (profile::FrameId frame(0); frame < selves.size(); frame = profile::FrameId(frame + 1)) {
+    if (!symbols[frame].function.valid() || !symbols[frame].range.valid() || selves[frame] == 0) continue;
+    profile::FrameId& best = (*hottest)[symbols[frame].function];
+    if (!best.valid() || selves[frame] > selves[best]) best = frame;
+  }
+  table.add(
+      {.heading = "at", .drop_order = 5, .style = Style::dim}, [this, hottest, &symbols](std::size_t row) {
+        const profile::Row& entry = rows_[row];
+        const profile::FrameId frame = (*hottest)[entry.function];
+        if (entry.line != 0 || !frame.valid()) return shown_place(profile_, entry.file, entry.line);
+        return shown_place(profile_, symbols[symbols[frame].range].file, symbols[symbols[frame].range].line);
+      });
+  table.add({.key = "kind"},
+            [this, &symbols](std::size_t row) { return kind_name(symbols[rows_[row].function].kind); });
+}
+
+void TopTable::print_footer(Output& out, const Terminal& terminal) const {
+  const std::string_view noun = grouping_name(groups_.grouping);
+  std::string text;
+  if (omitted_ > 0)
+    text = count_of(static_cast<double>(omitted_), fmt::format("more {}", noun)) + "; -n 0 shows all. ";
+  if (const double fraction = share(outside_, metric_.total()); fraction >= 0.0005) {
+    text += fmt::format("{} ({}) belongs to no {}.", format_quantity(outside_, metric_.unit),
+                        format_quantity(fraction, unit::kFraction), noun);
+  }
+  print_note(out, terminal, text);
+  if (std::ranges::any_of(rows_, &profile::Row::estimated)) print_estimate_note(out, terminal);
+}
+
+}  // namespace spent::views
