@@ -1,0 +1,75 @@
+# A thin layer over CMake's presets. Each target installs the Debian and npm packages that it lacks.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.NOTPARALLEL:
+.PHONY: build build-tests demo test test-sanitize test-peers lint format bench clean
+
+BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
+  libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
+  $(if $(shell command -v npm),,nodejs npm)
+TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 gzip zstd xz-utils bzip2 tzdata graphviz \
+  fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
+LINT_PACKAGES := clang-format clang-tidy-19 git
+PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
+  linux-perf
+BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-events-dev golang-go valgrind \
+  libdevel-nytprof-perl heaptrack zstd fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
+
+JOBS ?= $(shell nproc)
+CONFIGURE = cmake --log-level=WARNING -DSPENT_WERROR=$(if $(CI),ON,OFF) --preset
+WITH_SPENT = PATH="$(CURDIR)/build/release:$$PATH"
+NPM_TOOLS := node_modules/.tools-installed
+
+build:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@$(CONFIGURE) release -DSPENT_TESTS=OFF >/dev/null
+	cmake --build build/release -j $(JOBS)
+
+build-tests: $(NPM_TOOLS)
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(CONFIGURE) release -DSPENT_TESTS=ON >/dev/null
+	cmake --build build/release -j $(JOBS)
+
+$(NPM_TOOLS): package-lock.json
+	@scripts/install-packages $(BUILD_PACKAGES)
+	npm ci --include=dev --no-audit --no-fund
+	@touch $@
+
+demo: build
+	@$(WITH_SPENT) scripts/demo
+
+test: build-tests
+	ctest --test-dir build/release -j $(JOBS) --output-on-failure
+	npm test
+
+test-sanitize:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(CONFIGURE) sanitize -DSPENT_TESTS=ON >/dev/null
+	cmake --build build/sanitize -j $(JOBS)
+	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
+
+test-peers: build
+	@scripts/install-packages $(PEER_PACKAGES)
+	@$(WITH_SPENT) scripts/run-each tests/peers/*.sh
+
+lint: $(NPM_TOOLS)
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+	scripts/check-layers
+	npm run lint
+	@$(CONFIGURE) release -DSPENT_TESTS=ON >/dev/null
+	scripts/tidy
+
+format: $(NPM_TOOLS)
+	@scripts/install-packages $(LINT_PACKAGES)
+	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format -i
+	npm run format
+
+bench: build $(NPM_TOOLS)
+	@scripts/install-packages $(BENCH_PACKAGES)
+	$(WITH_SPENT) python3 -B bench/run.py $(ONLY)
+
+clean:
+	rm -rf build
+
+-include make/package.mk
