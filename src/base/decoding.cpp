@@ -112,6 +112,11 @@ class LoneCrSource final : public Buffered {
   }
 };
 
+class VerbatimSource final : public Buffered {
+ public:
+  using Buffered::Buffered;
+};
+
 bool may_start_bom(std::string_view head) {
   return head == "\xff" || head == "\xfe" || (head.size() < kUtf8Bom.size() && kUtf8Bom.starts_with(head));
 }
@@ -129,6 +134,17 @@ bool alternates_with_nul(std::string_view head, std::size_t first) {
   return true;
 }
 
+/// Junk may open with a BOM's two bytes too. It shows by having line ends, none of them UTF-16's.
+bool has_utf16_bom(std::string_view head, std::string_view bom) {
+  if (!head.starts_with(bom)) return false;
+  const bool big_endian = bom == kBigEndianBom;
+  const std::string_view line_end(big_endian ? "\0\n" : "\n\0", 2);
+  for (std::size_t at = 0; at < head.size(); at += 2) {
+    if (head.substr(at, 2) == line_end) return true;
+  }
+  return head.find('\n') == std::string_view::npos || alternates_with_nul(head.substr(2), big_endian ? 1 : 0);
+}
+
 bool ends_lines_with_cr(std::string_view head) {
   return std::ranges::all_of(head, is_plain_character) && std::ranges::count(head, '\r') >= 2;
 }
@@ -142,7 +158,12 @@ std::unique_ptr<Buffered> looked_into(std::unique_ptr<ByteSource> source,
 
 }  // namespace
 
+std::unique_ptr<ByteSource> verbatim(std::unique_ptr<ByteSource> raw) {
+  return std::make_unique<VerbatimSource>(std::move(raw));
+}
+
 std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> raw, const std::string& name) {
+  if (dynamic_cast<const VerbatimSource*>(raw.get()) != nullptr) return raw;
   const auto undecided = [](std::string_view head) {
     return may_start_compressed(head) || may_start_bom(head);
   };
@@ -154,8 +175,8 @@ std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> raw, const std::s
   }
 
   const std::string_view head = source->ready();
-  const bool big_endian = head.starts_with(kBigEndianBom) || alternates_with_nul(head, 1);
-  if (big_endian || head.starts_with(kLittleEndianBom) || alternates_with_nul(head, 0)) {
+  const bool big_endian = has_utf16_bom(head, kBigEndianBom) || alternates_with_nul(head, 1);
+  if (big_endian || has_utf16_bom(head, kLittleEndianBom) || alternates_with_nul(head, 0)) {
     source = looked_into(std::make_unique<Utf16Source>(std::move(source), big_endian), may_start_bom);
   }
   if (source->ready().starts_with(kUtf8Bom)) source->drop(kUtf8Bom.size());

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import threading
 import time
-from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Callable, Iterator
@@ -93,16 +92,17 @@ def send_and_kill(port: int, zeromq: bool, daemon: int, delivered: Callable[[], 
 
 
 def compare(name: str, success: list[bytes], failure: list[bytes], repeats: int = 0) -> None:
-    """What came through rsyslog must be what spent makes of the same lines by itself."""
+    """What came through rsyslog must be what spent makes of the same lines by itself, in order."""
     alone = subprocess.run([SPENT, "normalise"], input=b"\n".join(LINES) + b"\n", capture_output=True, check=True)
     unreadable = [line for line in LINES if b"sshd" in line]
-    wanted = Counter([json.dumps(json.loads(line)) for line in alone.stdout.splitlines()] + unreadable)
-    got = Counter([json.dumps(json.loads(line)) for line in success] + failure)
-    check(len(wanted) == MESSAGES, f"{name}: spent alone gave {len(wanted)} different lines")
-    missing, surplus = wanted - got, got - wanted
-    check(not missing, f"{name}: {len(missing)} are missing, such as {str(next(iter(missing), ''))[:600]}")
-    check(surplus.total() <= repeats, f"{name}: {surplus.total()} messages too many")
-    print(f"{name}: {len(success)} converted, {len(failure)} failed, {surplus.total()} sent twice, none lost")
+    converted = alone.stdout.splitlines()
+    check(len(converted) + len(unreadable) == MESSAGES, f"{name}: spent alone converted {len(converted)}")
+    surplus = len(success) + len(failure) - MESSAGES
+    check(surplus <= repeats, f"{name}: {surplus} messages too many")
+    check(list(dict.fromkeys(failure)) == unreadable, f"{name}: the failures are not the unreadable lines")
+    for got, wanted in zip(dict.fromkeys(success), converted, strict=True):
+        check(got == wanted or json.loads(got) == json.loads(wanted), f"{name}: {got[:300]!r} is out of place")
+    print(f"{name}: {len(success)} converted, {len(failure)} failed, {surplus} sent twice, none lost", flush=True)
 
 
 def through_sockets(folder: Path, recipe: str, ports: tuple[str, str, str]) -> None:

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/chunks.h"
+#include "base/decoding.h"
 #include "base/scan.h"
 #include "cli/normalise/log_source.h"
 #include "cli/normalise/signals.h"
@@ -89,8 +90,7 @@ std::vector<Warning> normalise_stream(const std::string& path, const StreamOptio
   });
   const std::string name = source->name();
   // rsyslog's first message is a message, even if it looks like the start of a compressed file.
-  Input input =
-      options.protocol == Protocol::filter ? Input(std::move(source), name) : Input(std::move(source), name);
+  Input input(options.protocol == Protocol::filter ? std::move(source) : verbatim(std::move(source)), name);
   map_chunks(input, {.threads = options.threads, .boundary = lines_or_piece, .live = true},
              [&] { return std::make_unique<LineWorker>(options, progress); });
   if (progress.inside_long_line) {

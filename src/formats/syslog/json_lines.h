@@ -10,7 +10,7 @@
 
 namespace spent::formats::syslog {
 
-/// A key of our own, spelt as JSON when the program is compiled, and padded so that one move copies it.
+/// A key for a table, spelt as JSON when the program is compiled, and padded so that one move copies it.
 class JsonKey {
  public:
   consteval JsonKey(const char* name) {
@@ -37,6 +37,16 @@ class JsonLines {
   /// Takes back all that was written since size() gave this.
   void truncate(std::size_t size) { size_ = size; }
 
+  /// A literal, which needs no escaping.
+  template <std::size_t kSize>
+  [[gnu::always_inline]] JsonLines& key(const char (&name)[kSize]) {
+    char* const start = room(kSize + 2);
+    start[0] = '"';
+    std::memcpy(start + 1, name, kSize - 1);
+    std::memcpy(start + kSize, "\":", 2);
+    size_ += kSize + 2;
+    return *this;
+  }
   [[gnu::always_inline]] JsonLines& key(const JsonKey& key) {
     std::memcpy(room(key.spelt_.size()), key.spelt_.data(), key.spelt_.size());
     size_ += key.size_;
@@ -63,7 +73,7 @@ class JsonLines {
     size_ += static_cast<std::size_t>(end - start) + 1;
   }
   template <class Number>
-  void number(const std::optional<Number>& value) {
+  [[gnu::always_inline]] void number(const std::optional<Number>& value) {
     value ? number(*value) : null();
   }
 

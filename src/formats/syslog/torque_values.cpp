@@ -27,8 +27,8 @@ void write_job_name(std::string_view id, JsonLines& out) {
   std::string_view server = id;
   take_until(server, '.');
   out.begin_object();
-  out.key("number").number(job ? std::optional(job->number) : std::nullopt);
-  out.key("arrayId").number(job ? job->element : std::nullopt);
+  job ? out.key("number").number(job->number) : out.key("number").null();
+  job ? out.key("arrayId").number(job->element) : out.key("arrayId").null();
   out.key("master").text_or_null(take_until(server, '.'));
   out.key("cluster").text_or_null(take_until(server, '.'));
   if (!job) out.key("id").text(id);
