@@ -79,6 +79,10 @@ Instant Calendar::as_shown(Instant instant) const {
   return absl::ToCivilSecond(absl::FromUnixSeconds(instant), zone_->rules) - absl::CivilSecond();
 }
 
+Instant Calendar::from_shown(Instant shown) const {
+  return absl::ToUnixSeconds(absl::FromCivil(absl::CivilSecond() + shown, zone_->rules));
+}
+
 std::string Calendar::format(Instant instant, std::string_view pattern) const {
   return absl::FormatTime(std::string(pattern), absl::FromUnixSeconds(instant), zone_->rules);
 }

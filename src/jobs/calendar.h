@@ -37,6 +37,8 @@ class Calendar {
   std::optional<Instant> instant(const CivilTime& time) const;
   /// The instant at which a clock in UTC shows what this zone's clocks show at `instant`.
   Instant as_shown(Instant instant) const;
+  /// The reverse of as_shown.
+  Instant from_shown(Instant shown) const;
   /// As strftime.
   std::string format(Instant instant, std::string_view pattern) const;
   /// RFC 3339, with the offset.

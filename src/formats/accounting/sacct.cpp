@@ -6,7 +6,6 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "formats/accounting/sacct_rows.h"
-#include "formats/accounting/sacct_values.h"
 #include "formats/accounting/shared_ledger.h"
 
 namespace spent::formats::accounting {
@@ -19,6 +18,7 @@ constexpr std::string_view kRecommendedCommand =
     "JobName";
 /// Slurm allows a name of 1024 bytes.
 constexpr std::size_t kLongestBrokenRow = 8192;
+constexpr std::size_t kDateSearchBytes = 4 << 20;
 
 std::optional<SacctLayout> layout_at(std::string_view line) {
   auto layout = SacctLayout::of_header(line);
@@ -28,7 +28,10 @@ std::optional<SacctLayout> layout_at(std::string_view line) {
 class SacctReader {
  public:
   explicit SacctReader(Reading& reading)
-      : reading_(reading), rows_(ledger_of(reading)), lines_(reading.input) {}
+      : reading_(reading),
+        order_(date_order_in(reading.input.peek(kDateSearchBytes))),
+        rows_(ledger_of(reading), order_),
+        lines_(reading.input) {}
 
   void read() {
     for (std::string_view line; lines_.next(line);) {
@@ -101,7 +104,7 @@ class SacctReader {
 
   void add_row(std::uint64_t line) {
     for (const Column column : {Column::submit, Column::start, Column::end}) {
-      if (!is_ambiguous_date((*layout_)[column])) continue;
+      if (order_ != DateOrder::unknown || !needs_date_order((*layout_)[column])) continue;
       reading_.diagnostics.fail(
           line, fmt::format("the date {} could have its day or its month first; save dates as "
                             "2026-03-01 10:00:00, or use sacct's own output",
@@ -140,6 +143,7 @@ class SacctReader {
   }
 
   Reading& reading_;
+  DateOrder order_;
   SacctRows rows_;
   LineReader lines_;
   std::optional<SacctLayout> layout_;

@@ -1,7 +1,5 @@
 #include "formats/accounting/sacct_layout.h"
 
-#include <absl/strings/match.h>
-
 #include <algorithm>
 
 #include "base/byte_search.h"
@@ -52,8 +50,14 @@ constexpr std::string_view kXdmodHeader =
     "ExitCode|"
     "State|NNodes|NCPUS|ReqCPUS|ReqMem|ReqTRES|AllocTRES|Timelimit|NodeList|JobName";
 
-bool same_heading(std::string_view a, std::string_view b) {
-  return absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
+/// In any case, and also as people retype it: `Job ID`, `job_id`.
+bool same_heading(std::string_view written, std::string_view heading) {
+  for (const char c : written) {
+    if (c == ' ' || c == '_') continue;
+    if (heading.empty() || (c | 0x20) != (heading.front() | 0x20)) return false;
+    heading.remove_prefix(1);
+  }
+  return heading.empty();
 }
 
 /// `gres/gpu=` of `gres/gpu=2`; empty if this is no item of a TRES list.
@@ -106,7 +110,7 @@ std::optional<SacctLayout> SacctLayout::of_header(std::string_view line) {
     layout.quotes_ = delimiter != '|' || line.starts_with('"');
     layout.header_ = line;
     layout.split_delimited(line);
-    // The sacct command above the header names columns too, but no heading has a space or starts with a dash.
+    // The sacct command above the header names columns too, but no heading holds an option.
     const bool is_prose =
         std::any_of(layout.fields_.begin(), layout.fields_.end(), [](std::string_view name) {
           return contains(trim(name), " -") || name.starts_with('-') || contains(name, "=");

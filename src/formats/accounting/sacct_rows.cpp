@@ -14,6 +14,12 @@ std::string expected(std::string_view what, std::string_view found) {
   return fmt::format("expected {}, found {}", what, excerpt(found));
 }
 
+/// A bare fraction is a spreadsheet's part of a day, not of a second.
+std::optional<double> parse_slurm_duration(std::string_view text) {
+  if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
+  return parse_duration(text);
+}
+
 /// A list that was cut still holds its whole items.
 std::string_view whole_tres(const SacctLayout& row, Column column) {
   const std::string_view list = row[column];
@@ -36,7 +42,7 @@ void read_resources(const SacctLayout& row, jobs::Job& job) {
   }
   const auto memory = parse_slurm_amount(tres_value(tres, "mem"), 1 << 20);
   job.mem_requested_bytes = memory ? memory : parse_req_mem(row[Column::req_mem], cores, nodes);
-  job.wall_requested_seconds = parse_duration(row[Column::limit]);
+  job.wall_requested_seconds = parse_slurm_duration(row[Column::limit]);
   if (const auto minutes = parse_integer(row[Column::limit_minutes]))
     job.wall_requested_seconds = times(*minutes, 60);
 }
@@ -57,7 +63,7 @@ std::string SacctRows::add(const SacctLayout& row) {
   const std::string_view id = row[Column::id];
   // A spreadsheet may take the step 12.1 for a number and write it as 12,1.
   const std::size_t dot = contains(id, "[") ? id.find('.') : id.find_first_of(".,");
-  Owner& owner = owners_[absl::HashOf(row[Column::cluster], id.substr(0, dot))];
+  Owner& owner = owners_[absl::HashOf(id.substr(0, dot))];
   // It also writes the step 12.0 as 12; but only jobs have a user.
   if (dot != std::string_view::npos || (owner.has_user && row[Column::user].empty())) {
     add_step(row, owner);
@@ -82,7 +88,7 @@ std::string SacctRows::add_job(const SacctLayout& row, Owner& owner) {
     return {};
   read_resources(row, job);
   if (!job.cores && row.has(Column::cpus)) return expected("a number of cores", row[Column::cpus]);
-  const auto cpu = parse_duration(row[Column::total_cpu]);
+  const auto cpu = parse_slurm_duration(row[Column::total_cpu]);
   owner.zero_cpu = cpu == 0.0;
   if (!owner.zero_cpu) job.cpu_seconds = cpu;
   std::string_view exit_code = row[Column::exit_code];
@@ -105,7 +111,7 @@ std::string SacctRows::read_times(const SacctLayout& row, jobs::Job& job) const 
        {std::pair(Column::submit, &jobs::Job::submit), std::pair(Column::start, &jobs::Job::start),
         std::pair(Column::end, &jobs::Job::end)}) {
     if (is_unset(row[column]) || row.is_cut(column)) continue;
-    job.*member = parse_instant(row[column], ledger_.calendar());
+    job.*member = parse_instant(row[column], ledger_.calendar(), order_);
     if (!(job.*member)) return expected("a time such as 2026-03-01T10:00:00", row[column]);
   }
   if (!row.has(Column::elapsed)) {
@@ -113,7 +119,7 @@ std::string SacctRows::read_times(const SacctLayout& row, jobs::Job& job) const 
     job.wall_seconds = std::max(*job.end, *job.start) - *job.start;
     return {};
   }
-  const jobs::Known<std::uint32_t> elapsed = parse_duration(row[Column::elapsed]);
+  const jobs::Known<std::uint32_t> elapsed = parse_slurm_duration(row[Column::elapsed]);
   if (!elapsed) return expected("an elapsed time such as 01:30:00", row[Column::elapsed]);
   job.wall_seconds = *elapsed;
   return {};

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "formats/accounting/sacct_layout.h"
+#include "formats/accounting/sacct_times.h"
 #include "jobs/ledger.h"
 
 namespace spent::formats::accounting {
@@ -13,7 +14,7 @@ namespace spent::formats::accounting {
 /// Adds sacct's rows to a ledger, folding each step into its job.
 class SacctRows {
  public:
-  explicit SacctRows(jobs::Ledger& ledger) : ledger_(ledger) {}
+  SacctRows(jobs::Ledger& ledger, DateOrder order) : ledger_(ledger), order_(order) {}
 
   /// Takes the row that `row` last split. Returns what is wrong with it, if anything.
   std::string add(const SacctLayout& row);
@@ -32,7 +33,8 @@ class SacctRows {
   void add_step(const SacctLayout& row, const Owner& owner);
 
   jobs::Ledger& ledger_;
-  absl::flat_hash_map<std::size_t, Owner> owners_;  ///< By the hash of the cluster and id.
+  DateOrder order_;
+  absl::flat_hash_map<std::size_t, Owner> owners_;  ///< By the hash of the id.
 };
 
 }  // namespace spent::formats::accounting

@@ -8,38 +8,6 @@ namespace {
 
 constexpr std::uint64_t kMebibyte = 1 << 20;
 
-std::optional<jobs::CivilTime> parse_spreadsheet_time(std::string_view text) {
-  const bool day_first = text.find('.') <= 2;
-  const std::string_view separator = day_first ? "." : "/";
-  int parts[3] = {};
-  for (int& part : parts) {
-    const auto value = take_integer<std::uint16_t>(text);
-    if (!value || !take_prefix(text, &part == &parts[2] ? " " : separator)) return std::nullopt;
-    part = *value;
-  }
-  jobs::CivilTime time{parts[day_first ? 2 : 0], parts[1], parts[day_first ? 0 : 2]};
-  if (time.year < 1970 || !jobs::take_clock(text, time) || !text.empty()) return std::nullopt;
-  return time;
-}
-
-/// Removes a final `Z`, `+01:00` or `-0500`, and gives the seconds by which it is ahead of UTC.
-std::optional<jobs::Instant> take_offset(std::string_view& text) {
-  constexpr std::size_t kShortestTime = std::string_view("2026-03-01T10:00").size();
-  const std::size_t sign = text.find_first_of("Z+-", kShortestTime);
-  if (sign == std::string_view::npos) return std::nullopt;
-  const std::string_view digits = text.substr(sign + 1);
-  jobs::Instant seconds = 0;
-  if (text[sign] != 'Z' || !digits.empty()) {
-    if (digits.size() != 4 && digits.size() != 5) return std::nullopt;
-    const auto hours = parse_integer<std::uint8_t>(digits.substr(0, 2));
-    const auto minutes = parse_integer<std::uint8_t>(digits.substr(digits.size() - 2));
-    if (!hours || !minutes) return std::nullopt;
-    seconds = (text[sign] == '-' ? -60 : 60) * (*hours * 60 + *minutes);
-  }
-  text = text.substr(0, sign);
-  return seconds;
-}
-
 }  // namespace
 
 std::optional<std::uint64_t> parse_slurm_amount(std::string_view text, std::uint64_t bare_unit) {
@@ -106,23 +74,5 @@ std::optional<SlurmState> parse_state(std::string_view text) {
   }
   return std::nullopt;
 }
-
-std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar) {
-  // A smaller number is a spreadsheet's count of days.
-  constexpr std::uint32_t kEarliestUnixTime = 100'000;
-  if (const auto seconds = parse_integer<std::uint32_t>(text)) {
-    return *seconds >= kEarliestUnixTime ? std::optional<jobs::Instant>(*seconds) : std::nullopt;
-  }
-  const auto offset = take_offset(text);
-  auto time = jobs::parse_iso_time(text);
-  if (!time) time = parse_spreadsheet_time(text);
-  if (!time) return std::nullopt;
-  if (!offset) return calendar.instant(*time);
-  static const jobs::Calendar utc("UTC");
-  const auto instant = utc.instant(*time);
-  return instant ? std::optional(*instant - *offset) : std::nullopt;
-}
-
-bool is_ambiguous_date(std::string_view text) { return text.find('/') <= 2 && is_digit(text.front()); }
 
 }  // namespace spent::formats::accounting

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "jobs/calendar.h"
+#include "jobs/job.h"
 
 /// The values in sacct's columns, as it writes them and as a spreadsheet writes them back.
 namespace spent::formats::accounting {
@@ -30,10 +30,5 @@ std::optional<SlurmState> parse_state(std::string_view text);
 
 /// Whether this is one of sacct's ways of saying that something has not happened.
 constexpr bool is_unset(std::string_view text) { return text.empty() || text == "Unknown" || text == "None"; }
-
-/// Unix seconds, ISO 8601 with or without an offset, `2026/03/01 10:00` or `01.03.2026 10:00`.
-std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar);
-/// `03/01/2026 10:00`, in which nothing says which is the month.
-bool is_ambiguous_date(std::string_view text);
 
 }  // namespace spent::formats::accounting

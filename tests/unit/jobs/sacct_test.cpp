@@ -101,6 +101,18 @@ TEST(Sacct, BackFromASpreadsheet) {
               AllOf(HasSubstr("input:2:"), HasSubstr("day or its month first")));
 }
 
+TEST(Sacct, DatesAsSpreadsheetsWriteThem) {
+  for (const char* date : {"3/21/2026 9:00 PM", "21/03/26 21:00", "21 Mar 2026 21:00:00", "21-Mar-2026 21:00",
+                           "2026/03/21 21:00", "46102.875"}) {
+    const auto log = read_log(fmt::format("Job ID,Start,Elapsed,NCPUS\n1,{},1:00:00,2\n", date));
+    EXPECT_EQ(*job_in(log, "1").start, kMarch + 20 * 86400 + 21 * 3600) << date;
+  }
+  const auto settled_later =
+      read_log("JobID,Start,Elapsed,NCPUS\n1,1/3/2026 0:00,1:00:00,2\n2,13/3/2026 0:00,0.25,2\n");
+  EXPECT_EQ(*job_in(settled_later, "1").start, kMarch);
+  EXPECT_EQ(settled_later.jobs->rejected, 1U);
+}
+
 TEST(Sacct, TimesAreInTheGivenZoneUnlessTheySay) {
   const auto start = [](const std::string& text) {
     return *(*test::load_text(text, {.time_zone = "Europe/Brussels"}).jobs)[0].start;

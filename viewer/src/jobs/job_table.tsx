@@ -65,14 +65,14 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
   return [
     { id: "id", heading: "Job", width: 104, value: (job) => ledger.ids[job] },
     { id: "name", heading: "Name", value: (job) => nameOf(ledger, job) },
-    { ...choice("user"), grow: 0.7 },
-    { ...choice("account"), grow: 0.7, optional: true },
-    { ...choice("queue"), grow: 0.7, optional: true },
+    choice("user"),
+    { ...choice("account"), optional: true },
+    { ...choice("queue"), optional: true },
     { ...choice("outcome"), width: 132 },
     {
       id: "start",
       heading: "Started",
-      width: 136,
+      width: 148,
       optional: true,
       value: (job) => (start(job) === null ? null : clockText(start(job) as number)),
     },

@@ -56,13 +56,27 @@ interface Layer {
   values: number[];
 }
 
-function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis): Layer[] {
-  const ranked = sumCells(ledger, filter, by)
-    .filter(({ core }) => core > 0)
-    .sort((a, b) => b.core - a.core);
+function rankedBy(ledger: Ledger, filter: Filter, by: Owner): number[] {
+  const holders = sumCells(ledger, filter, by).filter(({ core }) => core > 0);
+  return holders.sort((a, b) => b.core - a.core).map(({ index }) => index);
+}
+
+/** The largest of all keep their colours under any filter, and the rest take those that are free. */
+function coloursFor(shown: number[], largest: number[]): string[] {
+  const free = Array.from({ length: MOST_LAYERS + 1 }, (_, colour) => colour).filter(
+    (colour) => !shown.includes(largest[colour]),
+  );
+  return shown.map((index) =>
+    seriesVariable(largest.includes(index) ? largest.indexOf(index) : (free.pop() ?? 0)),
+  );
+}
+
+function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis, largest: number[]): Layer[] {
+  const ranked = rankedBy(ledger, filter, by);
   const layerOf = new Int32Array(ledger.labels[by].length).fill(MOST_LAYERS);
   const shown = ranked.slice(0, MOST_LAYERS + 1);
-  shown.forEach(({ index }, layer) => {
+  const colours = coloursFor(shown, largest);
+  shown.forEach((index, layer) => {
     layerOf[index] = layer;
   });
   const seconds = Array.from({ length: MOST_LAYERS + 1 }, () => new Float64Array(ledger.periodStart.length));
@@ -70,11 +84,11 @@ function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis): Layer[
   for (const row of passing(ledger.cells, filter)) {
     if (period[row] >= 0) seconds[layerOf[owner[row]]][period[row]] += core[row];
   }
-  return shown.map(({ index }, layer) => {
+  return shown.map((index, layer) => {
     const values = axis.cores((period) => seconds[layer][period]);
     return layer === MOST_LAYERS && ranked.length > shown.length
       ? { label: `${ranked.length - MOST_LAYERS} others`, colour: "--series-other", values }
-      : { index, label: ledger.labels[by][index], colour: seriesVariable(layer), values };
+      : { index, label: ledger.labels[by][index], colour: colours[layer], values };
   });
 }
 
@@ -83,9 +97,10 @@ const coresText = (cores: number) => formatQuantity(cores, "hours");
 export function CoresInUse({ ledger, filter }: PanelProps) {
   const stack = usePlace().stack;
   const by = OWNERS.find((owner) => owner === stack) ?? "user";
+  const largest = useMemo(() => rankedBy(ledger, { chosen: {} }, by).slice(0, MOST_LAYERS), [ledger, by]);
   const { axis, layers, plot } = useMemo(() => {
     const axis = new Axis(ledger, filter);
-    const layers = layersOf(ledger, filter, by, axis);
+    const layers = layersOf(ledger, filter, by, axis, largest);
     const series = layers.map(({ values, colour }) => ({ values, colour, shape: "steps" as const }));
     return { axis, layers, plot: { x: axis.x, xUnit: "date", yUnit: "count", stacked: true, series } };
   }, [ledger, filter, by]);
@@ -164,7 +179,7 @@ export function CoresInUse({ ledger, filter }: PanelProps) {
   );
 }
 
-const HELD = "--series-other";
+const IDLE = "--series-other";
 const USED = "--series-2";
 
 export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
@@ -178,9 +193,10 @@ export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
       x: axis.x,
       xUnit: "date",
       yUnit: "count",
+      stacked: true,
       series: [
-        { values: held, colour: HELD, shape: "steps" },
         { values: used, colour: USED, shape: "steps" },
+        { values: held.map((cores, step) => Math.max(0, cores - used[step])), colour: IDLE, shape: "steps" },
       ],
     };
     return { axis, held, used, plot, partly: totals.some(({ unmeasured }) => unmeasured > 0) };
@@ -214,10 +230,10 @@ export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
           />
           <div class="jobs-legend">
             <span>
-              <Swatch colour={HELD} /> held
+              <Swatch colour={USED} /> busy
             </span>
             <span>
-              <Swatch colour={USED} /> used
+              <Swatch colour={IDLE} /> held but idle
             </span>
           </div>
         </>

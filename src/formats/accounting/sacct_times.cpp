@@ -1,0 +1,106 @@
+#include "formats/accounting/sacct_times.h"
+
+#include <array>
+#include <cmath>
+
+#include "base/scan.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+std::optional<int> take_date_part(std::string_view& text) {
+  constexpr std::array<std::string_view, 12> kMonths = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                                        "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  for (std::size_t month = 0; month < kMonths.size(); ++month) {
+    if (take_prefix(text, kMonths[month])) return static_cast<int>(month) + 1;
+  }
+  return take_integer<std::uint16_t>(text);
+}
+
+/// Three parts as written, and the blank after them.
+std::optional<std::array<int, 3>> take_date(std::string_view& text) {
+  std::array<int, 3> parts{};
+  for (int& part : parts) {
+    const auto value = take_date_part(text);
+    if (!value || text.find_first_of(&part == &parts.back() ? " " : "/.- ") != 0) return std::nullopt;
+    text.remove_prefix(1);
+    part = *value;
+  }
+  return parts;
+}
+
+std::optional<jobs::CivilTime> parse_spreadsheet_time(std::string_view text, DateOrder order) {
+  if (!needs_date_order(text)) order = is_digit(text.front()) ? DateOrder::day_first : DateOrder::month_first;
+  const auto parts = take_date(text);
+  if (!parts || order == DateOrder::unknown) return std::nullopt;
+  const auto [first, second, third] = *parts;
+  const int year = third < 100 ? 2000 + third : third;
+  jobs::CivilTime time{year, second, first};
+  if (order == DateOrder::month_first) time = {year, first, second};
+  if (first >= 1970) time = {first, second, third};
+  if (!jobs::take_clock(text, time)) return std::nullopt;
+  if (text == " AM" || text == " PM") {
+    time.hour = time.hour % 12 + (text == " PM" ? 12 : 0);
+  } else if (!text.empty()) {
+    return std::nullopt;
+  }
+  return time;
+}
+
+/// Removes a final `Z`, `+01:00` or `-0500`, and gives the seconds by which it is ahead of UTC.
+std::optional<jobs::Instant> take_offset(std::string_view& text) {
+  constexpr std::size_t kShortestTime = std::string_view("2026-03-01T10:00").size();
+  const std::size_t sign = text.find_first_of("Z+-", kShortestTime);
+  if (sign == std::string_view::npos) return std::nullopt;
+  const std::string_view digits = text.substr(sign + 1);
+  jobs::Instant seconds = 0;
+  if (text[sign] != 'Z' || !digits.empty()) {
+    if (digits.size() != 4 && digits.size() != 5) return std::nullopt;
+    const auto hours = parse_integer<std::uint8_t>(digits.substr(0, 2));
+    const auto minutes = parse_integer<std::uint8_t>(digits.substr(digits.size() - 2));
+    if (!hours || !minutes) return std::nullopt;
+    seconds = (text[sign] == '-' ? -60 : 60) * (*hours * 60 + *minutes);
+  }
+  text = text.substr(0, sign);
+  return seconds;
+}
+
+}  // namespace
+
+bool needs_date_order(std::string_view text) {
+  const std::size_t mark = text.substr(0, 3).find_first_of("/-");
+  return mark != std::string_view::npos && mark > 0 && mark + 1 < text.size() && is_digit(text[mark + 1]);
+}
+
+DateOrder date_order_in(std::string_view text) {
+  for (std::size_t start = 1; start < text.size(); ++start) {
+    if (!is_digit(text[start]) || !contains("|,;\t\"\n", text.substr(start - 1, 1))) continue;
+    std::string_view date = text.substr(start, std::string_view("03/01/2026 ").size());
+    const auto parts = needs_date_order(date) ? take_date(date) : std::nullopt;
+    if (parts && (*parts)[0] > 12) return DateOrder::day_first;
+    if (parts && (*parts)[1] > 12) return DateOrder::month_first;
+  }
+  return DateOrder::unknown;
+}
+
+std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar,
+                                           DateOrder order) {
+  constexpr double kDaysTo1970 = 25569;
+  constexpr double kLastDay = 100'000;
+  if (text.empty()) return std::nullopt;
+  if (const auto number = contains(text, ":") ? std::nullopt : parse_local_number(text)) {
+    if (*number >= kLastDay) return parse_integer<std::uint32_t>(text);
+    if (*number < kDaysTo1970) return std::nullopt;
+    return calendar.from_shown(std::llround((*number - kDaysTo1970) * 86400));
+  }
+  const auto offset = take_offset(text);
+  auto time = jobs::parse_iso_time(text);
+  if (!time) time = parse_spreadsheet_time(text, order);
+  if (!time) return std::nullopt;
+  if (!offset) return calendar.instant(*time);
+  static const jobs::Calendar utc("UTC");
+  const auto instant = utc.instant(*time);
+  return instant ? std::optional(*instant - *offset) : std::nullopt;
+}
+
+}  // namespace spent::formats::accounting

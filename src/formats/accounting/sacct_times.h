@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "jobs/calendar.h"
+
+/// Instants, as sacct writes them and as a spreadsheet writes them back.
+namespace spent::formats::accounting {
+
+/// Of dates such as `03/01/2026`.
+enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
+
+/// Found from the first such date in `text` that has a number above 12.
+DateOrder date_order_in(std::string_view text);
+/// Whether the date can be read only with a DateOrder.
+bool needs_date_order(std::string_view text);
+
+/// Unix seconds; ISO 8601, with or without an offset; `2026/03/01`, `01.03.2026`, `1 Mar 2026` or
+/// `03/01/2026`, then a time of day; or a spreadsheet's count of days.
+std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar,
+                                           DateOrder order);
+
+}  // namespace spent::formats::accounting
