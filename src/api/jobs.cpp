@@ -11,11 +11,6 @@ namespace {
 
 const jobs::Ledger& ledger_in(const Document& document) { return *Access::contents(document).jobs; }
 
-template <class Number>
-std::optional<Number> as_optional(jobs::Known<Number> known) {
-  return known ? std::optional(*known) : std::nullopt;
-}
-
 }  // namespace
 
 Jobs::Jobs(Document document) : document_(std::move(document)) {
@@ -40,18 +35,18 @@ Job Jobs::at(std::size_t index) const {
           .queue = text(run.queue),
           .name = text(run.name),
           .state = std::string(run.outcome == jobs::Outcome::unknown ? "" : name_of(run.outcome)),
-          .exit_code = as_optional(run.exit_code),
-          .submit = as_optional(run.submit),
-          .start = as_optional(run.start),
-          .end = as_optional(run.end),
-          .cores = as_optional(run.cores),
-          .nodes = as_optional(run.nodes),
-          .gpus = as_optional(run.gpus),
+          .exit_code = run.exit_code.optional(),
+          .submit = run.submit.optional(),
+          .start = run.start.optional(),
+          .end = run.end.optional(),
+          .cores = run.cores.optional(),
+          .nodes = run.nodes.optional(),
+          .gpus = run.gpus.optional(),
           .wall_seconds = static_cast<double>(run.wall_seconds),
           .wall_requested_seconds = run.wall_requested_seconds.number(),
           .cpu_seconds = run.cpu_seconds.number(),
-          .mem_used_bytes = as_optional(run.mem_used_bytes),
-          .mem_requested_bytes = as_optional(run.mem_requested_bytes)};
+          .mem_used_bytes = run.mem_used_bytes.optional(),
+          .mem_requested_bytes = run.mem_requested_bytes.optional()};
   for (jobs::HostShare& host : jobs::expand_hosts(ledger.text(run.hosts)))
     job.hosts.push_back(std::move(host.host));
   return job;

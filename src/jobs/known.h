@@ -2,25 +2,34 @@
 
 #include <limits>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 namespace spent::jobs {
 
-/// An optional number in the space of the number: the type's largest value stands for "unknown".
+/// An optional number in the space of the number: the type's largest value stands for "unknown". It also
+/// stays in a register, where GCC copies a std::optional through memory and stalls on each copy.
 template <class Number>
 class Known {
  public:
   constexpr Known() = default;
+  constexpr Known(std::nullopt_t) {}
   constexpr Known(Number value) : value_(value) {}
   /// A value that does not fit is unknown, never wrapped round.
   template <class Other>
   constexpr Known(const std::optional<Other>& value) {
-    if (value && fits(*value)) value_ = static_cast<Number>(*value);
+    if (value) set(*value);
+  }
+  template <class Other>
+  constexpr Known(Known<Other> value) {
+    if (value) set(*value);
   }
 
   constexpr explicit operator bool() const { return value_ != kUnknown; }
   constexpr Number operator*() const { return value_; }
+  constexpr bool operator==(Number value) const { return value_ == value; }
   constexpr Number value_or(Number fallback) const { return *this ? value_ : fallback; }
+  constexpr std::optional<Number> optional() const { return *this ? std::optional(value_) : std::nullopt; }
   constexpr std::optional<double> number() const {
     return *this ? std::optional<double>(static_cast<double>(value_)) : std::nullopt;
   }
@@ -29,9 +38,13 @@ class Known {
   static constexpr Number kUnknown = std::numeric_limits<Number>::max();
 
   template <class Other>
-  static constexpr bool fits(Other value) {
-    return static_cast<double>(value) >= static_cast<double>(std::numeric_limits<Number>::lowest()) &&
-           static_cast<double>(value) < static_cast<double>(kUnknown);
+  constexpr void set(Other value) {
+    if constexpr (std::is_integral_v<Other> && std::is_integral_v<Number>) {
+      if (!std::in_range<Number>(value)) return;
+    } else if (value < std::numeric_limits<Number>::lowest() || value >= static_cast<double>(kUnknown)) {
+      return;
+    }
+    value_ = static_cast<Number>(value);
   }
 
   Number value_ = kUnknown;

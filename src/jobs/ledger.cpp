@@ -4,8 +4,7 @@
 #include <absl/hash/hash.h>
 
 #include "base/scan.h"
-#include "base/string_pool.h"
-#include "base/text.h"
+#include "jobs/name_pool.h"
 
 namespace spent::jobs {
 namespace {
@@ -17,10 +16,16 @@ struct RunSlot {
 };
 
 struct RunHash {
-  std::size_t operator()(RunSlot slot) const { return slot.hash * std::size_t{0x9E3779B97F4A7C15} >> 16; }
+  std::size_t operator()(RunSlot slot) const { return slot.hash * kHashMultiplier >> 16; }
 };
 
 auto identity_of(const Job& job) { return std::tuple(*job.number, job.id_rest, job.cluster, *job.start); }
+
+std::uint32_t hash_of_run(const Job& job) {
+  const std::uint64_t names =
+      static_cast<std::uint64_t>(job.id_rest) << 32 | static_cast<std::uint64_t>(job.cluster);
+  return static_cast<std::uint32_t>(absl::HashOf(*job.number, names, *job.start));
+}
 
 struct SameRun {
   const Ledger* ledger;
@@ -33,14 +38,9 @@ struct SameRun {
 }  // namespace
 
 struct Ledger::Tables {
-  explicit Tables(const Ledger& ledger) : runs(0, RunHash{}, SameRun{&ledger}) { names.intern(""); }
+  explicit Tables(const Ledger& ledger) : runs(0, RunHash{}, SameRun{&ledger}) {}
 
-  Name intern(std::string_view text) {
-    if (text.empty()) return Name::unknown;
-    return Name{is_ascii(text) ? names.intern(text) : names.intern(to_utf8(text))};
-  }
-
-  StringPool names;
+  NamePool names;
   absl::flat_hash_set<RunSlot, RunHash, SameRun> runs;
 };
 
@@ -48,16 +48,15 @@ Ledger::Ledger(Calendar calendar)
     : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(*this)) {}
 Ledger::~Ledger() = default;
 
-std::size_t Ledger::add(const JobTexts& texts, Job job) {
-  set_texts(texts, job);
+std::size_t Ledger::add(const JobTexts& texts, const Job& figures) {
   if (size_ == blocks_.size() * kBlockJobs) blocks_.emplace_back().reserve(kBlockJobs);
-  blocks_.back().push_back(job);
+  Job& job = blocks_.back().emplace_back(figures);
+  set_texts(texts, job);
   if (job.start) {
-    const auto [slot, is_new] = tables_->runs.insert(
-        {static_cast<std::uint32_t>(size_), static_cast<std::uint32_t>(absl::HashOf(identity_of(job)))});
+    const auto [slot, is_new] = tables_->runs.insert({static_cast<std::uint32_t>(size_), hash_of_run(job)});
     if (!is_new) {
-      blocks_.back().pop_back();
       amend(slot->index) = job;
+      blocks_.back().pop_back();
       return slot->index;
     }
   }
@@ -66,19 +65,20 @@ std::size_t Ledger::add(const JobTexts& texts, Job job) {
 
 void Ledger::set_texts(const JobTexts& texts, Job& job) {
   std::string_view rest = texts.id;
-  job.number = rest.starts_with('0') ? std::nullopt : take_integer(rest);
-  job.id_rest = tables_->intern(job.number ? rest : texts.id);
-  job.cluster = tables_->intern(texts.cluster);
-  job.user = tables_->intern(texts.user);
-  job.group = tables_->intern(texts.group);
-  job.account = tables_->intern(texts.account);
-  job.queue = tables_->intern(texts.queue);
-  job.name = tables_->intern(texts.name);
-  job.hosts = tables_->intern(texts.hosts);
-  job.other = tables_->intern(texts.other);
+  job.number = take_integer(rest);
+  if (texts.id.starts_with('0')) job.number = std::nullopt;
+  job.id_rest = tables_->names.intern(job.number ? rest : texts.id);
+  job.cluster = tables_->names.intern(texts.cluster);
+  job.user = tables_->names.intern(texts.user);
+  job.group = tables_->names.intern(texts.group);
+  job.account = tables_->names.intern(texts.account);
+  job.queue = tables_->names.intern(texts.queue);
+  job.name = tables_->names.intern(texts.name);
+  job.hosts = tables_->names.intern(texts.hosts);
+  job.other = tables_->names.intern(texts.other);
 }
 
-std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }
+std::string_view Ledger::text(Name name) const { return tables_->names[name]; }
 
 std::size_t Ledger::name_count() const { return tables_->names.size(); }
 

@@ -32,7 +32,7 @@ class Ledger {
 
   /// A run is its cluster, id and start: a later record of the same run replaces the earlier one, so
   /// files may overlap. A job without a start is always new. Returns its index.
-  std::size_t add(const JobTexts& texts, Job job);
+  std::size_t add(const JobTexts& texts, const Job& figures);
 
   std::size_t size() const { return size_; }
   const Job& operator[](std::size_t index) const { return blocks_[index / kBlockJobs][index % kBlockJobs]; }

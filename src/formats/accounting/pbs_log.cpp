@@ -8,7 +8,6 @@
 #include "base/json_reader.h"
 #include "base/lines.h"
 #include "base/text.h"
-#include "formats/accounting/job_id.h"
 #include "formats/accounting/run.h"
 #include "formats/accounting/shared_ledger.h"
 #include "formats/accounting/syslog.h"
@@ -37,22 +36,20 @@ bool is_record_tail(std::string_view line) {
          word.starts_with("run_count=");
 }
 
-/// Why the record cannot be billed; empty if it can.
-std::string problem_with(const Record& record, const RunFields& fields) {
-  const auto lacks = [&](std::string_view key) {
-    return fmt::format("the {} record of job {} has no {}; it may be truncated", record.type,
-                       excerpt(record.id), key);
-  };
-  if (!is_present(fields.user)) return lacks("user");
-  if (!parse_integer<std::int64_t>(fields.end)) return lacks("end time");
-  if (!jobs::Known<std::uint32_t>(parse_integer(fields.start))) return lacks("start time");
-  if (!is_present(fields.exit_status)) return lacks("Exit_status");
-  if (!fields.repeats_a_key) return {};
-  // A server that died in the middle of a line carries on from there.
-  for (std::size_t at = 1; at < record.text.size(); ++at) {
-    if (parse_record(record.text.substr(at))) return "two records run together; the first is truncated";
+/// What a record needs to be billed and does not have; empty if nothing.
+std::string_view missing_from(const RunFields& fields, const jobs::Job& job) {
+  if (!is_present(fields.user)) return "user";
+  if (!job.start && fields.start != "0") return "start time";
+  if (!job.end && !parse_integer<std::int64_t>(fields.end)) return "end time";
+  return is_present(fields.exit_status) ? std::string_view() : "Exit_status";
+}
+
+/// A server that died in the middle of a line carries on from there.
+bool holds_another_record(std::string_view text) {
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (parse_record(text)) return true;
   }
-  return {};
+  return false;
 }
 
 class LogWorker : public ChunkWorker {
@@ -94,14 +91,14 @@ class LogWorker : public ChunkWorker {
   };
 
   void parse_line(std::string_view line) {
+    if (const auto record = parse_record(line)) return parse_run(*record);
     if (auto message = json_message(line)) {
       const auto record = find_record(messages_.emplace_back(std::move(*message)));
       if (record) parse_run(*record);
     } else if (const auto record = find_record(line)) {
       parse_run(*record);
     } else if (!trim(line).empty() && !is_foreign_message(line)) {
-      problems_.push_back(
-          {lines_, "expected a record such as `MM/DD/YYYY HH:MM:SS;E;id;…`, found " + excerpt(line)});
+      reject("expected a record such as `MM/DD/YYYY HH:MM:SS;E;id;…`, found " + excerpt(line));
     }
   }
 
@@ -111,14 +108,16 @@ class LogWorker : public ChunkWorker {
     const RunFields fields = read_run_fields(record.text, made_);
     // Only PBS says in an R what the interrupted run used.
     if (record.type == 'R' && !is_present(fields.start)) return;
-    if (std::string problem = problem_with(record, fields); !problem.empty()) {
-      problems_.push_back({lines_, std::move(problem)});
-      return;
-    }
-    const auto id = parse_job_id(record.id);
-    if ((id && id->array_parent) || parse_integer(fields.start) == 0U) return;
     const std::size_t hosts_at = made_.size();
     const jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
+    if (const std::string_view missing = missing_from(fields, job); !missing.empty()) {
+      return reject(fmt::format("the {} record of job {} has no {}; it may be truncated", record.type,
+                                excerpt(record.id), missing));
+    }
+    if (fields.repeats_a_key && holds_another_record(record.text))
+      return reject("two records run together; the first is truncated");
+    const bool is_array_parent = contains(record.id, "[]");
+    if (!job.start || is_array_parent) return;
     const jobs::JobTexts texts{.id = record.id,
                                .user = fields.user,
                                .group = fields.group,
@@ -127,6 +126,8 @@ class LogWorker : public ChunkWorker {
                                .name = fields.jobname};
     runs_.push_back({job, texts, other_at, hosts_at, made_.size()});
   }
+
+  void reject(std::string problem) { problems_.push_back({lines_, std::move(problem)}); }
 
   Reading& reading_;
   Dialect dialect_;

@@ -7,7 +7,7 @@ namespace spent::formats::accounting {
 namespace {
 
 /// The digits after a decimal point, or after the comma that a spreadsheet puts in its place.
-double take_fraction(std::string_view& text) {
+inline double take_fraction(std::string_view& text) {
   if (text.size() < 2 || (text[0] != '.' && text[0] != ',') || !is_digit(text[1])) return 0;
   double digits = 0;
   double scale = 1;
@@ -31,30 +31,29 @@ std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
 
 }  // namespace
 
-std::optional<double> parse_duration(std::string_view text) {
+jobs::Known<double> parse_duration(std::string_view text) {
   constexpr std::array<double, 4> kSecondsIn = {1, 60, 3600, 86400};
-  std::array<std::uint64_t, 4> parts{};
+  std::array<double, 4> parts{};
   std::size_t count = 0;
   bool has_days = false;
   for (;;) {
-    const auto part = take_integer(text);
+    const Amount part = take_amount(text);
     if (!part || count == parts.size()) return std::nullopt;
-    parts[count++] = *part;
-    if (count == 1 && take_prefix(text, "-")) {
+    parts[count++] = static_cast<double>(*part);
+    if (count == 1 && take_literal(text, "-")) {
       has_days = true;
-    } else if (!take_prefix(text, ":")) {
+    } else if (!take_literal(text, ":")) {
       break;
     }
   }
   double seconds = take_fraction(text);
   if (!text.empty() || (has_days && count != parts.size())) return std::nullopt;
-  for (std::size_t i = 0; i < count; ++i)
-    seconds += static_cast<double>(parts[i]) * kSecondsIn[count - 1 - i];
+  for (std::size_t i = 0; i < count; ++i) seconds += parts[i] * kSecondsIn[count - 1 - i];
   return seconds;
 }
 
-std::optional<std::uint64_t> take_scaled(std::string_view& text, std::uint64_t bare_unit) {
-  const auto whole = take_integer(text);
+Amount take_scaled(std::string_view& text, std::uint64_t bare_unit) {
+  const Amount whole = take_amount(text);
   if (!whole) return std::nullopt;
   const double fraction = take_fraction(text);
   const std::uint64_t multiplier = take_multiplier(text, bare_unit);
@@ -63,9 +62,9 @@ std::optional<std::uint64_t> take_scaled(std::string_view& text, std::uint64_t b
   return *amount + static_cast<std::uint64_t>(std::llround(fraction * static_cast<double>(multiplier)));
 }
 
-std::optional<std::uint64_t> parse_size(std::string_view text, Dialect dialect) {
+Amount parse_size(std::string_view text, Dialect dialect) {
   const auto amount = take_scaled(text);
-  if (!amount || text.empty() || text == "b" || text == "B") return amount;
+  if (!amount || text.empty() || is_word(text, "b") || is_word(text, "B")) return amount;
   if (text != "w" && text != "W") return std::nullopt;
   return times(*amount, dialect == Dialect::torque ? 4 : 8);
 }

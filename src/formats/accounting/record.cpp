@@ -1,18 +1,28 @@
 #include "formats/accounting/record.h"
 
+#include <cstring>
+
 namespace spent::formats::accounting {
 namespace {
 
 constexpr std::string_view kStampShape = "00/00/0000 00:00:00";
 
-/// `line` is at least as long as a stamp. It has no early exit, so that the compiler can vectorise it.
+/// Added to a byte's difference from the shape, this sets its top bit unless it is a digit, or equal.
+constexpr std::string_view kStampSlack = "vv\x7fvv\x7fvvvv\x7fvv\x7fvv\x7fvv";
+
+std::uint64_t eight_bytes(std::string_view text, std::size_t at) {
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, text.data() + at, sizeof bytes);
+  return bytes;
+}
+
+/// `line` is at least as long as a stamp.
 bool starts_with_stamp(std::string_view line) {
-  bool fits = true;
-#pragma GCC unroll 19
-  for (std::size_t i = 0; i < kStampShape.size(); ++i) {
-    fits &= kStampShape[i] == '0' ? is_digit(line[i]) : line[i] == kStampShape[i];
-  }
-  return fits;
+  const auto misfits = [&](std::size_t at) {
+    const std::uint64_t difference = eight_bytes(line, at) ^ eight_bytes(kStampShape, at);
+    return difference | (difference + eight_bytes(kStampSlack, at));
+  };
+  return ((misfits(0) | misfits(8) | misfits(kStampShape.size() - 8)) & 0x8080808080808080) == 0;
 }
 
 }  // namespace

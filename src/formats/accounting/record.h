@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/byte_search.h"
-#include "base/scan.h"
+#include "formats/accounting/tokens.h"
 
 /// The line that Torque and PBS share. Nothing here allocates: every view points into the line.
 namespace spent::formats::accounting {
@@ -36,12 +36,12 @@ class Fields {
  public:
   explicit Fields(std::string_view text) : text_(text) { seek_key(0); }
 
-  bool next(Field& field) {
+  [[gnu::always_inline]] bool next(Field& field) {
     if (key_ == text_.size()) return false;
     field.key = {text_.data() + key_, equals_ - key_};
     const std::size_t value = equals_ + 1;
     if (value < text_.size() && is_quote(text_[value]) && take_quoted(value, field)) return true;
-    seek_key(find_byte(text_, value, ' '));
+    seek_key(word_end_);
     std::size_t end = key_;
     while (text_[end - 1] == ' ') --end;
     field.value = {text_.data() + value, end - value};
@@ -52,16 +52,17 @@ class Fields {
   static constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
   static constexpr bool starts_key(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
 
-  void seek_key(std::size_t word) {
+  [[gnu::always_inline]] void seek_key(std::size_t word) {
     while (word < text_.size()) {
       if (text_[word] == ' ' && ++word == text_.size()) break;
-      equals_ = find_either(text_, word, '=', ' ');
-      if (equals_ < text_.size() && text_[equals_] == '=' && starts_key(text_[word]) &&
-          !follows_dash_l(word)) {
+      const WordMarks marks = find_word_marks(text_, word, '=');
+      equals_ = marks.mark;
+      word_end_ = marks.end;
+      if (equals_ < word_end_ && starts_key(text_[word]) && !follows_dash_l(word)) {
         key_ = word;
         return;
       }
-      word = find_byte(text_, equals_, ' ');
+      word = word_end_;
     }
     key_ = text_.size();
   }
@@ -75,14 +76,15 @@ class Fields {
   std::string_view text_;
   std::size_t key_ = 0;
   std::size_t equals_ = 0;
+  std::size_t word_end_ = 0;
   /// For " and ': whether a search reached the end, so that none is repeated and time stays linear.
   bool unclosed_[2] = {false, false};
 };
 
 /// Which scheduler writes this key, if only one does.
 constexpr std::optional<Dialect> dialect_of_key(std::string_view key) {
-  if (key == "owner") return Dialect::torque;
-  if (key == "exec_vnode" || key == "project" || key == "run_count") return Dialect::pbs;
+  if (is_word(key, "owner")) return Dialect::torque;
+  if (is_word(key, "exec_vnode") || is_word(key, "project") || is_word(key, "run_count")) return Dialect::pbs;
   return std::nullopt;
 }
 

@@ -11,16 +11,16 @@ std::string_view take_item(std::string_view& list, char separator) {
   return item;
 }
 
-std::optional<std::uint32_t> small_count(std::string_view text) { return parse_integer<std::uint32_t>(text); }
+jobs::Known<std::uint32_t> small_count(std::string_view text) { return parse_amount(text); }
 
 void read_amounts(std::string_view amounts, Chunk& chunk) {
   while (!amounts.empty()) {
     std::string_view amount = take_item(amounts, ':');
-    if (take_prefix(amount, "ncpus=") || take_prefix(amount, "lprocs=")) {
-      chunk.cpus = small_count(amount);
-    } else if (take_prefix(amount, "ngpus=") || take_prefix(amount, "gpus=")) {
-      chunk.gpus = small_count(amount);
-    } else if (take_prefix(amount, "mem=") || take_prefix(amount, "memory=")) {
+    if (take_literal(amount, "ncpus=") || take_literal(amount, "lprocs=")) {
+      chunk.cpus = small_count(amount).optional();
+    } else if (take_literal(amount, "ngpus=") || take_literal(amount, "gpus=")) {
+      chunk.gpus = small_count(amount).optional();
+    } else if (take_literal(amount, "mem=") || take_literal(amount, "memory=")) {
       chunk.memory = amount;
     }
   }
@@ -28,9 +28,20 @@ void read_amounts(std::string_view amounts, Chunk& chunk) {
 
 Chunk counted_chunk(std::string_view text) {
   Chunk chunk;
-  chunk.count = take_integer<std::uint32_t>(text).value_or(1);
+  chunk.count = jobs::Known<std::uint32_t>(take_amount(text)).value_or(1);
   read_amounts(text, chunk);
   return chunk;
+}
+
+[[gnu::always_inline]] inline std::optional<SlotRange> take_range(std::string_view& slots) {
+  const jobs::Known<std::uint32_t> first = take_amount(slots);
+  jobs::Known<std::uint32_t> last = first;
+  if (take_literal(slots, "-")) last = take_amount(slots);
+  if (first && last && *first <= *last && (slots.empty() || take_literal(slots, ","))) {
+    return SlotRange{*first, *last};
+  }
+  slots = {};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -48,10 +59,10 @@ NodeRequest take_node_request(std::string_view& list) {
   request.options = part;
   while (!part.empty()) {
     std::string_view option = take_item(part, ':');
-    if (take_prefix(option, "ppn=")) {
-      request.ppn = small_count(option);
-    } else if (take_prefix(option, "gpus=")) {
-      request.gpus = small_count(option);
+    if (take_literal(option, "ppn=")) {
+      request.ppn = small_count(option).optional();
+    } else if (take_literal(option, "gpus=")) {
+      request.gpus = small_count(option).optional();
     }
   }
   return request;
@@ -62,33 +73,25 @@ HostSlots take_host_slots(std::string_view& list) {
   const std::size_t host_end = find_either(list, 0, '/', '+');
   item.host = list.substr(0, host_end);
   list.remove_prefix(host_end);
-  take_prefix(list, "/");
+  take_literal(list, "/");
   const std::size_t slots_end = find_either(list, 0, '*', '+');
   item.slots = list.substr(0, slots_end);
   list.remove_prefix(slots_end);
-  if (take_prefix(list, "*")) {
-    item.cpus = small_count(take_item(list, '+'));
+  if (take_literal(list, "*")) {
+    item.cpus = small_count(take_item(list, '+')).optional();
   } else {
-    take_prefix(list, "+");
+    take_literal(list, "+");
   }
   return item;
 }
 
-std::optional<SlotRange> take_slot_range(std::string_view& slots) {
-  const auto first = take_integer<std::uint32_t>(slots);
-  const auto last = take_prefix(slots, "-") ? take_integer<std::uint32_t>(slots) : first;
-  if (first && last && *first <= *last && (slots.empty() || take_prefix(slots, ","))) {
-    return SlotRange{*first, *last};
-  }
-  slots = {};
-  return std::nullopt;
-}
+std::optional<SlotRange> take_slot_range(std::string_view& slots) { return take_range(slots); }
 
-std::optional<std::uint64_t> count_cores(const HostSlots& item) {
+Amount count_cores(const HostSlots& item) {
   if (item.cpus) return *item.cpus;
   std::uint64_t cores = item.slots.empty() ? 1 : 0;
   for (std::string_view slots = item.slots; !slots.empty();) {
-    const auto range = take_slot_range(slots);
+    const auto range = take_range(slots);
     if (!range) return std::nullopt;
     cores += std::uint64_t{range->last} - range->first + 1;
   }
@@ -99,7 +102,7 @@ Chunk take_select_chunk(std::string_view& list) { return counted_chunk(take_item
 
 Chunk take_vnode(std::string_view& list) {
   std::string_view text = take_item(list, '+');
-  take_prefix(text, "(");
+  take_literal(text, "(");
   if (text.ends_with(')')) text.remove_suffix(1);
   Chunk chunk;
   chunk.vnode = take_item(text, ':');
@@ -110,7 +113,7 @@ Chunk take_vnode(std::string_view& list) {
 Chunk take_task_request(std::string_view& list) {
   std::string_view request = take_word(list);
   if (request == "-L") request = take_word(list);
-  take_prefix(request, "tasks=");
+  take_literal(request, "tasks=");
   return counted_chunk(request);
 }
 

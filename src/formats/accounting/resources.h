@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/accounting/record.h"
+#include "formats/accounting/quantities.h"
 
 /// What a Torque or PBS job asked for and where it ran. Each take_* consumes one item of a list, so call
 /// it until the list is empty. None allocates.
@@ -35,7 +35,7 @@ struct SlotRange {
 /// Nothing if the range is malformed or runs backwards.
 std::optional<SlotRange> take_slot_range(std::string_view& slots);
 /// Nothing if the slots are malformed. A host without any has one core.
-std::optional<std::uint64_t> count_cores(const HostSlots& item);
+Amount count_cores(const HostSlots& item);
 
 /// One chunk of `select` (`2:ncpus=4:mem=8gb`), one vnode of `exec_vnode` (`(n1[0]:ncpus=12`), or one
 /// request of Torque's `-L tasks=3:lprocs=2:memory=512mb`. Amounts are for each of `count`.

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "formats/accounting/quantities.h"
 #include "formats/accounting/resources.h"
 
 namespace spent::formats::accounting {
 namespace {
 
-using Amount = std::optional<std::uint64_t>;
 using jobs::Outcome;
 
 /// The sum of `amount_of(item) * item.count` over a list; nothing if no item has an amount.
@@ -40,20 +38,21 @@ std::string_view unsummed_select(const RunFields& fields) {
 Amount cores_of(const RunFields& fields, Amount slots) {
   if (const Amount cpus = sum_over(fields.exec_vnode, take_vnode, cpus_of)) return cpus;
   if (slots) return slots;
-  const auto ppn = [](const NodeRequest& part) { return part.ppn.value_or(1); };
+  const auto ppn = [](const NodeRequest& part) { return Amount(part.ppn.value_or(1)); };
   if (const Amount cores = sum_over(node_request(fields), take_node_request, ppn)) return cores;
-  if (const Amount procs = parse_integer(fields.requested.procs)) return procs;
-  if (const Amount cpus = parse_integer(fields.requested.ncpus)) return cpus;
+  if (const Amount procs = parse_amount(fields.requested.procs)) return procs;
+  if (const Amount cpus = parse_amount(fields.requested.ncpus)) return cpus;
   if (const Amount cpus = sum_over(fields.requested.select, take_select_chunk, cpus_of)) return cpus;
   return sum_over(fields.task_request, take_task_request,
-                  [](const Chunk& task) { return task.cpus.value_or(1); });
+                  [](const Chunk& task) { return Amount(task.cpus.value_or(1)); });
 }
 
 Amount gpus_of(const RunFields& fields) {
-  const auto gpus = [](const auto& item) { return item.gpus; };
-  if (const Amount total = parse_integer(fields.requested.ngpus)) return total;
-  if (const Amount total = sum_over(node_request(fields), take_node_request, gpus)) return total;
-  if (const Amount total = parse_integer(fields.requested.gpus)) return total;
+  const auto gpus = [](const auto& item) { return Amount(item.gpus); };
+  if (const Amount total = parse_amount(fields.requested.ngpus)) return total;
+  if (contains(node_request(fields), "gpus="))
+    return sum_over(node_request(fields), take_node_request, gpus).value_or(0);
+  if (const Amount total = parse_amount(fields.requested.gpus)) return total;
   if (const Amount total = sum_over(fields.task_request, take_task_request, gpus)) return total;
   return sum_over(unsummed_select(fields), take_select_chunk, gpus).value_or(0);
 }
@@ -96,7 +95,7 @@ Outcome outcome_of(const jobs::Job& job, Dialect dialect, char type) {
 }
 
 jobs::Known<std::uint32_t> instant_of(std::string_view text) {
-  const auto seconds = parse_integer<std::uint32_t>(text);
+  const jobs::Known<std::uint32_t> seconds = parse_amount(text);
   return seconds == 0U ? std::nullopt : seconds;
 }
 
@@ -116,7 +115,7 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   const Amount cores = cores_of(fields, read_hosts(fields.exec_host));
   write_hosts(hosts);
   job.cores = cores;
-  job.nodes = hosts_.empty() ? parse_integer(fields.requested.nodect) : Amount(hosts_.size());
+  job.nodes = hosts_.empty() ? parse_amount(fields.requested.nodect) : Amount(hosts_.size());
   job.gpus = gpus_of(fields);
   job.mem_used_bytes = parse_size(fields.used.mem, dialect);
   job.mem_requested_bytes = requested_memory(fields, dialect, cores);
@@ -141,7 +140,7 @@ Amount RunReader::read_hosts(std::string_view exec_host) {
     hosts_.back().cores += *cores;
     total += *cores;
   }
-  if (hosts_.empty()) return std::nullopt;
+  if (hosts_.size() <= 1) return hosts_.empty() ? Amount() : total;
   std::sort(hosts_.begin(), hosts_.end(),
             [](const HostCores& a, const HostCores& b) { return a.host < b.host; });
   std::size_t last = 0;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/accounting/quantities.h"
 #include "formats/accounting/run_fields.h"
 #include "jobs/job.h"
 
@@ -12,7 +13,7 @@ namespace spent::formats::accounting {
 /// Works out a job's figures from the fields of an E or R record. It keeps its scratch space between calls.
 class RunReader {
  public:
-  /// `start` and `end` must have been checked. Appends where the job ran to `hosts`, as jobs/hosts.h says.
+  /// Appends where the job ran to `hosts`, as jobs/hosts.h says. A time of 0 means unset, and is unknown.
   jobs::Job read(const RunFields& fields, Dialect dialect, char type, std::string& hosts);
 
  private:
@@ -21,7 +22,7 @@ class RunReader {
     std::uint64_t cores = 0;
   };
 
-  std::optional<std::uint64_t> read_hosts(std::string_view exec_host);
+  Amount read_hosts(std::string_view exec_host);
   void write_hosts(std::string& hosts) const;
 
   std::vector<HostCores> hosts_;

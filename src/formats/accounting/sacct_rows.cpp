@@ -15,7 +15,7 @@ std::string expected(std::string_view what, std::string_view found) {
 }
 
 /// A bare fraction is a spreadsheet's part of a day, not of a second.
-std::optional<double> parse_slurm_duration(std::string_view text) {
+jobs::Known<double> parse_slurm_duration(std::string_view text) {
   if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
   return parse_duration(text);
 }
@@ -26,7 +26,7 @@ std::string_view whole_tres(const SacctLayout& row, Column column) {
   return row.is_cut(column) ? list.substr(0, list.rfind(',') + 1) : list;
 }
 
-std::optional<std::uint64_t> allocated(const SacctLayout& row, Column column, std::string_view tres_key) {
+Amount allocated(const SacctLayout& row, Column column, std::string_view tres_key) {
   if (const auto count = parse_slurm_amount(row[column])) return count;
   return parse_slurm_amount(tres_value(whole_tres(row, Column::alloc_tres), tres_key));
 }

@@ -1,7 +1,6 @@
 #include "formats/accounting/sacct_values.h"
 
 #include "base/scan.h"
-#include "formats/accounting/quantities.h"
 
 namespace spent::formats::accounting {
 namespace {
@@ -10,7 +9,7 @@ constexpr std::uint64_t kMebibyte = 1 << 20;
 
 }  // namespace
 
-std::optional<std::uint64_t> parse_slurm_amount(std::string_view text, std::uint64_t bare_unit) {
+Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit) {
   const auto amount = take_scaled(text, bare_unit);
   return text.empty() ? amount : std::nullopt;
 }
@@ -34,8 +33,7 @@ std::uint64_t tres_gpus(std::string_view list) {
   return typed;
 }
 
-std::optional<std::uint64_t> parse_req_mem(std::string_view text, std::optional<std::uint64_t> cores,
-                                           std::optional<std::uint64_t> nodes) {
+Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes) {
   // Some versions print the bit by which Slurm marks an amount for each core.
   constexpr std::uint64_t kPerCoreFlag = kMebibyte << 31;
   const auto amount = take_scaled(text, kMebibyte);

@@ -4,13 +4,14 @@
 #include <optional>
 #include <string_view>
 
+#include "formats/accounting/quantities.h"
 #include "jobs/job.h"
 
 /// The values in sacct's columns, as it writes them and as a spreadsheet writes them back.
 namespace spent::formats::accounting {
 
 /// `16`, or `16K` for 16384.
-std::optional<std::uint64_t> parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1);
+Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1);
 
 /// The value of `key` in `billing=4,cpu=4,mem=10G`; empty if it is not there.
 std::string_view tres_value(std::string_view list, std::string_view key);
@@ -18,8 +19,7 @@ std::string_view tres_value(std::string_view list, std::string_view key);
 std::uint64_t tres_gpus(std::string_view list);
 
 /// The job's total, from `10G`, or `4000Mc` for each core or `64Gn` for each node.
-std::optional<std::uint64_t> parse_req_mem(std::string_view text, std::optional<std::uint64_t> cores,
-                                           std::optional<std::uint64_t> nodes);
+Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes);
 
 struct SlurmState {
   bool finished = true;

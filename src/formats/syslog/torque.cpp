@@ -41,7 +41,7 @@ std::string_view entry_type(char type) {
 std::optional<std::uint64_t> bytes_of(std::string_view size, const accounting::Record& record) {
   const bool in_words = size.ends_with('w') || size.ends_with('W');
   const auto dialect = in_words ? accounting::dialect_of(record) : std::nullopt;
-  return accounting::parse_size(size, dialect.value_or(accounting::Dialect::torque));
+  return accounting::parse_size(size, dialect.value_or(accounting::Dialect::torque)).optional();
 }
 
 template <class Number>
@@ -215,7 +215,7 @@ bool TorqueWriter::write_value(ValueType type, std::string_view value, JsonLines
     case ValueType::size:
       return write_if_known(bytes_of(value, record_), out);
     case ValueType::duration:
-      return write_if_known(accounting::parse_duration(value), out);
+      return write_if_known(accounting::parse_duration(value).optional(), out);
     case ValueType::nodes:
       write_node_requests(value, out);
       return true;

@@ -142,6 +142,17 @@ RC_GTEST_PROP(Accounting, AnyPrefixGivesFewerJobsOrACleanError, ()) {
   }
 }
 
+RC_GTEST_PROP(Ledger, KeepsIdsAndNamesThatAreNearlyAlike, ()) {
+  const auto texts = *rc::gen::container<std::vector<std::string>>(
+      rc::gen::container<std::string>(rc::gen::weightedElement<char>({{12, '9'}, {1, '0'}, {1, '.'}})));
+  Ledger ledger(Calendar("UTC"));
+  for (const std::string& text : texts) {
+    const Job& job = ledger[ledger.add({.id = text, .user = text}, {})];
+    RC_ASSERT(ledger.id_of(job) == text);
+    RC_ASSERT(std::string(ledger.text(job.user)) == text);
+  }
+}
+
 TEST(JobsApi, GivesPlainStructs) {
   const Jobs all(
       Document::read_bytes(end_record("12[3].head", "exec_host=b/0-2+a/1 resources_used.cput=90"), "log"));

@@ -30,7 +30,13 @@ TEST(Record, SplitsAtTheFirstThreeSemicolons) {
   EXPECT_EQ(record->text, "jobname=a;b");
   EXPECT_EQ(parse_record("03/01/2026 10:00:00;R;7.srv;")->text, "");
   EXPECT_FALSE(parse_record("03/01/2026 10:00:00;R;7.srv"));
-  EXPECT_FALSE(parse_record("03/01/2026 1x:00:00;R;7.srv;"));
+  for (std::size_t at = 0; at < 19; ++at) {
+    for (const char wrong : {'x', '.', ';', '\xb0'}) {
+      std::string line = "03/01/2026 10:00:00;R;7.srv;";
+      line[at] = wrong;
+      EXPECT_FALSE(parse_record(line)) << line;
+    }
+  }
 }
 
 TEST(Record, IsFoundAfterAPrefix) {
@@ -65,6 +71,15 @@ RC_GTEST_PROP(ByteSearch, AgreesWithThePortablePath, (const std::string& text, c
   RC_ASSERT(find_either(text, from, first, second) == find_either_portable(text, from, first, second));
 }
 
+RC_GTEST_PROP(ByteSearch, MarksWordsAsThePortablePathDoes, ()) {
+  const auto text =
+      *rc::gen::container<std::string>(100, rc::gen::weightedElement<char>({{30, 'a'}, {1, '='}, {1, ' '}}));
+  for (std::size_t from = 0; from <= text.size(); ++from) {
+    RC_ASSERT(find_word_marks(text, from, '=').mark == find_either_portable(text, from, '=', ' '));
+    RC_ASSERT(find_word_marks(text, from, '=').end == find_either_portable(text, from, ' ', ' '));
+  }
+}
+
 TEST(Quantities, Durations) {
   EXPECT_EQ(parse_duration("12722"), 12722);
   EXPECT_EQ(parse_duration("90:30"), 5430);
@@ -78,6 +93,7 @@ TEST(Quantities, Durations) {
 }
 
 TEST(Quantities, Sizes) {
+  EXPECT_FALSE(parse_size("18446744073709551617", Dialect::pbs));
   EXPECT_EQ(parse_size("30", Dialect::pbs), 30U);
   EXPECT_EQ(parse_size("2GB", Dialect::torque), 2147483648U);
   EXPECT_EQ(parse_size("256mw", Dialect::torque), 1073741824U);
