@@ -25,13 +25,14 @@ std::optional<std::size_t> list_length(std::string_view text) {
   return std::nullopt;
 }
 
+Token first_token(std::string_view text) { return Lexer(text, 0, 1).next(); }
+
 /// Whether the text starts as a foreign function's argument may.
 bool starts_argument(std::string_view text) {
   const std::size_t inside = text.find_first_not_of('(');
   if (inside == kNowhere) return false;
   text.remove_prefix(inside);
-  if (text.starts_with("foreign") || text.starts_with("aforeign")) return inside > 0;
-  const Token token = Lexer(text, 0, 1).next();
+  const Token token = first_token(text);
   if (token.is_last()) return inside > 0 && token.type == Token::Type::unfinished;
   if (inside > 0) return true;
   const bool whole = token.text.size() == text.size() || contains(" ),;", text.substr(token.text.size(), 1));
@@ -101,7 +102,8 @@ std::size_t foreign_name_length(std::string_view text, std::size_t column) {
     after = trim_left(after);
     const bool ends = argument.starts_with('(') || argument == "case" ||
                       contains("),;", argument.substr(argument.size() - 1));
-    if (ends || !starts_argument(after) || starts_binding(after)) break;
+    const bool goes_on = starts_argument(after) || first_token(after).type == Token::Type::unknown;
+    if (ends || !goes_on || starts_binding(after)) break;
   }
   return line.size() - rest.size();
 }

@@ -39,7 +39,7 @@ bool is_telling(const Token& first, const Token& second, const Token& third) {
     return (first.is("\\") && !third.is_last()) || third.is("=") || third.is("->");
   if (!first.is_array_operation()) return second.is("(") && third.is("\\");
   if (first.word->spelling == "unit" && second.type == Token::Type::constant) {
-    return third.type == Token::Type::end || third.is(")") || third.is(",") || third.starts_line;
+    return third.type == Token::Type::end || third.is(")") || third.is(",");
   }
   return second.type == Token::Type::string ||
          (second.is("(") && third.type != Token::Type::unknown && third.type != Token::Type::constant);
