@@ -29,8 +29,9 @@ std::string plain_text(std::string text) {
 }
 
 bool may_start_term(const Token& token) {
-  return token.is_array_operation() || token.is("\\") || token.is("(") || token.is("let") || token.is("if") ||
-         token.type == Token::Type::tuple || token.type == Token::Type::projection;
+  return token.is_array_operation() || token.is("\\") || token.is("(") || token.is("let") ||
+         token.is("while") || token.is("if") || token.type == Token::Type::tuple ||
+         token.type == Token::Type::projection;
 }
 
 /// Whether three tokens in a row are something that only a program would hold.
@@ -38,8 +39,9 @@ bool is_telling(const Token& first, const Token& second, const Token& third) {
   if (second.is_variable() || second.is("_"))
     return (first.is("\\") && !third.is_last()) || third.is("=") || third.is("->");
   if (!first.is_array_operation()) return second.is("(") && third.is("\\");
-  if (first.word->spelling == "unit" && second.type == Token::Type::constant) {
-    return third.type == Token::Type::end || third.is(")") || third.is(",");
+  if (first.word->spelling == "unit") {
+    const bool ends = third.type == Token::Type::end || third.is(")") || third.is(",");
+    return second.is("(") ? !third.is_last() : ends && !second.is_last();
   }
   return second.type == Token::Type::string ||
          (second.is("(") && third.type != Token::Type::unknown && third.type != Token::Type::constant);

@@ -88,6 +88,13 @@ TEST(Reader, LeavesOtherTextAlone) {
   }
 }
 
+TEST(Reader, KnowsTheSmallestPrograms) {
+  for (const char* text : {"unit 1", "unit pi\n", "unit (1, ())", "T2 (unit 1) (unit 2)", "\\a0 -> a0",
+                           "\\_ -> 1", "\\() -> ()", "while (\\x0 -> x0) (\\x0 -> x0) 1", "(\\x0 -> x0)"}) {
+    EXPECT_EQ(load_text(text).format, "accelerate") << text;
+  }
+}
+
 TEST(Reader, PassesOverLogLinesAndPrompts) {
   const std::string log = "[   0.036] gc: initialise (default) target\n";
   const std::string text = sample("matmul");

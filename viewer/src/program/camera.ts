@@ -8,7 +8,7 @@ export interface Camera extends Point {
 
 const LARGEST = 3;
 /** Below this, text cannot be read. */
-export const LEGIBLE = 0.6;
+export const LEGIBLE = 0.55;
 
 const fittingScale = (drawing: Size, screen: Size): number =>
   Math.min(1.15, screen.width / drawing.width, screen.height / drawing.height);

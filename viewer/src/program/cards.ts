@@ -7,7 +7,7 @@ export interface Card {
   code: string[];
   /** The lines of each fused producer. */
   fused: string[][];
-  timing: string;
+  timing: string[];
   /** From 0 to 1: the step's time, against the longest. */
   heat?: number;
   /** The findings about it. */
@@ -20,31 +20,34 @@ export const LINE = 16;
 export const PADDING = 8;
 /** Of the page's monospace faces at 12px, the widest. */
 const CHARACTER = 7.3;
-const COLUMNS = 46;
-const MOST_LINES = 3;
+const COLUMNS = 30;
+const MOST_LINES = 4;
 const MOST_FUSED = 6;
-export const FUSED_INDENT = 44;
 
-function wrap(text: string, columns: number): string[] {
+function wrap(text: string): string[] {
   const lines: string[] = [];
   let rest = text;
-  while (rest.length > columns && lines.length < MOST_LINES - 1) {
-    const space = rest.lastIndexOf(" ", columns);
-    const cut = space > columns / 2 ? space : columns;
+  while (rest.length > COLUMNS && lines.length < MOST_LINES - 1) {
+    const space = rest.lastIndexOf(" ", COLUMNS);
+    const cut = space > COLUMNS / 2 ? space : COLUMNS;
     lines.push(rest.slice(0, cut));
     rest = rest.slice(cut).trimStart();
   }
-  if (rest) lines.push(rest.length > columns ? `${rest.slice(0, columns - 1)}…` : rest);
+  if (rest) lines.push(rest.length > COLUMNS ? `${rest.slice(0, COLUMNS - 1)}…` : rest);
   return lines;
 }
 
-export const titleOf = ({ name, operation }: Step): string => (name ? `${name} = ${operation}` : operation);
-export const fusedHeight = (lines: string[]): number => lines.length * LINE + PADDING;
+/** Each part of the code that does not fit beside the others starts a line. */
+const linesOf = (code: string): string[] =>
+  code.length <= COLUMNS ? wrap(code) : code.split(" · ").slice(0, MOST_LINES).flatMap(wrap);
 
-function timingOf({ time, shared_by }: Step, total: number): string {
-  if (time === null) return "";
-  const shared = shared_by !== null && shared_by > 1 ? ` · shared by ${countOf(shared_by, "operation")}` : "";
-  return `${formatQuantity(time, "microseconds")} · ${formatShare(time, total)}${shared}`;
+export const titleOf = ({ name, operation }: Step): string => (name ? `${name} = ${operation}` : operation);
+export const fusedHeight = (lines: string[]): number => (1 + lines.length) * LINE + PADDING / 2;
+
+function timingOf({ time, shared_by }: Step, total: number): string[] {
+  if (time === null) return [];
+  const own = `${formatQuantity(time, "microseconds")} · ${formatShare(time, total)}`;
+  return shared_by !== null && shared_by > 1 ? [own, `shared by ${countOf(shared_by, "operation")}`] : [own];
 }
 
 export function cardsOf({ members, findingSteps }: Program): Card[] {
@@ -55,14 +58,14 @@ export function cardsOf({ members, findingSteps }: Program): Card[] {
   for (const [index, step] of findingSteps.entries()) advice[step].push(members.findings[index].text);
 
   return nodes.map((step) => {
-    const code = wrap(step.code ?? "", COLUMNS);
-    const fused = step.fused.slice(0, MOST_FUSED).map((producer) => wrap(producer.code, COLUMNS - 4));
+    const code = linesOf(step.code ?? "");
+    const fused = step.fused.slice(0, MOST_FUSED).map((producer) => linesOf(producer.code));
     if (step.fused.length > MOST_FUSED) fused.push([`and ${step.fused.length - MOST_FUSED} more`]);
     const timing = timingOf(step, total);
     const heading = titleOf(step) + (advice[step.id].length > 0 ? " ▲ " : "");
-    const widths = [heading, timing, ...code].map((line) => line.length * CHARACTER);
-    for (const line of fused.flat()) widths.push(line.length * CHARACTER + FUSED_INDENT + PADDING / 2);
-    const lines = 1 + code.length + (timing ? 1 : 0);
+    const widths = [heading, ...timing, ...code].map((line) => line.length * CHARACTER);
+    for (const line of fused.flat()) widths.push(line.length * CHARACTER + PADDING / 2);
+    const lines = 1 + code.length + timing.length;
     return {
       step,
       code,

@@ -1,4 +1,4 @@
-import { type Card, FUSED_INDENT, fusedHeight, LINE, PADDING, titleOf } from "./cards";
+import { type Card, fusedHeight, LINE, PADDING, titleOf } from "./cards";
 import type { Box, Route } from "./layout";
 
 interface StepProps {
@@ -34,8 +34,8 @@ function Contents({ card }: { card: Card }) {
     return (
       <g key={index} class="fused">
         <rect x={left - 4} y={start} width={card.width - 2 * left + 8} height={fusedHeight(lines)} rx={4} />
-        <Lines lines={["fused"]} x={left + 2} y={start + PADDING / 2} class="tag" />
-        <Lines lines={lines} x={left + FUSED_INDENT} y={start + PADDING / 2} />
+        <Lines lines={["fused"]} x={left + 2} y={start + 1} class="tag" />
+        <Lines lines={lines} x={left + 2} y={start + LINE} />
       </g>
     );
   });
@@ -48,7 +48,7 @@ function Contents({ card }: { card: Card }) {
       </text>
       <Lines lines={code} x={left} y={top + LINE} class="code" />
       {producers}
-      {timing && <Lines lines={[timing]} x={left} y={y + 1} class="timing" />}
+      <Lines lines={timing} x={left} y={y + 1} class="timing" />
     </>
   );
 }
@@ -63,13 +63,12 @@ export function StepBox({ card, box, selected, detailed }: StepProps) {
       class={`step ${terminal ? "terminal" : ""} ${heat === undefined ? "" : "timed"}`}
       role="option"
       aria-selected={selected}
-      aria-label={`${titleOf(step)} ${card.timing}`.trim()}
       data-step={step.id}
       transform={`translate(${box.x} ${box.y})`}
       style={heat === undefined ? undefined : { "--heat": `${heat}` }}
     >
       <title>
-        {[`${titleOf(step)}, line ${step.line}`, step.code, ...fused, ...card.advice]
+        {[`${titleOf(step)}, line ${step.line}`, step.code, ...fused, ...card.timing, ...card.advice]
           .filter(Boolean)
           .join("\n")}
       </title>

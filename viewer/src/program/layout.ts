@@ -52,22 +52,44 @@ const routeOf = (edge: Edge, points: Point[], label: Point): Route => ({
   bounds: boundsOf(points),
 });
 
-function layeredCost({ nodes, edges, clusters }: Graph): number {
+/** Roughly the layer that each step will be in. */
+function layersOf({ nodes, edges }: Graph): Int32Array {
   const layers = new Int32Array(nodes.length);
   // Edges come in the order of their consumers, but for those from a region to its loop or conditional.
   for (const { from, to } of edges) {
     if (from < to) layers[to] = Math.max(layers[to], layers[from] + 1);
   }
+  return layers;
+}
+
+function layeredCost(graph: Graph): number {
+  const { nodes, edges, clusters } = graph;
+  const layers = layersOf(graph);
   const passed = edges.reduce((sum, { from, to }) => sum + Math.abs(layers[to] - layers[from]), 0);
   return nodes.length + passed + clusters.length * 10;
 }
 
-function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
+/** The layers that an edge must pass, so that what uses a loop's result stands below the whole loop. */
+function leastLength({ nodes, clusters }: Graph, layers: Int32Array, { from, to }: Edge): number {
+  if (nodes[from].operation !== "awhile") return 1;
+  const inLoop = (step: number) => {
+    let at = nodes[step].cluster;
+    while (at !== null && at !== nodes[from].cluster) at = clusters[at].parent;
+    return at !== null;
+  };
+  let lowest = layers[from];
+  for (let step = from; inLoop(step); step++) lowest = Math.max(lowest, layers[step]);
+  return inLoop(to) ? 1 : lowest - layers[from] + 1;
+}
+
+function layered(flow: Graph, sizes: Size[]): Layout {
+  const { nodes, edges, clusters } = flow;
+  const layers = layersOf(flow);
   const graph = new graphlib.Graph({ compound: clusters.length > 0, multigraph: true });
   graph.setGraph({
-    nodesep: 28,
-    ranksep: clusters.length > 0 ? 26 : 36,
-    edgesep: 14,
+    nodesep: 20,
+    ranksep: 44,
+    edgesep: 10,
     marginx: MARGIN,
     marginy: MARGIN,
   });
@@ -86,7 +108,7 @@ function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
   for (const [index, edge] of edges.entries()) {
     const [from, to] = ends(edge);
     const label = edge.label ? { width: edge.label.length * 6.4 + 6, height: 14, labelpos: "c" } : {};
-    graph.setEdge(from, to, label, String(index));
+    graph.setEdge(from, to, { ...label, minlen: leastLength(flow, layers, edge) }, String(index));
   }
   layout(graph);
 
@@ -115,7 +137,7 @@ function layered({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
 
 /** One column in the order of the program, with edges as arcs beside it: linear, whatever the graph. */
 function column({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
-  const [gap, inset, reach] = [30, 14, 110];
+  const [gap, inset, reach] = [34, 14, 70];
   const left = MARGIN + reach;
   const widest = sizes.reduce((most, { width }) => Math.max(most, width), 0);
   const frames: Box[] = [];
@@ -127,13 +149,14 @@ function column({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
     deepest = Math.max(deepest, around.length);
     for (const [depth, at] of around.entries()) {
       if (frames[at]) continue;
-      frames[at] = { x: left + depth * inset, y, width: widest + 2 * inset, height: 0 };
+      frames[at] = { x: left + depth * inset, y, width: 0, height: 0 };
       y += 22;
     }
     const box = { x: left + around.length * inset, y, width: sizes[id].width, height: sizes[id].height };
     for (const [depth, at] of around.entries()) {
-      frames[at].height = y + box.height + 10 - depth - frames[at].y;
-      frames[at].width = Math.max(frames[at].width, widest + (around.length - depth) * (inset + 4));
+      const levels = around.length - depth;
+      frames[at].height = y + box.height + 6 + Math.min(levels * 4, 20) - frames[at].y;
+      frames[at].width = Math.max(frames[at].width, widest + levels * (inset + 6));
     }
     y += box.height + gap;
     return box;
@@ -152,6 +175,7 @@ function column({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
         label,
       );
     }
+    // Long arcs share one trunk.
     const x = left - Math.min(reach, 18 * Math.log2(2 + Math.abs(edge.to - edge.from)));
     const [start, end] = [from.y + from.height - 8, to.y + 10];
     const turn = end > start ? 20 : -20;
@@ -165,7 +189,7 @@ function column({ nodes, edges, clusters }: Graph, sizes: Size[]): Layout {
     ];
     return routeOf(edge, points, { x: (x + to.x) / 2, y: end - 9 });
   });
-  return { width: left + widest + deepest * (inset + 4) + reach, height: y, steps, clusters: frames, routes };
+  return { width: left + widest + deepest * (inset + 6) + reach, height: y, steps, clusters: frames, routes };
 }
 
 export const layOut = (graph: Graph, sizes: Size[]): Layout =>

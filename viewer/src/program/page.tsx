@@ -63,7 +63,7 @@ export function ProgramPage({ document }: PageProps) {
         shortcuts={SHORTCUTS}
       />
       <main class="fill program">
-        <Split label="Width of the data flow" direction="row" initial={0.5}>
+        <Split label="Width of the data flow" direction="row" initial={0.54}>
           <FlowGraph program={program} selected={step} onSelect={(step) => go({ step, node: undefined })} />
           <Split label="Height of the tree" direction="column" initial={0.52}>
             <ProgramTree program={program} selected={node} onSelect={selectNode} />
