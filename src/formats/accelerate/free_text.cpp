@@ -43,8 +43,9 @@ bool starts_argument(std::string_view text) {
 }
 
 bool starts_binding(std::string_view text) {
-  const std::size_t end = text.find_first_not_of("axT0123456789_(), ");
-  return end != kNowhere && text.substr(end).starts_with("= ") && text.substr(0, end).ends_with(' ');
+  const bool compound = text.starts_with('T') || text.starts_with('(');
+  const std::size_t end = compound ? text.find_first_not_of("axT0123456789_(), ") : text.find(' ');
+  return end != kNowhere && trim_left(text.substr(end)).starts_with("= ");
 }
 
 }  // namespace
