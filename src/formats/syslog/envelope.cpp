@@ -26,6 +26,12 @@ std::string_view take_tag(std::string_view& message) {
   return word;
 }
 
+/// The 12 of `snoopy[12]:`.
+std::optional<std::uint64_t> process_in(std::string_view tag) {
+  take_until(tag, '[');
+  return take_integer(tag);
+}
+
 }  // namespace
 
 Property property_named(std::string_view name) {
@@ -85,8 +91,7 @@ bool Envelope::open_json(std::string_view line) {
   version_ = parse_integer<std::uint32_t>(at(Property::version));
   set_message(trim_right(at(Property::msg)));
   const std::string_view program = at(Property::app_name);
-  if (sender_.empty() && !program.empty() && program != "-") prefix_message(program);
-  if (!process_) process_ = parse_integer(at(Property::procid));
+  if (tag_.empty() && !program.empty() && program != "-") prefix_message(program);
   return !body_.empty();
 }
 
@@ -101,11 +106,11 @@ void Envelope::open_text(std::string_view line) {
     while (take_prefix(message, "- ")) {  // RFC 5424's empty fields.
     }
     set_message(message);
-    if (sender_.empty()) prefix_message(wrapped->tag);
+    if (tag_.empty()) prefix_message(wrapped->tag);
     return;
   }
   set_message(line);
-  if (!sender_.empty()) return;
+  if (!tag_.empty() || accounting::parse_record(line)) return;
   // What grep leaves: the file's name and a colon, straight before the record.
   const auto record = accounting::find_record(line);
   const auto start = record ? static_cast<std::size_t>(record->stamp.data() - line.data()) : 0;
@@ -114,18 +119,20 @@ void Envelope::open_text(std::string_view line) {
 
 void Envelope::set_message(std::string_view message) {
   at(Property::msg) = message;
-  set_sender(take_tag(message));
+  tag_ = take_tag(message);
   body_ = trim_left(message);
 }
 
-void Envelope::set_sender(std::string_view tag) {
-  sender_ = tag.substr(0, find_either(tag, 0, '[', ':'));
-  tag.remove_prefix(sender_.size());
-  process_ = take_prefix(tag, "[") ? take_integer(tag) : std::nullopt;
+std::string_view Envelope::sender() const { return tag_.substr(0, find_either(tag_, 0, '[', ':')); }
+
+std::optional<std::uint64_t> Envelope::process() const {
+  if (const auto process = process_in(tag_)) return process;
+  if (const auto process = process_in((*this)[Property::syslogtag])) return process;
+  return parse_integer((*this)[Property::procid]);
 }
 
 void Envelope::prefix_message(std::string_view tag) {
-  set_sender(tag);
+  tag_ = tag;
   // A program that rsyslog's JSON names with a colon keeps it, as it does in hnormalise's template.
   const bool closed = tag.ends_with(':') && at(Property::app_name).empty();
   prefixed_.assign(tag).append(closed ? " " : ": ").append(at(Property::msg));
@@ -133,7 +140,7 @@ void Envelope::prefix_message(std::string_view tag) {
 }
 
 void Envelope::attribute_to(std::string_view program) {
-  if (at(Property::msg).data() != prefixed_.data() && sender_.empty()) prefix_message(program);
+  if (tag_.empty()) prefix_message(program);
   if (at(Property::app_name).empty() || at(Property::app_name) == "-") at(Property::app_name) = program;
 }
 

@@ -44,8 +44,8 @@ class Envelope {
   std::optional<std::uint32_t> version() const { return version_; }
 
   /// The name before the message's colon, as in `snoopy[12]:`; empty if there is none.
-  std::string_view sender() const { return sender_; }
-  std::optional<std::uint64_t> process() const { return process_; }
+  std::string_view sender() const;
+  std::optional<std::uint64_t> process() const;
   /// The message after its sender.
   std::string_view body() const { return body_; }
 
@@ -59,14 +59,12 @@ class Envelope {
   bool open_json(std::string_view line);
   void open_text(std::string_view line);
   void set_message(std::string_view message);
-  void set_sender(std::string_view tag);
   void prefix_message(std::string_view tag);
 
   std::array<std::string_view, static_cast<std::size_t>(Property::unknown) + 1> text_;
   std::optional<std::uint32_t> priority_;
   std::optional<std::uint32_t> version_;
-  std::string_view sender_;
-  std::optional<std::uint64_t> process_;
+  std::string_view tag_;
   std::string_view body_;
 
   std::string unescaped_;

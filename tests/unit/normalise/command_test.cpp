@@ -78,6 +78,7 @@ TEST_F(Normalise, TakesJunkOnTheFirstLineForOneLine) {
   const Ran ran = run(R"({ printf '\377\376 junk\n'; q 1; } > in; spent normalise in)");
   EXPECT_EQ(jobs(ran.out), "1 ");
   EXPECT_EQ(ran.err, "\xff\xfe junk\n");
+  EXPECT_EQ(jobs(run("q 1 2 | iconv -t UTF-16 | spent normalise").out), "1 2 ");
 }
 
 TEST_F(Normalise, JoinsNoLinesAcrossFilesAndWarnsOfACutOne) {

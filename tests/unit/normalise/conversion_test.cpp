@@ -187,6 +187,13 @@ TEST(Conversion, ReadsTheSideFormatsThatHnormaliseCut) {
                            "fwsrc":"192.0.2.1","fwdst":"192.0.2.2","fwproto":"ICMP"})"));
 }
 
+TEST(Conversion, FindsSnoopysProcessInTheSyslogTag) {
+  // What today's rsyslog makes of hnormalise's template.
+  const std::string line =
+      "<86>1 2024-03-01T10:00:00Z h snoopy[5]: - snoopy:  [uid:0 sid:1 tty:t cwd:/ filename:f]: ls";
+  EXPECT_EQ(parse_json(converted(line))["snoopy"]["pid"], Value(5));
+}
+
 TEST(Conversion, MendsAndEscapesText) {
   EXPECT_EQ(ended("jobname=caf\xe9\\\"\x01\t/x")["jobname"], Value("café\\\"\x01\t/x"));
 }
