@@ -67,7 +67,6 @@ class ExecLogBuilder {
 }  // namespace
 
 bool sniff_exec_log(std::string_view head) {
-  if (!parse_log_line(head)) return false;
   while (!head.empty()) {
     const auto line = parse_log_line(take_line(head));
     if (line && reports_kernel_time(*line)) return true;

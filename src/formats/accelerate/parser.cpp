@@ -154,12 +154,12 @@ void Parser::application(Place place) {
     }
   }
   for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter) {
-    then([this, kind = *letter, place] { argument(kind, place); });
+    then([this, kind = *letter, place, last = letter == letters.rbegin()] { argument(kind, place, last); });
   }
 }
 
 /// `place` is that of the application.
-void Parser::argument(char letter, Place place) {
+void Parser::argument(char letter, Place place, bool last) {
   switch (letter) {
     case 'A':
       return array_operand(place.of(Sort::array));
@@ -172,13 +172,10 @@ void Parser::argument(char letter, Place place) {
     case 'L':
       return literals();
     default:
-      // Old printers leave some shapes bare, as in "replicate Z :. 2 :. All a0".
-      if (place.sort == Sort::array) {
-        then([=, this, start = tokens_.position()] {
-          if (tokens_.peek().is(":.")) operators(place.of(Sort::scalar).at(program::level::kShape), start);
-        });
-      }
-      scalar_operand(place.of(Sort::scalar));
+      // In "indexTail x0 :. 1" the shape goes on outside the application.
+      if (last && place.sort == Sort::scalar && !tokens_.peek().is("Z"))
+        return scalar_operand(place.of(Sort::scalar));
+      operand_or_shape(place.of(Sort::scalar));
   }
 }
 

@@ -53,7 +53,7 @@ class Parser {
   void if_then_else(Place place);
   void branches(Place place, Position start);
   void application(Place place);
-  void argument(char letter, Place place);
+  void argument(char letter, Place place, bool last);
   void bracketed_function(Sort sort);
 
   // parser_binders.cpp
@@ -75,6 +75,7 @@ class Parser {
   // parser_scalars.cpp
   void scalar_operand(Place place);
   void operators(Place place, Position start);
+  void operand_or_shape(Place place);
   void indexing(Place place);
   void primitive(const program::Word& word, Place place, Position start);
   void vector(Position start, std::uint32_t parts);

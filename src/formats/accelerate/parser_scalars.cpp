@@ -83,10 +83,20 @@ void Parser::operators(Place place, Position start) {
   }
 }
 
+/// Old printers leave shapes bare, as in "replicate Z :. 2 :. All a0".
+void Parser::operand_or_shape(Place place) {
+  then(operand(place), [=, this, start = tokens_.position()] {
+    if (tokens_.peek().is(":.")) operators(place.at(level::kShape), start);
+  });
+}
+
 void Parser::indexing(Place place) {
   then(operand({Sort::array}), [=, this, start = tokens_.position()] {
     if (!is_indexing(tokens_.peek())) tokens_.expected("\"!\" or \"!!\" after an array in scalar code");
-    then(operand(place.at(level::kApplication)), node(*tokens_.take().word, start, 2));
+    then(node(*tokens_.take().word, start, 2));
+    // In "Z :. a0 ! x0 :. 1" the shape goes on outside the index.
+    const Place index = place.at(level::kApplication);
+    place.level == level::kLoosest ? operand_or_shape(index) : then(operand(index));
   });
 }
 

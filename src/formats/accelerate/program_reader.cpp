@@ -74,20 +74,19 @@ struct Start {
   bool found = false;
 };
 
-/// The program is the first thing in the text, or comes after log lines and whatever is among them.
+/// Passes over log lines and a banner. Under a banner a program must start at the left, as it is printed,
+/// and be more than "unit 5", which could be a line of folded stacks.
 Start find_start(std::string_view text) {
-  constexpr std::size_t kWindow = 16 << 10;
-  bool logging = false;
+  constexpr std::size_t kWindow = 4 << 10;
+  constexpr int kBannerLines = 60;
+  int banner = 0;
   std::string_view rest = text;
-  for (std::uint32_t lines = 0; !rest.empty(); ++lines) {
+  for (std::uint32_t lines = 0; !rest.empty() && banner <= kBannerLines; ++lines) {
     const std::size_t offset = text.size() - rest.size();
     const std::string_view line = take_line(rest);
-    if (parse_log_line(line)) {
-      logging = true;
-    } else if (!trim(line).empty()) {
-      if (starts_program(text.substr(offset, kWindow))) return {offset, lines, true};
-      if (!logging) break;
-    }
+    if (trim(line).empty() || parse_log_line(line)) continue;
+    const bool may_start = banner++ == 0 || (!is_blank(line.front()) && !line.starts_with("unit "));
+    if (may_start && starts_program(text.substr(offset, kWindow))) return {offset, lines, true};
   }
   return {};
 }
@@ -117,11 +116,7 @@ void read_kernel_times(program::Program& program, std::uint64_t number, Diagnost
 
 }  // namespace
 
-bool sniff_program(std::string_view head) {
-  // Most texts are turned away by their first line, without the cost of cleaning the rest.
-  const std::size_t enough = parse_log_line(head) ? head.size() : std::size_t{4} << 10;
-  return find_start(plain_text(std::string(head.substr(0, enough)))).found;
-}
+bool sniff_program(std::string_view head) { return find_start(plain_text(std::string(head))).found; }
 
 void read_program(Reading& reading) {
   const std::uint64_t first_line = reading.input.first_line();

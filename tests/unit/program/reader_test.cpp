@@ -79,10 +79,12 @@ TEST(Reader, ShowsWhereItStoppedAndWhatItExpected) {
 TEST(Reader, LeavesOtherTextAlone) {
   for (const char* text :
        {"let me explain\n", "use (with care) the map\n", "if (x) {\n  y = 1;\n}\n", "42\n", "(1, 2)\n",
-        "\\section{Results}\n", "unit tests\n", "[   0.036] gc: nothing timed\n", "T2 weighted images\n"}) {
+        "\\section{Results}\n", "unit tests\n", "[   0.036] gc: nothing timed\n", "T2 weighted images\n",
+        "f y =\n  let x0 = y in x0\n"}) {
     EXPECT_THAT(refusal_of(text), HasSubstr("unknown format")) << text;
   }
-  for (const char* text : {"map;fold 10\n", "map 10\nfold 20\n", "unit 10\nfold 20\n", "let;x0 5\n"}) {
+  for (const char* text :
+       {"map;fold 10\n", "map 10\nfold 20\n", "unit 10\nfold 20\n", "let;x0 5\n", "main 1\nunit 5\n"}) {
     const std::vector<formats::Format> formats = formats::accelerate_formats();
     EXPECT_FALSE(formats[0].sniff(text) || formats[1].sniff(text)) << text;
   }

@@ -203,6 +203,10 @@ TEST(Tree, OfOlderReleases) {
   expect_array("replicate Z :. 2 :. All a0", "Replicate(" + index + ", Avar 1)");
   expect_array("Delayed indexAny :. 1 + 2" + f,
                "Delayed(IndexCons(IndexAny, " + prim("Add", "Const 1", "Const 2") + "), " + ft + ")");
+  expect_array("unit (a0 ! Z :. 2 :. All)", "Unit(Index(Avar 1, " + index + "))");
+  expect_array("unit (Z :. a0 ! Z :. 1)",
+               "Unit(IndexCons(IndexCons(IndexNil, Index(Avar 1, IndexNil)), Const 1))");
+  expect_scalar("indexFull Z :. 2 :. All x0", "IndexFull(" + index + ", Var 1)");
   expect_array("unit ((#0 a0)!!0)", "Unit(LinearIndex(Aprj 0(Avar 1), Const 0))");
   expect_array("stencil2" + f + "(Constant (1,'c')) a0 (constant -1) a1",
                "Stencil2(" + ft + ", Constant (1, 'c'), Avar 1, Constant -1, Avar 0)");
