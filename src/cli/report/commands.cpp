@@ -24,7 +24,7 @@ std::string listed(const std::vector<std::string>& names, std::size_t most) {
 }
 
 void print_source_use(views::html::SourceUse use) {
-  constexpr std::size_t kMissingListed = 8;
+  constexpr std::size_t kMissingListed = 5;
   print_warnings(use.warnings);
   const std::string here = (std::filesystem::current_path() / "").string();
   for (std::string& path : use.embedded) {

@@ -1,5 +1,6 @@
 import type { Theme } from "../shell/theme";
 import { type Kind, NONE, type Run } from "./model";
+import { moduleName } from "./names";
 import { cached } from "./queries/cached";
 
 type Tint = readonly [hue: number, chroma: number];
@@ -43,7 +44,7 @@ const origins = cached((run: Run): Int32Array => {
   });
   const numbers = new Map<string | number, number>();
   return files.map((file, fn) => {
-    const origin = run.header.modules[fn] || file;
+    const origin = moduleName(run, fn) || file;
     if (origin === NONE || run.header.kinds[fn] !== "ordinary") return NONE;
     if (!numbers.has(origin)) numbers.set(origin, numbers.size);
     return numbers.get(origin) ?? NONE;

@@ -53,7 +53,7 @@ export function Functions({ view }: { view: View }) {
   );
 }
 
-export function selectingGroup(run: Run, { fn, module, file, line }: Key): Changes {
+function selectingGroup(run: Run, { fn, module, file, line }: Key): Changes {
   if (fn !== NONE) return selectingFunction(run, fn);
   return module ? { ...NO_SELECTION, module } : selectingSource(run, file, line);
 }

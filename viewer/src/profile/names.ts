@@ -1,6 +1,6 @@
 // How functions and places are named, for people and in the URL's fragment.
 import type { Changes } from "../shell/place";
-import { baseName } from "../ui/units";
+
 import { type Kind, type Metric, NONE, type Run } from "./model";
 import { cached } from "./queries/cached";
 import type { Piece } from "./queries/heat";
@@ -18,15 +18,26 @@ export const KIND_NAMES: Record<Kind, string> = {
 
 export const functionName = (run: Run, fn: number): string => run.header.names[fn] || "(unnamed)";
 
+const hasModules = cached((run: Run) => new Set(run.header.modules).size > 1);
+
+/** Empty where it would tell nothing, since every function has the same one. */
+export const moduleName = (run: Run, fn: number): string => (hasModules(run) ? run.header.modules[fn] : "");
+
 export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+const MOST_FOLDERS = 6;
+
 /** The shortest ending of each path that tells it from the others. */
 const shortFileNames = cached((run: Run): string[] => {
+  const endings = run.header.files.map((path) => {
+    const parts = path.split(/[/\\]/).slice(-MOST_FOLDERS);
+    return parts.map((_, index) => parts.slice(-1 - index).join("/"));
+  });
   const uses = new Map<string, number>();
-  for (const path of run.header.files) uses.set(baseName(path), (uses.get(baseName(path)) ?? 0) + 1);
+  for (const ending of endings.flat()) uses.set(ending, (uses.get(ending) ?? 0) + 1);
   return run.header.files.map(
-    (path) => (uses.get(baseName(path)) === 1 ? baseName(path) : path) || "(console)",
+    (path, file) => endings[file].find((one) => uses.get(one) === 1) || path || "(console)",
   );
 });
 

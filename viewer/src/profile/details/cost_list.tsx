@@ -3,14 +3,25 @@ import { useState } from "preact/hooks";
 import { type Changes, linkTo } from "../../shell/place";
 import { barStyle } from "../../ui/columns";
 import { countOf, formatCount, formatQuantity, formatShare, share } from "../../ui/units";
-import { FunctionLabel } from "../labels";
+
 import type { Run } from "../model";
-import { rangeName, selectingFunction, selectingRange, sourceLine } from "../names";
+import {
+  functionName,
+  lineName,
+  moduleName,
+  rangeName,
+  selectingFunction,
+  selectingRange,
+  selectingSource,
+  sourceLine,
+} from "../names";
 import type { EventStatistics } from "../queries/aggregate";
 import { barOf, type View } from "../view";
 
 export interface Entry {
-  label: ComponentChildren;
+  name: string;
+  /** Secondary text, which is the first to be cut. */
+  aside?: ComponentChildren;
   link?: Changes;
   value: number;
   estimated?: boolean;
@@ -28,23 +39,25 @@ interface Props<Item> {
 
 const AT_FIRST = 8;
 const MORE = 50;
+/** A long name is cut in the middle, before its last so many characters. */
+const TAIL = 12;
 
 export function functionEntry(run: Run, fn: number, value: number): Entry {
-  return { label: <FunctionLabel run={run} fn={fn} />, link: selectingFunction(run, fn), value };
+  return { name: functionName(run, fn), aside: moduleName(run, fn), link: selectingFunction(run, fn), value };
 }
 
-export function sourceLabel(run: Run, name: string, file: number, line: number): ComponentChildren {
-  return (
-    <>
-      {name}
-      <code class="aside">{sourceLine(run, file, line)}</code>
-    </>
-  );
+export function lineEntry(run: Run, file: number, line: number, value: number): Entry {
+  const link = { ...selectingSource(run, file, line), tab: "explore" };
+  return { name: lineName(run, file, line), aside: <code>{sourceLine(run, file, line)}</code>, link, value };
 }
 
 export function rangeEntry(run: Run, range: number, value: number): Entry {
-  const label = sourceLabel(run, rangeName(run, range), run.ranges.file[range], run.ranges.line[range]);
-  return { label, link: { ...selectingRange(run, range), tab: "explore" }, value };
+  const link = { ...selectingRange(run, range), tab: "explore" };
+  return {
+    ...lineEntry(run, run.ranges.file[range], run.ranges.line[range], value),
+    name: rangeName(run, range),
+    link,
+  };
 }
 
 export function eventsText({ count, sum, minimum, maximum }: EventStatistics, unit: string): string {
@@ -57,10 +70,14 @@ export function CostList<Item>({ view, title, items, entry, footer }: Props<Item
   const { metric, total } = view;
   const [limit, setLimit] = useState(AT_FIRST);
   if (items.length === 0) return null;
-  const row = ({ label, link, value, estimated, events }: Entry) => (
+  const row = ({ name, aside, link, value, estimated, events }: Entry) => (
     <li data-value={value}>
       <a href={link && linkTo(link)} style={barStyle(share(value, total), barOf(metric))}>
-        <span class="elide">{label}</span>
+        <span class="cost-name" title={name}>
+          <span class="elide">{name.slice(0, -TAIL)}</span>
+          {name.slice(-TAIL)}
+          {aside && <span class="elide aside">{aside}</span>}
+        </span>
         <span>
           {estimated && "≈ "}
           {formatQuantity(value, metric.unit)}

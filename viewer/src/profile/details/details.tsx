@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { go } from "../../shell/place";
 import { formatQuantity } from "../../ui/units";
 import { FilterButtons } from "../crumbs";
-import { selectingGroup } from "../functions";
+
 import { FunctionLabel } from "../labels";
 import { type Metric, NONE } from "../model";
 import { capitalised, lineName, metricName, NO_SELECTION, pieceName, sourceLine } from "../names";
@@ -24,7 +24,7 @@ import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/h
 import { markFrames } from "../queries/stacks";
 import { functionTerm } from "../terms";
 import type { View } from "../view";
-import { CostList, eventsText, functionEntry, rangeEntry, sourceLabel } from "./cost_list";
+import { CostList, eventsText, functionEntry, lineEntry, rangeEntry } from "./cost_list";
 
 /** The side panel: all that is known of the selection. */
 export function Details({ view }: { view: View }) {
@@ -79,14 +79,8 @@ function Hottest({ view, grouping, title }: { view: View; grouping: "function" |
   const { self, estimated } = groupCosts(stacks, metric, grouping);
   const entry = (group: number) => {
     const { fn, file, line } = keys[group];
-    const label =
-      fn === NONE ? (
-        sourceLabel(run, lineName(run, file, line), file, line)
-      ) : (
-        <FunctionLabel run={run} fn={fn} />
-      );
-    const link = { ...selectingGroup(run, keys[group]), ...(fn === NONE && { tab: "explore" }) };
-    return { label, link, value: self[group], estimated: estimated(group) };
+    const shown = fn === NONE ? lineEntry(run, file, line, self[group]) : functionEntry(run, fn, self[group]);
+    return { ...shown, estimated: estimated(group) };
   };
   return (
     <CostList
@@ -219,7 +213,7 @@ function GroupDetails({
     selection.line <= end.line &&
     total[index] !== 0;
   const pieceEntry = (piece: Piece) => ({
-    label: pieceName(run, piece),
+    name: pieceName(run, piece),
     link: { line: piece.start.line, column: piece.start.column, tab: "explore" },
     value: total[piece.index],
     estimated: isEstimated(metric),
@@ -282,7 +276,7 @@ function Breakdown({ view, marked }: { view: View; marked: Uint8Array }) {
         events,
         estimated: isEstimated(metric),
       })}
-      footer={all && { label: <b>Total</b>, value: all.sum, events: all }}
+      footer={all && { name: "Total", value: all.sum, events: all }}
     />
   );
 }

@@ -153,7 +153,7 @@ export function SourceLines(props: Props) {
             lit.some((range) => run.ranges.file[range] === file && run.ranges.line[range] === lines[index])
               ? "lit"
               : "",
-            index > 0 && lines[index - 1] + 1 < lines[index] ? "after-gap" : "",
+            text.length > 0 && index > 0 && lines[index - 1] + 1 < lines[index] ? "after-gap" : "",
           ].join(" "),
           onPointerEnter: () => hoveredSpot.set({ file, line: lines[index] }),
         })}
