@@ -22,12 +22,14 @@ void write_report(const std::vector<Document>& documents, const std::string& pat
       views::html::add_program(report, contents.name, *contents.program, contents.warnings);
     } else {
       const SourceFinder finder = formats::source_finder(contents, options.source_folders);
-      views::html::add_profile(report, {.name = contents.name,
-                                        .format = contents.format,
-                                        .runs = contents.runs,
-                                        .warnings = contents.warnings,
-                                        .recording = contents.recording,
-                                        .sources = options.embed_sources ? &finder : nullptr});
+      const views::html::SourceUse use =
+          views::html::add_profile(report, {.name = contents.name,
+                                            .format = contents.format,
+                                            .runs = contents.runs,
+                                            .warnings = contents.warnings,
+                                            .recording = contents.recording,
+                                            .sources = options.embed_sources ? &finder : nullptr});
+      inputs.insert(inputs.end(), use.embedded.begin(), use.embedded.end());
     }
   }
   Output out = Output::file(path, inputs);

@@ -61,7 +61,12 @@ export async function expectAccessible(page: Page): Promise<void> {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    // The themes differ only in colour, so the other rules need run only once.
+    const options = {
+      resultTypes: ["violations"],
+      ...(colorScheme === "dark" && { runOnly: ["color-contrast", "link-in-text-block"] }),
+    };
+    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect(
       serious.map(({ id, nodes }) => `${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),

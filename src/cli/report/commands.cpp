@@ -62,14 +62,14 @@ class ReportCommand : public Command {
   int run() override {
     if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
     views::html::Report report;
-    std::vector<std::string> inputs = paths_;
+
     const std::vector<formats::Contents> all = profile_.load(paths_);
     for (const formats::Contents& contents : all) {
-      inputs.insert(inputs.end(), contents.paths.begin(), contents.paths.end());
+      inputs_.insert(inputs_.end(), contents.paths.begin(), contents.paths.end());
       print_warnings(contents.warnings);
       add(report, contents, all);
     }
-    Output out = Output::file(output_, inputs);
+    Output out = Output::file(output_, inputs_);
     report.write(out);
     out.finish();
     if (output_ != "-") print_notice("wrote " + output_);
@@ -79,26 +79,30 @@ class ReportCommand : public Command {
 
  private:
   void add(views::html::Report& report, const formats::Contents& contents,
-           const std::vector<formats::Contents>& all) const {
+           const std::vector<formats::Contents>& all) {
     if (contents.jobs) {
       jobs_.add(report, contents);
     } else if (contents.program) {
       add_program_page(report, contents, all);
     } else {
       const SourceFinder finder = profile_.sources(contents);
-      print_source_use(views::html::add_profile(report, {.name = contents.name,
-                                                         .format = contents.format,
-                                                         .runs = contents.runs,
-                                                         .warnings = contents.warnings,
-                                                         .recording = contents.recording,
-                                                         .run = profile_.run,
-                                                         .metric = profile_.metric,
-                                                         .filter = profile_.filter,
-                                                         .sources = no_source_ ? nullptr : &finder}));
+      const views::html::SourceUse use =
+          views::html::add_profile(report, {.name = contents.name,
+                                            .format = contents.format,
+                                            .runs = contents.runs,
+                                            .warnings = contents.warnings,
+                                            .recording = contents.recording,
+                                            .run = profile_.run,
+                                            .metric = profile_.metric,
+                                            .filter = profile_.filter,
+                                            .sources = no_source_ ? nullptr : &finder});
+      inputs_.insert(inputs_.end(), use.embedded.begin(), use.embedded.end());
+      print_source_use(use);
     }
   }
 
   std::vector<std::string> paths_;
+  std::vector<std::string> inputs_;  ///< Every file read, which the page must not replace.
   std::string output_ = "report.html";
   bool open_ = false;
   bool no_source_ = false;

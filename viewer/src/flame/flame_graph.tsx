@@ -6,7 +6,8 @@ import { useTheme } from "../shell/theme";
 import { clamp, useSize } from "../ui/size";
 import { hideTooltip, showTooltip } from "../ui/tooltip";
 import { type Box, type FlameTree, Layout, type Span } from "./layout";
-import { AXIS, boxesInSight, type Look, paint, ROW } from "./paint";
+import { AXIS, ROW } from "./metrics";
+import { boxesInSight, type Look, paint } from "./paint";
 import { glide, panned, within, zoomed } from "./zoom";
 
 interface Props<Node> extends Look<Node> {
@@ -86,8 +87,9 @@ export function FlameGraph<Node>(props: Props<Node>) {
         offsetY >= Math.max(y, AXIS) && offsetY < y + ROW && offsetX >= x && offsetX < x + width,
     )?.box;
 
-  const drag = useRef({ x: 0, y: 0, moved: false }).current;
+  const drag = useRef({ x: 0, y: 0, moved: false, pointed: false }).current;
   const onPointerMove = (event: PointerEvent) => {
+    drag.pointed ||= event.movementX !== 0 || event.movementY !== 0;
     const [across, down] = [drag.x - event.clientX, drag.y - event.clientY];
     if (canvas.current?.hasPointerCapture(event.pointerId) && (drag.moved || Math.hypot(across, down) > 4)) {
       Object.assign(drag, { x: event.clientX, y: event.clientY, moved: true });
@@ -101,6 +103,8 @@ export function FlameGraph<Node>(props: Props<Node>) {
     onHover?.(box?.node);
   };
   const onWheel = (event: WheelEvent) => {
+    // Inside another page, the graph may only have scrolled under a still pointer.
+    if (window !== window.top && !drag.pointed) return;
     event.preventDefault();
     const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : ROW;
     const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];

@@ -1,18 +1,19 @@
 import { cssValue } from "../shell/theme";
 import { formatTick, tickSteps } from "../ui/ticks";
 import type { Box, Layout, Span } from "./layout";
+import { AXIS, ROW } from "./metrics";
 
-export const ROW = 19;
-export const AXIS = 20;
-const PADDING = 5;
+const PADDING = 4;
 
 /** "dim" fades what a search missed, "lit" outlines what is related to the pointer, "selected" more so. */
 export type Emphasis = "dim" | "lit" | "selected" | undefined;
 
 export interface Look<Node> {
   name(node: Node): string;
-  /** Any CSS colour on which the theme's text can be read. */
+  /** Any CSS colour on which the label can be read. */
   colour(node: Node): string;
+  /** The label's colour, where it is not the theme's text. */
+  ink?(node: Node): string | undefined;
   emphasis?(node: Node): Emphasis;
   /** The unit of the tree's sizes, for the axis. */
   unit: string;
@@ -71,7 +72,8 @@ export function paint<Node>(
     context.fillStyle = look.colour(box.node);
     context.fillRect(left, y, inner, ROW - 1);
     if (inner > 24) {
-      context.fillStyle = text;
+      context.fillStyle = (emphasis !== "dim" && look.ink?.(box.node)) || text;
+      context.globalAlpha = emphasis === "dim" ? 0.55 : 1;
       context.fillText(
         fitted(context, look.name(box.node), inner - 2 * PADDING),
         left + PADDING,

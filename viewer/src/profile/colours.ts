@@ -1,12 +1,14 @@
 import type { Theme } from "../shell/theme";
 import { type Kind, NONE, type Run } from "./model";
 import { moduleName } from "./names";
+import { groupCosts } from "./queries/aggregate";
 import { cached } from "./queries/cached";
+import { allStacks } from "./queries/stacks";
 
 type Tint = readonly [hue: number, chroma: number];
 
 /** Warm and green hues are the program's own, by module or file; cool and grey ones are its overheads. */
-const ORIGIN_HUES = [62, 98, 35, 135, 80, 170, 15, 116];
+const ORIGIN_HUES = [62, 100, 30, 140, 80, 175, 5, 120];
 const WITHOUT_ORIGIN: Tint = [80, 0.022];
 const KIND_TINTS: Record<Exclude<Kind, "ordinary">, Tint> = {
   gc: [262, 0.075],
@@ -18,9 +20,12 @@ const KIND_TINTS: Record<Exclude<Kind, "ordinary">, Tint> = {
   place: [80, 0.035],
 };
 
+/** Frames are light in both themes, since dark yellows and oranges are all brown. */
+export const FRAME_INK = "#17191d";
+
 function colour([hue, chroma]: Tint, theme: Theme, shade = 0): string {
   return theme === "dark"
-    ? `oklch(${0.43 + shade} ${chroma * 0.85} ${hue})`
+    ? `oklch(${0.72 + shade} ${chroma} ${hue})`
     : `oklch(${0.865 + shade} ${chroma} ${hue})`;
 }
 
@@ -36,19 +41,21 @@ function hash(text: string): number {
   return value;
 }
 
-/** For each function, a number for its module or else its file; NONE if it has neither. */
+/** For each function, the rank by cost of its module or else its file; NONE if it has neither. */
 const origins = cached((run: Run): Int32Array => {
   const files = run.functions.file.slice();
   run.frames.function.forEach((fn, frame) => {
     if (files[fn] === NONE) files[fn] = run.ranges.file[run.frames.range[frame]] ?? NONE;
   });
-  const numbers = new Map<string | number, number>();
-  return files.map((file, fn) => {
-    const origin = moduleName(run, fn) || file;
-    if (origin === NONE || run.header.kinds[fn] !== "ordinary") return NONE;
-    if (!numbers.has(origin)) numbers.set(origin, numbers.size);
-    return numbers.get(origin) ?? NONE;
+  const originOf = (fn: number) =>
+    run.header.kinds[fn] === "ordinary" ? moduleName(run, fn) || files[fn] : NONE;
+  const costs = new Map<string | number, number>();
+  groupCosts(allStacks(run), run.metrics[run.header.defaultMetric], "function").self.forEach((self, fn) => {
+    costs.set(originOf(fn), (costs.get(originOf(fn)) ?? 0) + self);
   });
+  costs.delete(NONE);
+  const ranks = new Map([...costs].sort((a, b) => b[1] - a[1]).map(([origin], rank) => [origin, rank]));
+  return files.map((_, fn) => ranks.get(originOf(fn)) ?? NONE);
 });
 
 /** Gives a function's colour. Neighbours of one origin differ a little, by name. */
@@ -77,6 +84,6 @@ export const functionColours = cached((run: Run, theme: Theme): ((fn: number) =>
 export function heatColour(fraction: number, theme: Theme): string {
   const heat = Math.max(0, Math.min(1, fraction));
   const hue = heat < 0.5 ? 145 - 90 * heat : 100 - 150 * (heat - 0.5);
-  const lightness = theme === "dark" ? 0.3 + 0.11 * heat : 0.955 - 0.15 * heat ** 2;
+  const lightness = theme === "dark" ? 0.31 + 0.1 * Math.min(1, 2 * heat) : 0.955 - 0.15 * heat ** 2;
   return `oklch(${lightness} ${0.05 + 0.06 * Math.min(1, 2 * heat)} ${hue})`;
 }

@@ -23,7 +23,14 @@ function detailColumns(run: Run): Columns<number> {
       return Array.isArray(detail) ? detail.join(" × ") : String(detail);
     };
     const heading = capitalised(key.replaceAll("_", " "));
-    return { id: key, heading, value, width: 116, optional: true, unit: numeric ? "count" : undefined };
+    return {
+      id: key,
+      heading,
+      value,
+      width: numeric ? 120 : 108,
+      optional: true,
+      unit: numeric ? "count" : undefined,
+    };
   });
 }
 
@@ -54,7 +61,7 @@ export function Events({ view }: { view: View }) {
     value: (event) => (fnOf(event) === NONE ? null : functionName(run, fnOf(event))),
     render: (event) =>
       fnOf(event) !== NONE && (
-        <a href={linkTo({ ...selectingFunction(run, fnOf(event)), tab: "functions" })}>
+        <a class="quiet" href={linkTo({ ...selectingFunction(run, fnOf(event)), tab: "functions" })}>
           {functionName(run, fnOf(event))}
         </a>
       ),
@@ -63,6 +70,7 @@ export function Events({ view }: { view: View }) {
     id: "place",
     heading: "At",
     grow: 2,
+    optional: true,
     value: (event) =>
       chainOf(event)
         .map((range) => rangeName(run, range))

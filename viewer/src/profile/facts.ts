@@ -14,10 +14,11 @@ const MOST_METRICS = 5;
 function metricFact(stacks: Stacks, metric: Metric): Fact {
   const total = totalOf(stacks, metric);
   const approximate = accuracyOf(stacks, metric) === "estimated";
+  const name = metric.name === "count" && stacks.run.header.holdsEvents ? "events" : metricName(metric);
   const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
   return {
     value: `${approximate ? "≈ " : ""}${formatQuantity(total, metric.unit)}`,
-    label: metricName(metric) + ofWhole,
+    label: name + ofWhole,
   };
 }
 
@@ -37,8 +38,13 @@ function peakFacts(stacks: Stacks): Fact[] {
   const levels = stacks.run.numbers("sample.heap");
   const peak =
     levels.length > 0 ? samplesWithin(stacks).reduce((most, at) => Math.max(most, levels[at] || 0), 0) : 0;
-  const peaks = [["heap", peak] as const, ...stacks.run.header.peakMemory].filter(([, bytes]) => bytes > 0);
-  return peaks.map(([space, bytes]) => ({ value: formatQuantity(bytes, "bytes"), label: `peak, ${space}` }));
+  const peaks = [["the heap", peak] as const, ...stacks.run.header.peakMemory].filter(
+    ([, bytes]) => bytes > 0,
+  );
+  return peaks.map(([space, bytes]) => ({
+    value: formatQuantity(bytes, "bytes"),
+    label: `peak in ${space}`,
+  }));
 }
 
 const facts = cached((stacks: Stacks): Fact[] => {

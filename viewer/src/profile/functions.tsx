@@ -25,7 +25,7 @@ import {
   type Key,
   topGroups,
 } from "./queries/aggregate";
-import { barOf, companions, isPrice, type View } from "./view";
+import { barOf, companions, isPrice, type View, widthOf } from "./view";
 
 function groupings(run: Run): Grouping[] {
   const further = (["line", "file", "module"] as const).filter(
@@ -129,7 +129,7 @@ function costColumns(view: View, grouping: Grouping): Columns<number> {
   const column = (of: Metric, part: "self" | "total"): Column<number> => {
     const costs = groupCosts(stacks, of, grouping);
     const value = (group: number) => costs[part][group];
-    const common = { unit: of.unit, value, estimated: costs.estimated };
+    const common = { unit: of.unit, value, estimated: costs.estimated, width: widthOf(of, of === metric) };
     if (of !== metric) {
       const heading = capitalised(metricName(of));
       return {

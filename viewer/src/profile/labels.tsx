@@ -3,7 +3,7 @@ import { go } from "../shell/place";
 import { Toggle } from "../ui/controls";
 import { formatQuantity, formatShare } from "../ui/units";
 import type { Metric, Run } from "./model";
-import { functionName, KIND_NAMES, moduleName } from "./names";
+import { functionName, KIND_NAMES, moduleAside } from "./names";
 import { accuracyOf, totalOf } from "./queries/aggregate";
 import { cached } from "./queries/cached";
 import { hasInternalFrames, recursiveNodes } from "./queries/filter";
@@ -11,7 +11,7 @@ import type { Stacks } from "./queries/stacks";
 import type { View } from "./view";
 
 export function FunctionLabel({ run, fn }: { run: Run; fn: number }) {
-  const [module, kind] = [moduleName(run, fn), run.header.kinds[fn]];
+  const [module, kind] = [moduleAside(run, fn), run.header.kinds[fn]];
   return (
     <>
       {functionName(run, fn)}

@@ -20,8 +20,15 @@ export const functionName = (run: Run, fn: number): string => run.header.names[f
 
 const hasModules = cached((run: Run) => new Set(run.header.modules).size > 1);
 
-/** Empty where it would tell nothing, since every function has the same one. */
-export const moduleName = (run: Run, fn: number): string => (hasModules(run) ? run.header.modules[fn] : "");
+/** Empty where it would tell nothing, since every function has the same one. A library goes by its base name. */
+export const moduleName = (run: Run, fn: number): string =>
+  hasModules(run) ? run.header.modules[fn].replace(/^\/.*\//, "") : "";
+
+/** The module, unless the function's name already says it. */
+export function moduleAside(run: Run, fn: number): string {
+  const module = moduleName(run, fn);
+  return `${run.header.names[fn]}.`.startsWith(`${module}.`) ? "" : module;
+}
 
 export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -18,7 +18,7 @@ import { factsOf, warningsOf } from "./facts";
 import { Functions } from "./functions";
 import { isBand } from "./memory/bands";
 import { Censuses } from "./memory/censuses";
-import { HeapLevels } from "./memory/heap_levels";
+import { HeapLevels, inBytes } from "./memory/heap_levels";
 import { NONE } from "./model";
 import { functionsNamed, metricName, NO_SELECTION, selectingFunction } from "./names";
 import { groupCosts } from "./queries/aggregate";
@@ -53,10 +53,10 @@ export function ProfilePage({ document }: PageProps) {
     Escape: () => go(NO_SELECTION),
   });
 
-  const withDetails = (main: ComponentChildren) => (
+  const withDetails = (main: ComponentChildren, shown = view) => (
     <Split label="Width of the details" direction="row" initial={1 - Math.min(0.32, 340 / innerWidth)}>
       {main}
-      <Details view={view} />
+      <Details view={shown} />
     </Split>
   );
   const benchmarked = run.has("runTimes") || run.header.failure !== null;
@@ -67,7 +67,7 @@ export function ProfilePage({ document }: PageProps) {
   const memory = censused ? (
     <Censuses view={view} />
   ) : (
-    run.has("sample.heap") && withDetails(<HeapLevels view={view} />)
+    run.has("sample.heap") && withDetails(<HeapLevels view={inBytes(view)} />, inBytes(view))
   );
   const explore = { id: "explore", label: "Explore", render: () => withDetails(<Explore view={view} />) };
   return (

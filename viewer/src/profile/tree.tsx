@@ -9,7 +9,7 @@ import { type Metric, NONE } from "./model";
 import { capitalised, lineName, metricName } from "./names";
 import { accuracyOf, isEstimated } from "./queries/aggregate";
 import { bottomUp, type Call, topDown } from "./queries/call_tree";
-import { barOf, companions, tidiedStacks, type View } from "./view";
+import { barOf, companions, tidiedStacks, type View, widthOf } from "./view";
 
 /** Branches with this share of the whole start open, down to a screenful of levels. */
 const OPEN_SHARE = 0.25;
@@ -25,7 +25,7 @@ export function Tree({ view }: { view: View }) {
     const value = (call: Call) => tree.cost(call, of)?.[part] ?? null;
     const estimated = (call: Call) =>
       accuracyOf(stacks, of) === "rounded" ? call.nodes.length > 1 : isEstimated(of);
-    const common = { unit: of.unit, value, estimated };
+    const common = { unit: of.unit, value, estimated, width: widthOf(of, of === metric && part === "total") };
     if (of !== metric)
       return { ...common, id: `metric:${of.name}`, heading: capitalised(metricName(of)), optional: true };
     const bar = part === "total" && { share: (call: Call) => share(value(call) ?? 0, total), bar: barOf(of) };
@@ -34,13 +34,14 @@ export function Tree({ view }: { view: View }) {
   const name = (call: Call) => {
     const range = placeOfCall(tree, metric, call);
     const label = <FunctionLabel run={run} fn={call.fn} />;
+    const [own, module] = [run.header.names[call.fn], run.header.modules[call.fn]];
     return (
-      <>
+      <span title={module ? `${own} in ${module}` : own}>
         {view.matches && callFound(stacks, call, view.matches) ? <mark>{label}</mark> : label}
         {range !== NONE && run.header.kinds[call.fn] !== "place" && (
           <span class="aside">{lineName(run, run.ranges.file[range], run.ranges.line[range])}</span>
         )}
-      </>
+      </span>
     );
   };
 

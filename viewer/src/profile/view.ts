@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import type { ReportDocument } from "../shell/documents";
 import { type Place, usePlace } from "../shell/place";
+import { formatQuantity } from "../ui/units";
 import { type Metric, NONE, type ProfileData, Run } from "./model";
 import { fileName, functionWithId } from "./names";
 import { totalOf } from "./queries/aggregate";
@@ -88,11 +89,17 @@ export function tidiedStacks({ stacks, place }: View): Stacks {
 export const isPrice = ({ unit }: Metric): boolean => unit === "hours" || unit === "money";
 
 /** The metrics that earn a column beside the chosen one: the default, memory, and what the work costs. */
-export function companions({ stacks, metric, run }: View): Metric[] {
+export function companions({ stacks, metric, run, place }: View): Metric[] {
   const wanted = (other: Metric) =>
-    other.index === run.header.defaultMetric || other.unit === "bytes" || isPrice(other);
+    other.index === run.header.defaultMetric || (other.unit === "bytes" && !place.memory) || isPrice(other);
   const comparable = (other: Metric) => other.adding !== "peak" && metric.adding !== "peak";
   return stacks.metrics.filter((other) => other !== metric && wanted(other) && comparable(other));
+}
+
+/** The pixels that a column needs for any figure of the metric, with its share or without. */
+export function widthOf({ total, unit, accuracy }: Metric, withShare: boolean): number {
+  const characters = Math.max(8, formatQuantity(total, unit).length) + (accuracy === "exact" ? 0 : 2);
+  return 20 + 8 * characters + (withShare ? 50 : 0);
 }
 
 export const barOf = ({ unit }: Metric): string => (unit === "bytes" ? "--bar-memory" : "--bar");

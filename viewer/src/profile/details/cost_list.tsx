@@ -8,7 +8,7 @@ import type { Run } from "../model";
 import {
   functionName,
   lineName,
-  moduleName,
+  moduleAside,
   rangeName,
   selectingFunction,
   selectingRange,
@@ -43,7 +43,12 @@ const MORE = 50;
 const TAIL = 12;
 
 export function functionEntry(run: Run, fn: number, value: number): Entry {
-  return { name: functionName(run, fn), aside: moduleName(run, fn), link: selectingFunction(run, fn), value };
+  return {
+    name: functionName(run, fn),
+    aside: moduleAside(run, fn),
+    link: selectingFunction(run, fn),
+    value,
+  };
 }
 
 export function lineEntry(run: Run, file: number, line: number, value: number): Entry {

@@ -7,7 +7,7 @@ import { useTheme } from "../../shell/theme";
 import { Segments } from "../../ui/controls";
 import { type Figure, Figures } from "../../ui/tooltip";
 import { callFound, callName, placeOfCall, rangesOfCall, selectingCall, siteOfCall } from "../calls";
-import { functionColours, kindColour, plainColour } from "../colours";
+import { FRAME_INK, functionColours, kindColour, plainColour } from "../colours";
 import { amount, EstimateBadge, FunctionLabel, TidyingToggles } from "../labels";
 import { NONE } from "../model";
 import { capitalised, KIND_NAMES, metricName, NO_SELECTION, rangeName } from "../names";
@@ -72,9 +72,12 @@ export function Flame({ view }: { view: View }) {
   );
 }
 
-function KindLegend({ view: { run } }: { view: View }) {
+function KindLegend({ view: { run, stacks, metric } }: { view: View }) {
+  const { self } = groupCosts(stacks, metric, "function");
   const theme = useTheme();
-  const kinds = (["gc", "jit", "copy", "idle"] as const).filter((kind) => run.header.kinds.includes(kind));
+  const kinds = (["gc", "jit", "copy", "idle"] as const).filter((kind) =>
+    run.header.kinds.some((one, fn) => one === kind && self[fn] > 0),
+  );
   return (
     <>
       {kinds.map((kind) => (
@@ -124,6 +127,7 @@ function Graph({ view, tree }: { view: View; tree: CallTree }) {
       unit={metric.unit}
       name={(call) => callName(run, call)}
       colour={(call) => (call.fn === NONE ? plainColour(theme) : colourOf(call.fn))}
+      ink={(call) => (call.fn === NONE ? undefined : FRAME_INK)}
       emphasis={emphasis}
       tooltip={(call) => <CallTooltip view={view} tree={tree} call={call} />}
       onHover={onHover}

@@ -83,6 +83,13 @@ export function Source({ view }: { view: View }) {
           ]}
           onChange={(heat) => go({ heat })}
         />
+        {stacks.metrics.some((one) => one.unit === "bytes" && one.index !== run.header.defaultMetric) && (
+          <Toggle
+            label="Hide memory"
+            value={!!place.memory}
+            onChange={(on) => go({ memory: on ? "hidden" : undefined })}
+          />
+        )}
         {run.sources[spot.file] && (
           <Toggle
             label="Hide cold lines"

@@ -16,7 +16,7 @@ import { capitalised, functionName, metricName, NO_SELECTION, pieceName, selecti
 import { groupCosts, groupFrames, isEstimated } from "../queries/aggregate";
 import { cached } from "../queries/cached";
 import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/heat";
-import { barOf, companions, isPrice, type View } from "../view";
+import { barOf, companions, isPrice, type View, widthOf } from "../view";
 import { Code, LONGEST_SHOWN } from "./code";
 import { hoveredRanges, hoveredSpot, type Spot } from "./hover";
 import { tokensOf } from "./syntax";
@@ -31,7 +31,9 @@ interface Props {
 }
 
 const LINE_HEIGHT = 20;
-const [METRIC_WIDTH, COMPANION_WIDTH, NUMBER_WIDTH, CODE_WIDTH] = [132, 84, 52, 330];
+const NUMBER_WIDTH = 52;
+/** Columns give way to leave the code this much. */
+const CODE_WIDTH = 300;
 
 /** What the profile knows of a file's lines. */
 const fileIndex = cached((run: Run, file: number) => {
@@ -77,26 +79,32 @@ function linesToShow(view: View, file: number): number[] {
   );
 }
 
+function metricsThatFit(view: View, room: number): Metric[] {
+  const metrics = [...companions(view).filter(isPrice), view.metric];
+  let left = metrics.reduce((rest, one) => rest - widthOf(one, one === view.metric), room);
+  const others = companions(view).filter((one) => {
+    left -= isPrice(one) ? 0 : widthOf(one, false);
+    return !isPrice(one) && left >= 0;
+  });
+  return [...others, ...metrics];
+}
+
 export function SourceLines(props: Props) {
   const { view, spot, part } = props;
   const { run, stacks, metric, selection } = view;
   const { file } = spot;
   const { groups, functions, pieces, widest } = fileIndex(run, file);
   const text = run.sources[file] ?? [];
-  const lines = useMemo(() => linesToShow(view, file), [stacks, metric, file, view.place.lines]);
+  const lines = useMemo(
+    () => linesToShow(view, file),
+    [stacks, metric, file, view.place.lines, view.place.memory],
+  );
   const lit = useStore(hoveredRanges) ?? [];
   const shading = useShading(props, lit);
 
   const frame = useRef<HTMLDivElement>(null);
-  const spare = useSize(frame).width - METRIC_WIDTH - NUMBER_WIDTH - CODE_WIDTH;
-  const prices = companions(view).filter(isPrice);
-  const others = companions(view).filter((one) => !isPrice(one));
-  const metrics = [
-    ...others.slice(0, Math.max(0, spare / COMPANION_WIDTH - prices.length)),
-    ...prices,
-    metric,
-  ];
-  const widths = [...metrics.map((one) => (one === metric ? METRIC_WIDTH : COMPANION_WIDTH)), NUMBER_WIDTH];
+  const metrics = metricsThatFit(view, useSize(frame).width - NUMBER_WIDTH - CODE_WIDTH);
+  const widths = [...metrics.map((one) => widthOf(one, one === metric)), NUMBER_WIDTH];
 
   const cells = (line: number) => (
     <>

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { Chart, type Plot } from "../../ui/chart";
+import { clamp } from "../../ui/size";
 import { Split } from "../../ui/split";
 import { Figures } from "../../ui/tooltip";
 import { formatQuantity } from "../../ui/units";
@@ -27,13 +28,18 @@ function heapOverTime(stacks: Stacks) {
     samples.filter((sample) => collecting[nodes[sample]]),
     (sample): [number, number] => [starts[sample], endOf(sample)],
   );
+  // One more point gives the last step its width.
+  const [x, values] = [new Float64Array(samples.length + 1), new Float64Array(samples.length + 1)];
+  samples.forEach((sample, index) => {
+    x[index] = starts[sample];
+    x[index + 1] = endOf(sample);
+    values[index] = values[index + 1] = levels[sample];
+  });
   const plot: Plot = {
-    x: Float64Array.from(samples, (sample) => starts[sample]),
+    x,
     xUnit: "microseconds",
     yUnit: "bytes",
-    series: [
-      { values: Float64Array.from(samples, (sample) => levels[sample]), colour: HEAP_COLOUR, shape: "steps" },
-    ],
+    series: [{ values, colour: HEAP_COLOUR, shape: "steps" }],
     decorate(chart) {
       drawStretches(chart, collections, GC_COLOUR);
       drawMarkers(chart, run.header.markers);
@@ -42,14 +48,21 @@ function heapOverTime(stacks: Stacks) {
   return { plot, samples, collected: collections.length > 0 };
 }
 
+/** The same view by a metric in bytes, if there is one. */
+export function inBytes(view: View): View {
+  const metric = [view.metric, ...view.stacks.metrics].find(({ unit }) => unit === "bytes") ?? view.metric;
+  return { ...view, metric, total: totalOf(view.stacks, metric) };
+}
+
 /** The size of the heap at each sample, above the code that allocated. */
 export function HeapLevels({ view }: { view: View }) {
-  const { run, stacks } = view;
+  const { run, stacks, metric } = view;
   const { plot, samples, collected } = useMemo(() => heapOverTime(stacks), [stacks]);
-  const metric = [view.metric, ...stacks.metrics].find(({ unit }) => unit === "bytes") ?? view.metric;
+
   const grouping = run.ranges.file.length > 0 ? "line" : "function";
 
-  const tooltip = (index: number) => {
+  const tooltip = (nearest: number, _y: number, x: number) => {
+    const index = clamp(plot.x[nearest] > x ? nearest - 1 : nearest, 0, samples.length - 1);
     const [all, node] = [allStacks(run), sampleNodes(run)[samples[index]]];
     let placed = node;
     while (placed > 0 && rangeOf(all, placed) === NONE) placed = all.parent[placed];
@@ -89,7 +102,7 @@ export function HeapLevels({ view }: { view: View }) {
             {capitalised(metricName(metric))} by {grouping}
           </h2>
         </div>
-        <GroupTable view={{ ...view, metric, total: totalOf(stacks, metric) }} grouping={grouping} />
+        <GroupTable view={view} grouping={grouping} />
       </div>
     </Split>
   );

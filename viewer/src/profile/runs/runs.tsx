@@ -7,7 +7,7 @@ import { Table } from "../../ui/table";
 import { Figures } from "../../ui/tooltip";
 import { formatQuantity } from "../../ui/units";
 import type { Run, RunHeader } from "../model";
-import { capitalised, metricName } from "../names";
+import { metricName } from "../names";
 import type { View } from "../view";
 import { type Spread, spreadOf } from "./spread";
 
@@ -96,9 +96,9 @@ function columnsOf(rows: Row[], { metric }: View): Columns<Row> {
       spaces,
       (space): Column<Row> => ({
         id: `peak:${space}`,
-        heading: `Peak, ${space}`,
+        heading: `Peak in ${space}`,
         unit: "bytes",
-        width: 148,
+        width: 160,
         optional: true,
         value: ({ peakMemory }) => peakMemory.find(([name]) => name === space)?.[1] ?? null,
       }),
@@ -163,7 +163,7 @@ function RunSheet({ run }: { run: Run }) {
                 `${formatQuantity(profiledTime, MICROSECONDS)}, apart from these`,
               ],
               ...peakMemory.map(
-                ([space, bytes]) => [capitalised(`peak, ${space}`), formatQuantity(bytes, "bytes")] as const,
+                ([space, bytes]) => [`Peak in ${space}`, formatQuantity(bytes, "bytes")] as const,
               ),
             ]}
           />
