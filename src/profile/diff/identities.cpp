@@ -54,6 +54,11 @@ std::vector<Provenance> provenances(const Profile& profile) {
   return found;
 }
 
+/// Then the module tells nothing more, and may hold a compiler's number that the stable name leaves out.
+bool names_its_module(const Function& function) {
+  return !function.stable_name.empty() && function.name.starts_with(function.module);
+}
+
 Matcher function_matcher() {
   using enum Uneven;
   return Matcher({leave, leave, leave, pair_nearest, leave, leave});
@@ -63,8 +68,9 @@ Identity function_identity(const Symbols& symbols, const Function& function, con
                            bool with_modules) {
   const std::string_view stable = function.stable_name.empty() ? function.name : function.stable_name;
   // A place is named after its lines, so only its provenance tells.
-  const std::string family = fmt::format("{}\n{}\n", function.kind == Kind::place ? "\n" : stable,
-                                         with_modules ? base_name(function.module) : "");
+  const std::string family =
+      fmt::format("{}\n{}\n", function.kind == Kind::place ? "\n" : stable,
+                  with_modules && !names_its_module(function) ? base_name(function.module) : "");
   const std::string in_file = fmt::format("{}{}\n", family, base_name(symbols[function.file]));
   const std::string same_shape = place.shape.empty() ? "" : family + place.shape;
   const std::string same_place = fmt::format("{}{}\n{}", in_file, function.line, place.exact);
@@ -85,6 +91,21 @@ Identity path_identity(std::string_view path) {
   return {{fmt::format("/{}", path), fmt::format("{}/{}", folder, name), std::string(name)},
           0,
           std::string(path)};
+}
+
+std::vector<Identity> path_identities(const Symbols& symbols, const Groups& groups) {
+  absl::flat_hash_map<std::string_view, std::string_view> stable_modules;
+  for (const Function& function : symbols.functions()) {
+    if (groups.grouping == Grouping::module && names_its_module(function)) {
+      stable_modules[function.module] = function.stable_name.substr(0, function.stable_name.rfind('.'));
+    }
+  }
+  std::vector<Identity> identities;
+  for (const Groups::Key& key : groups.keys) {
+    Identity& identity = identities.emplace_back(path_identity(key.name));
+    if (stable_modules.contains(key.name)) identity.keys.back() = stable_modules[key.name];
+  }
+  return identities;
 }
 
 Matcher three_pass_matcher() { return Matcher(std::vector(3, Uneven::leave)); }
@@ -179,12 +200,10 @@ Numbering number_groups(const Sides& sides, Grouping grouping) {
                          return line_identities(run, lines, functions.runs[side][index], files);
                        });
   }
-  return number_with(sides, grouping, three_pass_matcher(), [](const Run&, const Groups& groups, auto...) {
-    std::vector<Identity> identities;
-    identities.reserve(groups.keys.size());
-    for (const Groups::Key& key : groups.keys) identities.push_back(path_identity(key.name));
-    return identities;
-  });
+  return number_with(sides, grouping, three_pass_matcher(),
+                     [](const Run& run, const Groups& groups, auto...) {
+                       return path_identities(run.profile->symbols, groups);
+                     });
 }
 
 }  // namespace spent::profile::diff

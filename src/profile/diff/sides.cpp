@@ -122,7 +122,9 @@ double sample_weight(const Profile& profile, const Metric& metric) {
   const Metric* samples = profile.sample_metric ? &profile.metrics[*profile.sample_metric] : nullptr;
   if (samples == &metric) return 1;
   if (samples != nullptr && is_time(metric)) return share(metric.total(), samples->total());
-  if (profile.timeline.holds_events || (samples == nullptr && !is_time(metric))) return 0;
+  // With no count to go by, only equal slices of time are surely samples: others may be spans or sums.
+  const bool equal_slices = is_time(metric) && metric.per_sample.constant();
+  if (profile.timeline.holds_events || (samples == nullptr && !equal_slices)) return 0;
   // Samples of unequal weight vary as fewer, heavier ones would.
   double sum = 0;
   double squares = 0;
@@ -136,14 +138,15 @@ double sample_weight(const Profile& profile, const Metric& metric) {
 Noise noise_of(const std::vector<Whole>& wholes, const Sides& sides, bool shares) {
   constexpr double kHalfOfLastDigit = 0.0005;  // Rounded figures are percentages with one decimal.
   const Metric& first = *wholes.front().metric;
-  Noise noise{.counted = !is_time(first) && first.adding != Adding::peak, .shares = shares};
+  Noise noise{.counted = !is_time(first) && first.unit != unit::kPercent && first.adding != Adding::peak,
+              .shares = shares};
   OldAndNew<std::size_t> next{};
   for (const Whole& whole : wholes) {
     const double runs = sides.runs[whole.side].size();
     const double scale = sides.runs[whole.side][next[whole.side]++].scale / runs;
     (whole.side == kOld ? noise.old_sample : noise.new_sample) +=
         sample_weight(*whole.profile, *whole.metric) * scale / runs;
-    if (whole.metric->accuracy == Accuracy::rounded) {
+    if (whole.metric->accuracy == Accuracy::rounded || whole.metric->accuracy == Accuracy::estimated) {
       noise.rounding += kHalfOfLastDigit * whole.metric->total() * scale;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/units.h"
@@ -46,9 +47,12 @@ std::string relative_text(const Change& change) {
 }
 
 std::string title(const Outline& outline) {
+  const auto& [before, after] = outline.names;
+  const std::string_view shared(before.begin(), std::ranges::mismatch(before, after).in1);
+  const std::size_t folders = shared.substr(0, std::min(before.size(), after.size()) - 1).rfind('/') + 1;
   const auto side_name = [&](std::size_t side) {
     const std::size_t runs = outline.comparison.sides.runs[side].size();
-    return runs == 1 ? outline.names[side] : fmt::format("{} ({} runs)", outline.names[side], runs);
+    return outline.names[side].substr(folders) + (runs == 1 ? "" : fmt::format(" ({} runs)", runs));
   };
   return side_name(kOld) + " → " + side_name(kNew);
 }

@@ -22,7 +22,7 @@ struct Outline {
 std::string signed_quantity(double difference, std::string_view unit);
 /// "+12.5%", or "31.0×" for a large rise; empty if the old figure is 0.
 std::string relative_text(const Change& change);
-/// "old.out → new.out (5 runs)"
+/// "old.out → new.out (5 runs)", without the folders that both are in.
 std::string title(const Outline& outline);
 
 /// One sentence on the total.

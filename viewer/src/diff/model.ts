@@ -32,6 +32,7 @@ export interface Outline extends Record<Grouping, Subject[]> {
   total: Change & { margin: number | null };
   datasets: Dataset[];
   verdict: string;
+  gate: { tripped: boolean } | null;
   gate_sentence: string | null;
   notes: string[];
   warnings: Warning[];

@@ -7,7 +7,7 @@ import { SearchField } from "../ui/controls";
 import { Split } from "../ui/split";
 import { Tabs } from "../ui/tabs";
 import { formatQuantity } from "../ui/units";
-import { difference, relativeText, signedQuantity } from "./change";
+import { difference, direction, relativeText, signedQuantity } from "./change";
 import { DiffFlame } from "./flame";
 import { GROUPINGS, hasRows, type Outline } from "./model";
 import { ChangesTable, DatasetsTable, HEADINGS } from "./tables";
@@ -47,7 +47,7 @@ export function DiffPage({ document }: PageProps) {
   const tabs = outline.datasets.length > 0 ? [...tables, datasets] : tables;
   const sentences = [outline.verdict, outline.gate_sentence].filter((text) => text !== null);
   return (
-    <>
+    <div class="fill diff" data-total={direction(outline.total)} data-tripped={outline.gate?.tripped}>
       <Header
         facts={factsOf(outline)}
         findings={sentences.map((text) => ({ rule: "diff", text, file: null, line: null, name: null }))}
@@ -62,6 +62,6 @@ export function DiffPage({ document }: PageProps) {
         <main class="empty">Neither side has any cost to compare.</main>
       )}
       <footer class="diff-notes">{outline.notes.join(" ").trim()}</footer>
-    </>
+    </div>
   );
 }

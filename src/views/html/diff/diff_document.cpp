@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_replace.h>
 
-#include "base/text.h"
 #include "views/answer.h"
 #include "views/diff/tables.h"
 
@@ -46,24 +45,13 @@ void add_tree(Document& document, const ChangedTree& tree) {
   add_change_columns(document, "tree", size, [&](std::size_t node) { return tree.totals[node]; });
 }
 
-/// The page takes what follows a title's last slash for a file's name.
-std::string short_title(diff::Outline outline) {
-  const auto last_part = [](std::string_view path) {
-    return base_name(path.substr(0, path.find_last_not_of('/') + 1));
-  };
-  const bool alike = last_part(outline.names[kOld]) == last_part(outline.names[kNew]);
-  for (std::string& name : outline.names) {
-    name = alike ? absl::StrReplaceAll(name, {{"/", "\u2215"}}) : std::string(last_part(name));
-  }
-  return diff::title(outline);
-}
-
 }  // namespace
 
 void add_diff(Report& report, const diff::Outline& outline) {
   using profile::Grouping;
   const Comparison& comparison = outline.comparison;
-  Document& document = report.add("diff", short_title(outline));
+  // The page would take a name with slashes for a path, and show only its end.
+  Document& document = report.add("diff", absl::StrReplaceAll(diff::title(outline), {{"/", "\u2215"}}));
   JsonWriter& json = document.json();
   diff::write_outline(json, outline);
   json.member("verdict", diff::verdict(comparison)).member("warnings", to_value(outline.warnings));
