@@ -28,21 +28,33 @@ bool is_about_run_time(const Comparison& comparison) {
 }
 
 /// A benchmark that recorded no events on a side has only its run times to compare.
-void fall_back_on_run_time(Comparison& comparison) {
+void fall_back_on_run_time(Comparison& comparison, const Dataset& dataset) {
   Sides& sides = comparison.sides;
-  const auto chosen =
-      std::ranges::find(comparison.datasets, sides.runs[kNew].front().profile->name, &Dataset::name);
-  const bool eventless = comparison.total.before == 0 || comparison.total.after == 0;
-  if (!eventless || chosen == comparison.datasets.end() || !chosen->timed() || !is_about_run_time(comparison))
-    return;
   sides.metric = kRunTime;
   sides.unit = unit::kMicroseconds;
   // Against a side without events, every kernel would seem to have appeared or vanished.
   for (std::vector<Run>& runs : sides.runs) {
     for (Run& run : runs) run.scale = 0;
   }
-  comparison.total = chosen->change;
-  comparison.margin = chosen->margin;
+  comparison.total = dataset.change;
+  comparison.margin = dataset.margin;
+  comparison.total_follows_dataset = true;
+}
+
+/// The events are of one run, and the many timed runs can bear out a change that they alone cannot.
+void consult_run_times(Comparison& comparison) {
+  const auto chosen = std::ranges::find(comparison.datasets,
+                                        comparison.sides.runs[kNew].front().profile->name, &Dataset::name);
+  if (chosen == comparison.datasets.end() || !chosen->timed() || !is_about_run_time(comparison)) return;
+  Change& total = comparison.total;
+  if (total.before == 0 || total.after == 0) return fall_back_on_run_time(comparison, *chosen);
+  const bool borne_out =
+      chosen->change.significant == true && chosen->change.difference() * total.difference() > 0;
+  if (!borne_out || total.significant == true) return;
+  total.significant = true;
+  total.p_value = chosen->change.p_value;
+  comparison.margin.reset();
+  comparison.total_follows_dataset = true;
 }
 
 bool regressed(const Change& change, double percent) {
@@ -63,12 +75,12 @@ Comparison compare_sides(const Repeats& repeats, const Request& request) {
   comparison.total = compare(before, after, noise);
   comparison.margin = margin(before, after, noise);
   comparison.datasets = compare_datasets(repeats, sides, !request.run.empty());
-  fall_back_on_run_time(comparison);
+  consult_run_times(comparison);
   return comparison;
 }
 
 Gate check_gate(const Comparison& comparison, double percent) {
-  Gate gate{percent, regressed(comparison.total, percent)};
+  Gate gate{percent, !comparison.total_follows_dataset && regressed(comparison.total, percent)};
   for (const Dataset& dataset : comparison.datasets) {
     const bool slower =
         is_about_run_time(comparison) && dataset.timed() && regressed(dataset.change, percent);

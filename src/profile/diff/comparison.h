@@ -22,6 +22,7 @@ struct Comparison {
   Change total;
   std::optional<double> margin;
   std::vector<Dataset> datasets;
+  bool total_follows_dataset = false;  ///< Its verdict is that of the chosen dataset's run times.
 };
 Comparison compare_sides(const Repeats& repeats, const Request& request);
 

@@ -83,32 +83,47 @@ Identity function_identity(const Symbols& symbols, const Function& function, con
           place.exact + whole_name};
 }
 
-/// A file or a module: by its whole path, then with one folder, then with none.
-Identity path_identity(std::string_view path) {
+/// A file or a module: by its whole path, then with one folder, then with none, and last by `alias`.
+Identity path_identity(std::string_view path, std::string_view alias) {
   const std::string_view name = base_name(path);
   const std::string_view folder =
       base_name(path.substr(0, path.size() - std::min(path.size(), name.size() + 1)));
-  return {{fmt::format("/{}", path), fmt::format("{}/{}", folder, name), std::string(name)},
-          0,
-          std::string(path)};
+  return {
+      {fmt::format("/{}", path), fmt::format("{}/{}", folder, name), std::string(name), std::string(alias)},
+      0,
+      std::string(path)};
 }
 
-std::vector<Identity> path_identities(const Symbols& symbols, const Groups& groups) {
+Matcher path_matcher() { return Matcher(std::vector(4, Uneven::leave)); }
+
+/// For each file, the function that it is first seen running. A copy under another name has the same.
+std::vector<std::string_view> entry_functions(const Profile& profile) {
+  const Symbols& symbols = profile.symbols;
+  std::vector<std::string_view> entries(symbols.files().size());
+  for (NodeId node(1); node < profile.tree.size(); node = NodeId(node + 1)) {
+    const Frame& frame = symbols[profile.tree.frame(node)];
+    const FileId file = frame.range.valid() && frame.function.valid() ? symbols[frame.range].file : FileId();
+    if (file.valid() && entries[file].empty()) entries[file] = symbols[frame.function].name;
+  }
+  return entries;
+}
+
+std::vector<Identity> path_identities(const Profile& profile, const Groups& groups) {
+  const std::vector<std::string_view> entries = entry_functions(profile);
   absl::flat_hash_map<std::string_view, std::string_view> stable_modules;
-  for (const Function& function : symbols.functions()) {
-    if (groups.grouping == Grouping::module && names_its_module(function)) {
+  for (const Function& function : profile.symbols.functions()) {
+    if (names_its_module(function)) {
       stable_modules[function.module] = function.stable_name.substr(0, function.stable_name.rfind('.'));
     }
   }
   std::vector<Identity> identities;
+  identities.reserve(groups.keys.size());
   for (const Groups::Key& key : groups.keys) {
-    Identity& identity = identities.emplace_back(path_identity(key.name));
-    if (stable_modules.contains(key.name)) identity.keys.back() = stable_modules[key.name];
+    identities.push_back(
+        path_identity(key.name, key.file.valid() ? entries[key.file] : stable_modules[key.name]));
   }
   return identities;
 }
-
-Matcher three_pass_matcher() { return Matcher(std::vector(3, Uneven::leave)); }
 
 /// For each line from the first, its text and how many like it come before.
 std::vector<std::string> distinct_texts(const SourceFinder& sources, std::string_view file) {
@@ -127,10 +142,11 @@ std::vector<std::string> distinct_texts(const SourceFinder& sources, std::string
 std::vector<Identity> line_identities(const Run& run, const Groups& lines, const NumberedGroups& functions,
                                       Matcher& file_matcher) {
   const Symbols& symbols = run.profile->symbols;
+  const std::vector<std::string_view> entries = entry_functions(*run.profile);
   std::vector<Identity> paths;
   std::vector<std::vector<std::string>> texts;
   for (const std::string_view file : symbols.files()) {
-    paths.push_back(path_identity(file));
+    paths.push_back(path_identity(file, entries[paths.size()]));
     texts.push_back(distinct_texts(run.saved_sources, file));
   }
   const std::vector<std::uint32_t> files = file_matcher.add(std::move(paths));
@@ -194,16 +210,15 @@ Numbering number_groups(const Sides& sides, Grouping grouping) {
   if (grouping == Grouping::function) return number_functions(sides);
   if (grouping == Grouping::line) {
     const Numbering functions = number_functions(sides);
-    Matcher files = three_pass_matcher();
-    return number_with(sides, grouping, three_pass_matcher(),
+    Matcher files = path_matcher();
+    return number_with(sides, grouping, Matcher(std::vector(3, Uneven::leave)),
                        [&](const Run& run, const Groups& lines, std::size_t side, std::size_t index) {
                          return line_identities(run, lines, functions.runs[side][index], files);
                        });
   }
-  return number_with(sides, grouping, three_pass_matcher(),
-                     [](const Run& run, const Groups& groups, auto...) {
-                       return path_identities(run.profile->symbols, groups);
-                     });
+  return number_with(sides, grouping, path_matcher(), [](const Run& run, const Groups& groups, auto...) {
+    return path_identities(*run.profile, groups);
+  });
 }
 
 }  // namespace spent::profile::diff

@@ -65,11 +65,13 @@ std::optional<Uncertainty> from_repeats(const Spread& before, const Spread& afte
 
 std::optional<Uncertainty> from_run_times(const Spread& before, const Spread& after, const Noise& noise) {
   if (noise.old_times.count < 2 || noise.new_times.count < 2) return std::nullopt;
-  const auto scaled = [](const Spread& times, double figure) {
-    return times.variance() * square(share(figure, times.mean));
+  // The noise is a proportion, so it is taken at the geometric mean: a fall to half weighs as a doubling
+  // does.
+  const auto scaled = [&](const Spread& times) {
+    return std::abs(before.mean * after.mean) * share(times.variance(), square(times.mean));
   };
-  return sum_of(scaled(noise.old_times, before.mean), noise.old_times.count,
-                scaled(noise.new_times, after.mean), noise.new_times.count);
+  return sum_of(scaled(noise.old_times), noise.old_times.count, scaled(noise.new_times),
+                noise.new_times.count);
 }
 
 /// A change has to stand out from every kind of noise that is known, so the largest measure holds.

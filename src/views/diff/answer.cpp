@@ -151,7 +151,9 @@ void write_answer(Output& out, const Outline& outline, const Listing& listing, T
               fmt::format("Largest changes in {} {}",
                           listing.order == profile::Order::self ? "self" : "total", sides.metric),
               describe_rest(changes, listing, size)};
-  if (listing.grouping && changes.rows.empty()) shown.left_out = "There are no rows of this kind to compare.";
+  if (listing.grouping && changes.rows.empty() && sides.metric != kRunTime) {
+    shown.left_out = "There are no rows of this kind to compare.";
+  }
 
   if (format == TableFormat::table) return write_terminal(out, outline, shown);
   if (format == TableFormat::markdown) return write_comment(out, outline, shown);

@@ -10,21 +10,33 @@
 namespace spent::views::diff {
 namespace {
 
+constexpr double kBetterAsFactor = 9;
+
 /// "Total time", "Selected alloc"
 std::string measured(const Comparison& comparison) {
   const Request& request = comparison.request;
-  const std::string metric = comparison.sides.metric == kRunTime ? "run time" : comparison.sides.metric;
-  return fmt::format("{} {}",
-                     request.normalise        ? "The selection's share of"
-                     : request.filter.empty() ? "Total"
-                                              : "Selected",
-                     metric);
+  const std::string& metric = comparison.sides.metric;
+  if (metric == kRunTime) return "Mean run time";
+  if (request.normalise) return "The selection's share of " + metric;
+  if (!request.filter.empty()) return "Selected " + metric;
+  return fmt::format("Total {}{}", metric, comparison.datasets.empty() ? "" : " of events");
+}
+
+std::string datasets_sentence(const std::vector<Dataset>& datasets) {
+  if (datasets.size() < 2) return "";
+  const auto count = [&](double sign) {
+    return std::ranges::count_if(datasets, [&](const Dataset& dataset) {
+      return dataset.change.significant == true && dataset.change.difference() * sign > 0;
+    });
+  };
+  return fmt::format(" Of {} datasets, {} got slower and {} faster.", datasets.size(), count(1), count(-1));
 }
 
 /// "rose by 12.5%"
 std::string movement(const Change& change) {
   const std::optional<double> relative = change.relative();
   if (!relative) return "rose from nothing";
+  if (*relative >= kBetterAsFactor) return "rose " + relative_text(change);
   return fmt::format("{} by {}", *relative > 0 ? "rose" : "fell",
                      format_quantity(std::abs(*relative), unit::kFraction));
 }
@@ -39,7 +51,6 @@ std::string signed_quantity(double difference, std::string_view unit) {
 }
 
 std::string relative_text(const Change& change) {
-  constexpr double kBetterAsFactor = 9;
   const std::optional<double> relative = change.relative();
   if (!relative) return "";
   if (*relative >= kBetterAsFactor) return format_count(std::round(*relative + 1)) + "×";
@@ -63,11 +74,12 @@ std::string verdict(const Comparison& comparison) {
     return fmt::format("Each side's {} counts as 100%, so only shares are compared.",
                        comparison.sides.metric);
   }
-  if (total.difference() == 0) return measured(comparison) + " did not change.";
+  const std::string datasets = datasets_sentence(comparison.datasets);
+  if (total.difference() == 0) return measured(comparison) + " did not change." + datasets;
   const std::string_view judgement = !total.significant   ? "; nothing here tells whether that is noise"
                                      : *total.significant ? ": a significant change"
                                                           : ", which is within the noise";
-  return fmt::format("{} {}{}.", measured(comparison), movement(total), judgement);
+  return fmt::format("{} {}{}.{}", measured(comparison), movement(total), judgement, datasets);
 }
 
 std::string method_note(const Comparison& comparison) {
@@ -79,7 +91,7 @@ std::string method_note(const Comparison& comparison) {
     case Method::run_times:
       return "Noise is judged from the spread of the benchmark's run times.";
     case Method::counted:
-      return "These figures are counted, not sampled, so every difference is taken as real.";
+      return "These figures are counted, not sampled, so any difference beyond rounding is taken as real.";
     case Method::none:
       break;
   }
@@ -90,7 +102,7 @@ std::string gate_sentence(const Comparison& comparison, const Gate& gate) {
   const std::string limit = format_exact(gate.percent) + "%";
   if (!gate.tripped()) return fmt::format("Gate passed: no significant regression over {}.", limit);
   std::string text = fmt::format("Gate of {} failed.", limit);
-  if (gate.total && comparison.sides.metric != kRunTime) {
+  if (gate.total) {
     text += fmt::format(" {} {}.", measured(comparison), movement(comparison.total));
   }
   for (const Dataset* dataset : gate.datasets) {

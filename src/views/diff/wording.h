@@ -25,7 +25,7 @@ std::string relative_text(const Change& change);
 /// "old.out → new.out (5 runs)", without the folders that both are in.
 std::string title(const Outline& outline);
 
-/// One sentence on the total.
+/// A sentence on the total, and one on the datasets if there are several.
 std::string verdict(const Comparison& comparison);
 /// How change was told from noise.
 std::string method_note(const Comparison& comparison);

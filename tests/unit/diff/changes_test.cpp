@@ -89,6 +89,12 @@ TEST(Matching, ModulesTellNamesakesApartIfBothSidesHaveThem) {
               ElementsAre("f 5 9", "f 20 22"));
 }
 
+TEST(Matching, AFileUnderAnotherNameIsKnownByItsFunction) {
+  EXPECT_THAT(rows_of(two("f@a.R:3 5", "f@a-fixed.R:3 9"), Grouping::line), ElementsAre("a-fixed.R:3 5 9"));
+  EXPECT_THAT(rows_of(two("f@a.R:3 5", "f@a-fixed.R:3 9"), Grouping::file), ElementsAre("a-fixed.R 5 9"));
+  EXPECT_THAT(rows_of(two("f@a.R:3 5", "g@b.R:3 9"), Grouping::file), ElementsAre("+b.R 0 9", "-a.R 5 0"));
+}
+
 TEST(Matching, LinesFollowTheirTextInSavedSources) {
   const test::Scratch folder;
   Repeats repeats = two("f@m.R:1 5\nf@m.R:2 7\nf@m.R:3 20", "f@m.R:1 1\nf@m.R:2 5\nf@m.R:3 7\nf@m.R:4 2");

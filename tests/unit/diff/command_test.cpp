@@ -177,6 +177,24 @@ TEST_F(DiffCommand, ComparesEachDatasetsRunTimes) {
               HasSubstr("\np.fut/small,3,3,"));
 }
 
+TEST_F(DiffCommand, RunTimesGiveTheNoiseOfEvents) {
+  const auto kernels = [](double large, double small) {
+    return std::vector{event("large", "unknown", large), event("small", "unknown", small)};
+  };
+  const std::string one = bench("one", {dataset("d", "90,100,110,100,100", kernels(80, 10))});
+  const Value found =
+      answer("diff " + one + bench("two", {dataset("d", "90,100,110,100,100", kernels(92, 1))}));
+  EXPECT_EQ(found["rows"][0]["significant"], Value(false));
+  EXPECT_EQ(found["rows"][1]["significant"], Value(true));
+  EXPECT_EQ(found["total"]["significant"], Value(false));
+  const std::string slower = bench("three", {dataset("d", "110,120,130,120,120", kernels(92, 10))});
+  EXPECT_EQ(answer("diff " + one + slower)["total"]["significant"], Value(true));
+  // The events rose by 30%, which is noise; the run time by 20%, which is not.
+  const std::string spiky = bench("four", {dataset("d", "110,120,130,120,120", kernels(107, 10))});
+  EXPECT_EQ(status(one + spiky + "--fail-over 15%"), 3);
+  EXPECT_EQ(status(one + spiky + "--fail-over 25%"), 0);
+}
+
 TEST_F(DiffCommand, ADatasetThatNowFailsTripsTheGate) {
   const std::string sound = bench("sound", {dataset("a", "10,11"), dataset("b", "20,21")});
   const std::string broken = bench("broken", {dataset("a", "10,11"), R"("b":"Index out of bounds")"});

@@ -100,7 +100,9 @@ export function DiffFlame({ document }: PageProps) {
   const label = (node: number) => {
     const change = changeAt(node);
     if (direction(change) === "noise") return nameAt(node);
-    return `${difference(change) > 0 ? "▲" : "▼"} ${nameAt(node)}  ${presence(change) ?? relativeText(change)}`;
+    const marked = `${difference(change) > 0 ? "▲" : "▼"} ${nameAt(node)}`;
+    const roomy = tree.size(node) > tree.total / 8;
+    return roomy ? `${marked}  ${presence(change) ?? relativeText(change)}` : marked;
   };
   const tooltip = (node: number) => {
     const change = changeAt(node);

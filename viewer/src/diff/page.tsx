@@ -32,7 +32,7 @@ export function DiffPage({ document }: PageProps) {
   const tables = groupings.map((grouping) => {
     const table = <ChangesTable document={document} grouping={grouping} />;
     const withFlame = (
-      <Split label="Table and flame graph" direction="column">
+      <Split label="Table and flame graph" direction="column" initial={0.42}>
         {table}
         <DiffFlame document={document} />
       </Split>
