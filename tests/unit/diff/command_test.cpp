@@ -189,10 +189,10 @@ TEST_F(DiffCommand, RunTimesGiveTheNoiseOfEvents) {
   EXPECT_EQ(found["total"]["significant"], Value(false));
   const std::string slower = bench("three", {dataset("d", "110,120,130,120,120", kernels(92, 10))});
   EXPECT_EQ(answer("diff " + one + slower)["total"]["significant"], Value(true));
-  // The events rose by 30%, which is noise; the run time by 20%, which is not.
-  const std::string spiky = bench("four", {dataset("d", "110,120,130,120,120", kernels(107, 10))});
-  EXPECT_EQ(status(one + spiky + "--fail-over 15%"), 3);
-  EXPECT_EQ(status(one + spiky + "--fail-over 25%"), 0);
+  // The events rose by 17%, which is noise; the run time by 12%, which is not.
+  const std::string spiky = bench("four", {dataset("d", "102,112,122,112,112", kernels(95, 10))});
+  EXPECT_EQ(status(one + spiky + "--fail-over 10%"), 3);
+  EXPECT_EQ(status(one + spiky + "--fail-over 15%"), 0);
 }
 
 TEST_F(DiffCommand, ADatasetThatNowFailsTripsTheGate) {
