@@ -51,16 +51,18 @@ void few_samples(const Profile& profile, Findings& found) {
 }
 
 void rounding_loss(const Profile& profile, Findings& found) {
+  const Metric* worst = nullptr;
+  double worst_kept = 1 + kRoundingLoss;
   for (const Metric& metric : profile.metrics) {
     if (metric.accuracy != Accuracy::rounded || metric.total() == 0) continue;
     const double kept = std::accumulate(metric.self.begin(), metric.self.end(), 0.0) / metric.total();
-    if (std::abs(kept - 1) <= kRoundingLoss) continue;
-    found.push_back(
-        {"rounding", fmt::format("The file's rows are rounded, and add up to {} of the {}, so sums over "
-                                 "many rows are unreliable. {}",
-                                 percent(kept), noun_for(metric), profile.how_to_get_exact)});
-    return;
+    if (std::abs(kept - 1) > std::abs(worst_kept - 1)) std::tie(worst, worst_kept) = std::pair(&metric, kept);
   }
+  if (worst == nullptr) return;
+  found.push_back(
+      {"rounding", fmt::format("The file's rows are rounded, and add up to {} of the {}, so sums over "
+                               "many rows are unreliable. {}",
+                               percent(worst_kept), noun_for(*worst), profile.how_to_get_exact)});
 }
 
 /// The one line or ordinary function with the most self cost, if it has kDominantShare of the metric.
@@ -173,12 +175,12 @@ void tiny_events(const Profile& profile, Findings& found) {
                   format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
 }
 
-/// Whether the series climbs for at least half the run, each quarter of the climb a tenth of the peak
+/// Whether the series climbs for at least a third of the run, each quarter of the climb a tenth of the peak
 /// above the one before.
 bool keeps_growing(const std::vector<double>& series) {
   const auto peak = std::max_element(series.begin(), series.end());
   const std::ptrdiff_t climb = peak - series.begin() + 1;
-  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 2, 4)) return false;
+  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 3, 4)) return false;
   double before = -*peak;
   for (std::ptrdiff_t quarter = 0; quarter < 4; ++quarter) {
     const auto first = series.begin() + climb * quarter / 4;
