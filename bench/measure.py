@@ -1,0 +1,50 @@
+"""Makes the benchmark's inputs, and measures commands on them."""
+
+import importlib
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+WORK = BENCH.parent / "build" / "bench"
+sys.path.insert(0, str(BENCH / "generators"))
+
+
+def generated(generator: str, name: str, scale: float = 1) -> Path:
+    """The generator's output, made again only when the generator has changed."""
+    path = WORK / f"x{scale:g}" / name
+    if not path.exists() or path.stat().st_mtime < (BENCH / "generators" / f"{generator}.py").stat().st_mtime:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f"unfinished-{name}")
+        importlib.import_module(generator).generate(unfinished, scale)
+        unfinished.rename(path)
+    return path
+
+
+def run(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, cwd=WORK, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def seconds(command: list[str]) -> float:
+    """The best wall time of up to 20 runs, stopping after three seconds in all."""
+    times = [run(command)]
+    while len(times) < 20 and sum(times) < 3:
+        times.append(run(command))
+    return min(times)
+
+
+def peak_heap(command: list[str]) -> float:
+    """In bytes, as heaptrack counts it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        run(["heaptrack", "-o", f"{scratch}/trace", *command])
+        trace = next(Path(scratch).iterdir())
+        summary = subprocess.check_output(["heaptrack_print", "-p0", "-a0", "-T0", str(trace)], text=True)
+    match = re.search(r"peak heap memory consumption: ([\d.]+)([BKMG])", summary)
+    if not match:
+        raise RuntimeError(f"heaptrack gave no peak for {command}")
+    return float(match[1]) * 1000.0 ** "BKMG".index(match[2])

@@ -1,0 +1,149 @@
+"""Times spent beside its peers and prints Markdown tables. It fails if a figure misses its target.
+
+Usage: run.py [peers|start-up|pages|growth|CASE]…    The default is the first three.
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import BENCH, WORK, generated, peak_heap, run, seconds
+
+
+@dataclass
+class Case:
+    name: str
+    generator: str
+    file: str
+    arguments: list[str]
+    peer_name: str
+    peer: list[str]  # {} is the file.
+    target: float
+
+    def spent(self, path: Path) -> list[str]:
+        return ["spent", *self.arguments, str(path)]
+
+
+PROFVIS = 'htmlwidgets::saveWidget(profvis::profvis(prof_input="{}"),"p.html",selfcontained=FALSE)'
+AWK = ["mawk", "-f", str(BENCH / "core-hours.awk"), "{}"]
+FLAMEGRAPH = ["perl", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "{}"]
+PPROF = ["go", "tool", "pprof", "-top", "-symbolize=none", "{}"]
+ANNOTATE = ["callgrind_annotate", "--auto=no", "{}"]
+CASES = [
+    Case("rprof", "rprof", "rprof.out", ["top"], "summaryRprof", ["Rscript", "-e", 'x=summaryRprof("{}")'], 100),
+    Case("report", "rprof", "rprof.out", ["report", "-o", "r.html"], "profvis", ["Rscript", "-e", PROFVIS], 300),
+    Case("ghc-prof", "ghc_text", "ghc.prof", ["top"], "mawk, one column", ["mawk", "{s[$1]+=$NF}", "{}"], 1),
+    Case("ghc-json", "ghc_json", "ghc-json.prof", ["top"], "jq", ["jq", ".total_ticks", "{}"], 7),
+    Case("eventlog", "eventlog", "ghc.eventlog", ["top"], "ghc-events show", ["ghc-events", "show", "{}"], 40),
+    Case("hp", "hp", "ghc.hp", ["top"], "hp2ps", ["hp2ps", "{}"], 80),
+    Case("futhark", "futhark", "futhark.json", ["top"], "jq", ["jq", "[.events[].duration]|add", "{}"], 15),
+    Case("jobs", "torque", "torque.log", ["jobs", "--by", "user"], "mawk script", AWK, 10),
+    Case("normalise", "torque", "torque.log", ["normalise"], "mawk script", AWK, 2),
+    Case("pprof", "pprof", "go.pb.gz", ["top"], "go tool pprof -top", PPROF, 20),
+    Case("folded", "folded", "go.folded", ["export", "--to", "svg"], "flamegraph.pl", FLAMEGRAPH, 30),
+    Case("callgrind", "callgrind", "python.callgrind", ["top"], "callgrind_annotate", ANNOTATE, 100),
+]
+missed: list[str] = []
+
+
+def judged(what: str, text: str, met: bool) -> str:
+    if not met:
+        missed.append(what)
+    return text if met else f"{text} (missed)"
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def uncompressed_size(path: Path) -> int:
+    return len(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else path.stat().st_size
+
+
+def peers(cases: list[Case]) -> None:
+    heading("Command", "Input", "Time", "Peer", "Peer's time", "Ratio", "Target", "MB/s", "Peak heap", "× `wc -l`")
+    for case in cases:
+        path = generated(case.generator, case.file)
+        size = uncompressed_size(path)
+        ours = seconds(case.spent(path))
+        theirs = seconds([word.replace("{}", str(path)) for word in case.peer])
+        heap = peak_heap(case.spent(path))
+        row(
+            f"`spent {' '.join(case.arguments)}`",
+            f"{case.file}, {size / 1e6:.0f} MB",
+            f"{ours * 1000:.0f} ms",
+            case.peer_name,
+            f"{theirs:.2f} s",
+            judged(f"{case.name} ratio", f"{theirs / ours:.1f}×", theirs / ours >= case.target),
+            f"{case.target:g}×",
+            f"{size / 1e6 / ours:,.0f}",
+            judged(f"{case.name} heap", f"{heap / 1e6:.1f} MB", heap < size),
+            f"{ours / seconds(['wc', '-l', str(path)]):.1f}",
+        )
+
+
+def start_up() -> None:
+    ours = seconds(["spent", str(BENCH.parent / "examples/haskell/wordfreq.prof")])
+    theirs = seconds(["jq", "-n", "1"])
+    heading("Start-up, on a 7 kB profile", "`jq -n 1`", "Multiple (at most 3)")
+    row(f"{ours * 1000:.1f} ms", f"{theirs * 1000:.1f} ms", judged("start-up", f"{ours / theirs:.2f}", ours <= 3 * theirs))
+
+
+def pages() -> None:
+    examples = BENCH.parent / "examples"
+    inputs = {
+        "the demo": [examples / "r/model.out", examples / "haskell/wordfreq.prof", examples / "futhark/signal.json"],
+        "Rprof, 200,000 samples": [generated("rprof", "rprof.out", 10 / 3)],
+        "GHC, 265,000 rows": [generated("ghc_text", "ghc.prof")],
+    }
+    files = [WORK / f"page{index}.html" for index in range(len(inputs))]
+    for file, paths in zip(files, inputs.values()):
+        run(["spent", "report", *map(str, paths), "-o", str(file)])
+    loads = json.loads(subprocess.check_output(["node", BENCH / "page_load.mjs", *files]))["pages"]
+    heading("Page of", "Size (under 3 MB)", "Usable after", "× the demo's (at most 3)", "Zoom frame, median and 95th percentile")
+    for name, file, load in zip(inputs, files, loads):
+        size, multiple = file.stat().st_size / 1e6, load["usable_ms"] / loads[0]["usable_ms"]
+        row(
+            name,
+            judged(f"size of {name}", f"{size:.2f} MB", size < 3),
+            f"{load['usable_ms']:.0f} ms",
+            judged(f"load of {name}", f"{multiple:.1f}", multiple <= 3),
+            f"{load['zoom_frame_median_ms']:.0f} ms, {load['zoom_frame_p95_ms']:.0f} ms",
+        )
+
+
+def growth() -> None:
+    program = Case("program", "accelerate", "chain.acc", ["program"], "", [], 0)
+    heading("At ten times the size", "Time (at most 11×)", "Peak heap (at most 11×)")
+    for case in [*CASES, program]:
+        small, large = (case.spent(generated(case.generator, case.file, scale)) for scale in (1, 10))
+        multiples = [measure(large) / measure(small) for measure in (seconds, peak_heap)]
+        row(case.name, *(judged(f"growth of {case.name}", f"{each:.1f}×", each <= 11) for each in multiples))
+
+
+def main(wanted: list[str]) -> int:
+    parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages, "growth": growth}
+    if unknown := set(wanted) - {*parts, *(case.name for case in CASES)}:
+        sys.exit(f"unknown: {', '.join(unknown)}\n{__doc__}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    if cases := [case for case in CASES if case.name in wanted]:
+        peers(cases)
+    for name, part in parts.items():
+        if name in wanted:
+            part()
+    if missed:
+        print(f"\nMissed: {', '.join(missed)}")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or ["peers", "start-up", "pages"]))
