@@ -24,6 +24,7 @@ target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})
 target_compile_definitions(spent_commands PRIVATE SPENT_VERSION="${PROJECT_VERSION}")
 
 add_executable(spent_binary)
+spent_add_sources(spent_binary src/main)
 set_target_properties(spent_binary PROPERTIES OUTPUT_NAME spent)
 target_link_libraries(spent_binary PRIVATE spent_commands)
 

@@ -21,7 +21,7 @@ class JsonStream {
   explicit JsonStream(Input& input) : input_(input), line_(input.first_line()) { refill(); }
 
   char Peek() const { return *next_; }
-  char Take() {
+  [[gnu::always_inline]] char Take() {
     const char c = *next_;
     if (++next_ >= end_) refill();
     return c;
@@ -31,6 +31,10 @@ class JsonStream {
   static char* PutBegin() { return nullptr; }
   static void Put(char /*c*/) {}
   static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+  /// The rest of the block, of which all but the last byte may be passed over.
+  std::string_view ahead() const { return {next_, end_}; }
+  void advance(std::size_t count) { next_ += count; }
 
   bool ended() const { return end_ == block_.data(); }
   std::uint64_t line() const { return line_ + count_newlines(consumed()); }
@@ -62,6 +66,26 @@ class JsonStream {
   std::uint64_t line_;
 };
 
+}  // namespace
+}  // namespace spent
+
+/// RapidJSON's hook for copying the plain part of a string at once, which it fills only for its own streams.
+template <>
+template <>
+inline void rapidjson::Reader::ScanCopyUnescapedString(spent::JsonStream& from, StackStream<char>& to) {
+  const std::string_view text = from.ahead();
+  std::size_t plain = 0;
+  while (plain + 1 < text.size() && text[plain] != '"' && text[plain] != '\\' &&
+         static_cast<unsigned char>(text[plain]) >= ' ') {
+    ++plain;
+  }
+  if (plain > 0) text.copy(static_cast<char*>(to.Push(static_cast<SizeType>(plain))), plain);
+  from.advance(plain);
+}
+
+namespace spent {
+namespace {
+
 /// RapidJSON's handler concept over a JsonVisitor. Returning false stops the parse.
 class JsonEvents {
  public:
@@ -85,7 +109,11 @@ class JsonEvents {
   }
   bool StartObject() { return open(&JsonVisitor::begin_object); }
   bool StartArray() { return open(&JsonVisitor::begin_array); }
-  bool EndObject(unsigned /*size*/) { return close(&JsonVisitor::end_object); }
+  bool EndObject(unsigned /*size*/) {
+    close(&JsonVisitor::end_object);
+    stream_.advance(visitor_.take_known_elements(stream_.ahead(), stream_.Tell()));
+    return true;
+  }
   bool EndArray(unsigned /*size*/) { return close(&JsonVisitor::end_array); }
 
  private:

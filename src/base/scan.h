@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -11,7 +13,7 @@ namespace spent {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
-constexpr bool is_space(char c) { return is_blank(c) || c == '\n' || c == '\r'; }
+constexpr bool is_space(char c) { return c <= ' ' && (is_blank(c) || c == '\n' || c == '\r'); }
 
 constexpr std::string_view trim_left(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
@@ -63,8 +65,17 @@ constexpr std::string_view take_last_word(std::string_view& text) {
 
 /// Fails when the number does not fit the type.
 template <class Integer = std::uint64_t>
-std::optional<Integer> take_integer(std::string_view& text, int base = 10) {
+[[gnu::always_inline]] inline std::optional<Integer> take_integer(std::string_view& text, int base = 10) {
   Integer value{};
+  if (base == 10) {  // Most numbers are too short to overflow, and need none of from_chars' checks.
+    const std::size_t safe = std::min<std::size_t>(text.size(), std::numeric_limits<Integer>::digits10);
+    std::size_t length = 0;
+    for (; length < safe && is_digit(text[length]); ++length) value = value * 10 + (text[length] - '0');
+    if (length > 0 && (length == text.size() || !is_digit(text[length]))) {
+      text.remove_prefix(length);
+      return value;
+    }
+  }
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
   if (error != std::errc{}) return std::nullopt;
   text.remove_prefix(static_cast<std::size_t>(end - text.data()));
@@ -72,9 +83,23 @@ std::optional<Integer> take_integer(std::string_view& text, int base = 10) {
 }
 
 template <class Integer = std::uint64_t>
-std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+[[gnu::always_inline]] inline std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   const auto value = take_integer<Integer>(text, base);
   return text.empty() ? value : std::nullopt;
+}
+
+/// The digits at the back, past any white space. Fails on more than 19, which may not fit.
+[[gnu::always_inline]] inline std::optional<std::uint64_t> take_last_integer(std::string_view& text) {
+  std::string_view rest = trim_right(text);
+  const std::size_t end = rest.size();
+  std::uint64_t value = 0;
+  for (std::uint64_t place = 1; !rest.empty() && is_digit(rest.back()); place *= 10, rest.remove_suffix(1)) {
+    value += place * static_cast<std::uint64_t>(rest.back() - '0');
+  }
+  if (rest.size() == end || end - rest.size() > std::numeric_limits<std::uint64_t>::digits10)
+    return std::nullopt;
+  text = rest;
+  return value;
 }
 
 /// A finite decimal number: 12, -0.5, 1., 5.0e-2.

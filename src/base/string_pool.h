@@ -9,6 +9,13 @@
 
 namespace spent {
 
+/// Debian's Abseil hashes a std::string_view with the standard library's much slower function.
+struct TextHash {
+  std::size_t operator()(std::string_view text) const {
+    return absl::Hash<absl::string_view>()({text.data(), text.size()});
+  }
+};
+
 /// Stores each distinct string once, byte for byte, and numbers them from 0 in order of arrival.
 /// Views into it stay valid as it grows and when it is moved.
 class StringPool {
@@ -27,7 +34,7 @@ class StringPool {
 
  private:
   std::deque<std::string> strings_;
-  absl::flat_hash_map<std::string_view, std::uint32_t> index_;
+  absl::flat_hash_map<std::string_view, std::uint32_t, TextHash> index_;
 };
 
 }  // namespace spent

@@ -19,10 +19,14 @@ class StackTree {
  public:
   /// The child of `parent` with this frame, added if it is new.
   NodeId child(NodeId parent, FrameId frame) {
+    // Most nodes directly follow their parent. Those are found by position and stay out of the table.
+    const NodeId next(parent + 1);
+    if (next == size()) return append(parent, frame);
+    if (parents_[next] == parent && frames_[next] == frame) return next;
     const auto [entry, added] = children_.try_emplace(std::uint64_t{parent} << 32 | frame, NodeId(size()));
     return added ? append(parent, frame) : entry->second;
   }
-  /// Always a new node, and one that child() will not find: for files that hold a tree already.
+  /// Always a new node, and one that child() may not find: for files that hold a tree already.
   NodeId append(NodeId parent, FrameId frame) {
     parents_.push_back(parent);
     frames_.push_back(frame);

@@ -19,12 +19,11 @@ enum MetricIndex : std::uint8_t { kTime, kCount, kWall, kThreadTime };
 
 /// Removes the digits at the end, and `before` from before them.
 bool take_last_number(std::string_view& text, char before, std::uint32_t& number) {
-  const std::size_t mark = text.find_last_not_of("0123456789");
-  if (mark == std::string_view::npos || text[mark] != before) return false;
-  const auto value = parse_integer<std::int32_t>(text.substr(mark + 1));
-  if (!value) return false;
+  std::string_view rest = text;
+  const auto value = take_last_integer(rest);
+  if (!value || *value > INT32_MAX || !rest.ends_with(before)) return false;
   number = static_cast<std::uint32_t>(*value);
-  text = text.substr(0, mark);
+  text = rest.substr(0, rest.size() - 1);
   return true;
 }
 

@@ -96,8 +96,11 @@ class ReportReader {
   }
 
   void add_hot_row(std::string_view line, bool whole) {
-    ReportRow row;
-    if (!whole || !parse_row(line, *layout_, row)) {
+    std::string_view rest = line;
+    RowNumbers row;
+    const auto names =
+        whole && take_row_numbers(rest, *layout_, row) ? parse_row_names(rest, *layout_) : std::nullopt;
+    if (!names) {
       reading_.diagnostics.damage(reading_.input.first_line(),
                                   "expected a whole row of the hot list, not " + excerpt(trim(line)));
       return;
@@ -105,14 +108,15 @@ class ReportReader {
     const auto count = [&](std::size_t side) {
       return layout_->has_counts ? Value(row.counts[side]) : Value();
     };
-    hot_list_.emplace_back(Value::Object{{"name", to_utf8(row.label)},
-                                         {"module", to_utf8(row.module)},
-                                         {"src", Value::unless_empty(to_utf8(row.src))},
+    hot_list_.emplace_back(Value::Object{{"name", to_utf8(names->label)},
+                                         {"module", to_utf8(names->module)},
+                                         {"src", Value::unless_empty(to_utf8(names->src))},
                                          {"time_percent", row.individual[0]},
                                          {"alloc_percent", row.individual[1]},
                                          {"ticks", count(0)},
                                          {"alloc", count(1)}});
-    hot_rows_.push_back({add_centre(profile_, row.label, row.module, row.src), row.individual, row.counts});
+    hot_rows_.push_back(
+        {add_centre(profile_, names->label, names->module, names->src), row.individual, row.counts});
   }
 
   void add_metrics() {

@@ -18,36 +18,40 @@ std::size_t offset_of_code_point(std::string_view text, std::size_t column) {
   return offset;
 }
 
+bool ends_in_blank(std::string_view text) { return !text.empty() && is_blank(text.back()); }
+
 bool take_count(std::string_view& text, double& count) {
-  const auto value = parse_integer(take_last_word(text));
+  const auto value = take_last_integer(text);
   count = static_cast<double>(value.value_or(0));
-  return value.has_value();
+  return value && ends_in_blank(text);
 }
 
 /// Always with one decimal, which a cut number lacks; its mark depends on the locale.
 bool take_percent(std::string_view& text, double& percent) {
-  std::string_view word = take_last_word(text);
-  const auto whole = take_integer<std::uint32_t>(word);
-  if (!whole || word.size() != 2 || (word[0] != '.' && word[0] != ',') || !is_digit(word[1])) return false;
-  percent = (10.0 * *whole + (word[1] - '0')) / 10;
+  text = trim_right(text);
+  const std::size_t size = text.size();
+  if (size < 3 || !is_digit(text[size - 3]) || (text[size - 2] != '.' && text[size - 2] != ',') ||
+      !is_digit(text.back())) {
+    return false;
+  }
+  const int tenths = text.back() - '0';
+  text.remove_suffix(2);
+  if (!take_count(text, percent)) return false;
+  percent = (10 * percent + tenths) / 10;
   return true;
-}
-
-bool take_pair(std::string_view& text, bool (*take)(std::string_view&, double&),
-               std::array<double, 2>& pair) {
-  return take(text, pair[1]) && take(text, pair[0]);
 }
 
 bool take_stack_number(std::string_view& text, const TableLayout& layout, std::int64_t& number) {
   const std::string_view whole = trim_right(text);
-  auto value = parse_integer<std::int64_t>(take_last_word(text));
-  if (!value && !layout.src_column && layout.number_column > kNumberWidth) {
+  auto value = take_last_integer(text);
+  if (!value || !ends_in_blank(text)) {
+    if (layout.src_column || layout.number_column <= kNumberWidth) return false;
     const std::size_t cut = offset_of_code_point(whole, layout.number_column + 3 - kNumberWidth);
     if (cut >= whole.size()) return false;
-    value = parse_integer<std::int64_t>(whole.substr(cut));
+    value = parse_integer(whole.substr(cut));
     text = whole.substr(0, cut);
   }
-  number = value.value_or(0);
+  number = static_cast<std::int64_t>(value.value_or(0));
   return value.has_value();
 }
 
@@ -55,7 +59,7 @@ bool starts_field(std::string_view text, std::size_t offset) {
   return offset > 0 && offset < text.size() && text[offset - 1] == ' ' && text[offset] != ' ';
 }
 
-bool cut_at_columns(std::string_view text, const TableLayout& layout, ReportRow& row) {
+bool cut_at_columns(std::string_view text, const TableLayout& layout, RowNames& row) {
   const std::size_t module = offset_of_code_point(text, layout.module_column);
   const std::size_t src = offset_of_code_point(text, *layout.src_column);
   if (!starts_field(text, module) || !starts_field(text, src)) return false;
@@ -66,7 +70,7 @@ bool cut_at_columns(std::string_view text, const TableLayout& layout, ReportRow&
 }
 
 /// For the layouts whose long names overflow, and for text that was spaced anew.
-bool cut_at_spaces(std::string_view text, const TableLayout& layout, ReportRow& row) {
+bool cut_at_spaces(std::string_view text, const TableLayout& layout, RowNames& row) {
   if (!layout.src_column) {
     row.module = take_last_word(text);
     row.label = trim(text);
@@ -95,15 +99,23 @@ std::optional<TableLayout> parse_heading(std::string_view line) {
   return layout;
 }
 
-bool parse_row(std::string_view line, const TableLayout& layout, ReportRow& row) {
-  if (layout.has_counts && !take_pair(line, take_count, row.counts)) return false;
-  if (layout.is_tree && !take_pair(line, take_percent, row.inherited)) return false;
-  if (!take_pair(line, take_percent, row.individual)) return false;
-  if (layout.is_tree && !(take_count(line, row.entries) && take_stack_number(line, layout, row.number)))
+bool take_row_numbers(std::string_view& line, const TableLayout& layout, RowNumbers& numbers) {
+  const auto take_percents = [&](std::array<double, 2>& pair) {
+    return take_percent(line, pair[1]) && take_percent(line, pair[0]);
+  };
+  if (layout.has_counts && !(take_count(line, numbers.counts[1]) && take_count(line, numbers.counts[0])))
     return false;
-  line = trim_right(line);
-  row.indent = line.size() - trim_left(line).size();
-  return (layout.src_column && cut_at_columns(line, layout, row)) || cut_at_spaces(line, layout, row);
+  if (!layout.is_tree) return take_percents(numbers.individual);
+  return take_percents(numbers.inherited) && take_percents(numbers.individual) &&
+         take_count(line, numbers.entries) && take_stack_number(line, layout, numbers.number);
+}
+
+std::optional<RowNames> parse_row_names(std::string_view rest, const TableLayout& layout) {
+  rest = trim_right(rest);
+  RowNames names{.indent = rest.size() - trim_left(rest).size()};
+  const bool cut =
+      (layout.src_column && cut_at_columns(rest, layout, names)) || cut_at_spaces(rest, layout, names);
+  return cut ? std::optional(names) : std::nullopt;
 }
 
 }  // namespace spent::formats::ghc

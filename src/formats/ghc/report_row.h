@@ -18,11 +18,14 @@ struct TableLayout {
 /// Nothing if the line is no heading.
 std::optional<TableLayout> parse_heading(std::string_view line);
 
-struct ReportRow {
+struct RowNames {
   std::string_view label;
   std::string_view module;
   std::string_view src;
   std::size_t indent = 0;  ///< Says nothing if the label is empty.
+};
+
+struct RowNumbers {
   std::int64_t number = 0;
   double entries = 0;
   // Each is for time, then allocation.
@@ -31,7 +34,8 @@ struct ReportRow {
   std::array<double, 2> counts{};
 };
 
-/// False if the line is no row of this table.
-bool parse_row(std::string_view line, const TableLayout& layout, ReportRow& row);
+// A row is read from its end. Each gives false or nothing if the line is no row of this table.
+bool take_row_numbers(std::string_view& line, const TableLayout& layout, RowNumbers& numbers);
+std::optional<RowNames> parse_row_names(std::string_view rest, const TableLayout& layout);
 
 }  // namespace spent::formats::ghc

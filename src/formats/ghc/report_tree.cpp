@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "base/chunks.h"
@@ -30,22 +31,22 @@ class TreeAssembler {
   bool stopped() const { return stopped_; }
 
   /// Whether the row is all that the header's totals still lack, so that its last number is whole.
-  bool completes(const ReportRow& row) const {
+  bool completes(const RowNumbers& row) const {
     return !layout_.has_counts || bytes_ + row.counts[1] == header_.bytes;
   }
 
   /// The tree has one root, so a second means that another report has begun.
-  bool fits(const ReportRow& row) const {
-    return open_.empty() || row.label.empty() || row.indent > open_.front().indent;
+  bool fits(const RowNames& names) const {
+    return open_.empty() || names.label.empty() || names.indent > open_.front().indent;
   }
 
-  void add(const ReportRow& row, FrameId frame) {
-    place_unlabelled(row.label.empty() ? std::nullopt : std::optional(row.indent));
+  void add(const RowNames& names, FrameId frame, const RowNumbers& row) {
+    if (unlabelled_) place_unlabelled(names.label.empty() ? std::nullopt : std::optional(names.indent));
     bytes_ += row.counts[1];
-    if (row.label.empty()) {
+    if (names.label.empty()) {
       unlabelled_ = {row, frame};
     } else {
-      attach(row, frame, row.indent);
+      attach(row, frame, names.indent);
     }
   }
 
@@ -75,7 +76,7 @@ class TreeAssembler {
     while (!open_.empty() && open_.back().indent >= indent) open_.pop_back();
   }
 
-  void attach(const ReportRow& row, FrameId frame, std::size_t indent) {
+  void attach(const RowNumbers& row, FrameId frame, std::size_t indent) {
     close_from(indent);
     const NodeId node = profile_.tree.append(open_.empty() ? profile::kRoot : open_.back().node, frame);
     open_.push_back({indent, node});
@@ -105,7 +106,7 @@ class TreeAssembler {
   Diagnostics& diagnostics_;
   profile::Profile& profile_;
   std::vector<OpenRow> open_;
-  std::optional<std::pair<ReportRow, FrameId>> unlabelled_;  ///< Only its numbers are still valid.
+  std::optional<std::pair<RowNumbers, FrameId>> unlabelled_;
   double bytes_ = 0;
   bool stopped_ = false;
 };
@@ -120,39 +121,47 @@ class TreeWorker final : public ChunkWorker {
     unterminated_ = !text.ends_with('\n');
     while (!text.empty()) {
       Line& line = lines_.emplace_back(Line{take_line(text)});
-      if (!parse_row(line.text, layout_, line.row)) continue;
-      key_.assign(line.row.label)
-          .append(1, '\n')
-          .append(line.row.module)
-          .append(1, '\n')
-          .append(line.row.src);
-      line.centre = centres_.intern(key_);
+      std::string_view rest = line.text;
+      if (!take_row_numbers(rest, layout_, line.numbers)) continue;
+      const std::uint32_t known = seen_.intern(rest);
+      if (known == starts_.size()) starts_.push_back({parse_row_names(seen_[known], layout_)});
+      if (starts_[known].names) line.start = &starts_[known];
     }
-    frames_.resize(centres_.size());
   }
 
   void merge(std::uint64_t first_line) override {
     for (std::size_t index = 0; index < lines_.size() && !assembler_.stopped(); ++index) {
-      const Line& line = lines_[index];
-      if (!line.centre && trim(line.text).empty()) continue;
-      if (unterminated_ && index + 1 == lines_.size() && !(line.centre && assembler_.completes(line.row))) {
+      const auto& [text, numbers, start] = lines_[index];
+      if (start == nullptr && trim(text).empty()) continue;
+      if (unterminated_ && index + 1 == lines_.size() &&
+          (start == nullptr || !assembler_.completes(numbers))) {
         diagnostics_.damage(first_line + index, "the file is truncated in this row, which was dropped");
-      } else if (line.centre && assembler_.fits(line.row)) {
-        FrameId& frame = frames_[*line.centre];
-        if (!frame.valid())
-          frame = add_centre(assembler_.profile(), line.row.label, line.row.module, line.row.src);
-        assembler_.add(line.row, frame);
+      } else if (start != nullptr && assembler_.fits(*start->names)) {
+        const RowNames& names = *start->names;
+        if (!start->frame.valid())
+          start->frame = add_centre(assembler_.profile(), names.label, names.module, names.src);
+        assembler_.add(names, start->frame, numbers);
       } else {
-        assembler_.reject(line.text, first_line + index);
+        assembler_.reject(text, first_line + index);
       }
+    }
+    // The text of a file whose rows all differ is not worth keeping.
+    if (constexpr std::size_t kMostSeen = 20'000; seen_.size() > kMostSeen) {
+      seen_ = StringPool();
+      starts_.clear();
     }
   }
 
  private:
+  /// What stands before a row's numbers. It recurs, so it is parsed only the first time.
+  struct RowStart {
+    std::optional<RowNames> names;
+    FrameId frame;
+  };
   struct Line {
     std::string_view text;
-    ReportRow row;
-    std::optional<std::uint32_t> centre;  ///< In centres_; nothing if the line is no row.
+    RowNumbers numbers;
+    RowStart* start = nullptr;  ///< Null if the line is no row.
   };
 
   const TableLayout& layout_;
@@ -160,9 +169,8 @@ class TreeWorker final : public ChunkWorker {
   TreeAssembler& assembler_;
   std::vector<Line> lines_;
   bool unterminated_ = false;
-  std::string key_;
-  StringPool centres_;
-  std::vector<FrameId> frames_;
+  StringPool seen_;
+  std::deque<RowStart> starts_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/limits.h"
 #include "base/scan.h"
 
 namespace spent::formats::r {
@@ -17,8 +16,8 @@ using profile::NodeId;
 
 constexpr std::string_view kHideMarker = "..stacktraceoff..";
 constexpr std::string_view kShowMarker = "..stacktraceon..";
-/// Past this much distinct text, remembering stacks no longer pays for its memory.
-constexpr std::size_t kMostKnownBytes = 32 * limits::kMiB;
+constexpr std::size_t kMostKnownStacks = 1 << 20;
+static_assert(sizeof(std::size_t) == 8, "a narrower hash cannot stand for a stack");
 
 struct Location {
   std::uint32_t file;
@@ -88,18 +87,16 @@ profile::Function function_named(std::string_view name) {
 
 }  // namespace
 
-StackText::StackText(std::string_view stack)
-    : text(trim(stack)), hash(absl::Hash<std::string_view>()(text)) {}
+StackText::StackText(std::string_view stack) : text(trim(stack)), hash(TextHash()(text)) {}
 
 Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
-  if (const auto found = known_.find(stack); found != known_.end()) return {Status::whole, found->second};
-  if (known_bytes_ > kMostKnownBytes) forget_stacks();
+  const std::pair key(stack.hash, stack.text.size());
+  if (const auto found = known_.find(key); found != known_.end()) return {Status::whole, found->second};
+  if (known_.size() >= kMostKnownStacks) forget_stacks();
   const Parsed parsed = parse_new(stack.text, line);
   if (parsed.status == Status::whole) {
-    StackText kept = stack;
-    last_text_ = kept.text = known_text_.emplace_back(stack.text);
-    known_bytes_ += kept.text.size();
-    known_.emplace(kept, parsed.node);
+    last_text_ = stack.text;
+    known_.emplace(key, parsed.node);
   }
   return parsed;
 }
@@ -174,9 +171,7 @@ void Stacks::start_run() {
 
 void Stacks::forget_stacks() {
   known_.clear();
-  known_text_.clear();
-  known_bytes_ = 0;
-  last_text_ = {};
+  last_text_.clear();
   last_steps_.clear();
 }
 

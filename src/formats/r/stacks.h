@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,10 +39,6 @@ class Stacks {
   void start_run();
 
  private:
-  struct ByText {
-    std::size_t operator()(const StackText& stack) const { return stack.hash; }
-    bool operator()(const StackText& a, const StackText& b) const { return a.text == b.text; }
-  };
   /// A frame of the stack parsed last, with the length of the text from it to the end.
   struct Step {
     std::size_t tail;
@@ -60,11 +55,11 @@ class Stacks {
   absl::flat_hash_map<std::uint32_t, profile::FileId> files_;  ///< Invalid: used but never declared.
   absl::flat_hash_map<std::string, profile::FrameId> frames_;
 
-  absl::flat_hash_map<StackText, profile::NodeId, ByText, ByText> known_;
-  std::deque<std::string> known_text_;
-  std::size_t known_bytes_ = 0;
+  /// By hash and length, since keeping and comparing the text would double the time. In a full table, the
+  /// chance that any two stacks are confused is below one in ten million.
+  absl::flat_hash_map<std::pair<std::size_t, std::size_t>, profile::NodeId> known_;
 
-  std::string_view last_text_;
+  std::string last_text_;
   std::vector<Step> last_steps_;  ///< Outermost first.
   std::vector<std::string_view> tokens_;
 

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <new>
 
@@ -19,10 +21,21 @@ void handle_unless_ignored(int signal, void (*handler)(int)) {
   if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
+/// By default glibc gives each large block back to the kernel, so a growing vector pays for fresh pages
+/// at every step. On a short run that is a fifth of the time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargest = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargest);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargest);
+#endif
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   using spent::cli::print_error;
+  keep_freed_memory();
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) handle_unless_ignored(signal, clean_up_and_die);
   // With these two survived, the write fails instead and the output is cleaned up.
   for (const int signal : {SIGPIPE, SIGXFSZ}) handle_unless_ignored(signal, [](int /*signal*/) {});
