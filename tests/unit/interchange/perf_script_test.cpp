@@ -64,7 +64,7 @@ TEST(PerfScript, ACutStackIsDropped) {
 TEST(Demangle, ChangesOnlyCxxSymbols) {
   EXPECT_EQ(demangled("_ZNSt6vectorIiSaIiEE9push_backERKi@plt"),
             "std::vector<int, std::allocator<int> >::push_back(int const&)@plt");
-  for (const char* plain : {"i", "main", "_Zoo", ""}) EXPECT_EQ(demangled(plain), plain);
+  for (const char* plain : {"i", "main", "_Zebra", ""}) EXPECT_EQ(demangled(plain), plain);
 }
 
 TEST(Demangle, LeavesASymbolOfExponentialLength) {
