@@ -16,7 +16,7 @@ class Fields {
  public:
   explicit Fields(std::string_view bytes = {}) : rest_(bytes) {}
 
-  std::string_view bytes(std::size_t size) {
+  [[gnu::always_inline]] std::string_view bytes(std::size_t size) {
     overrun_ |= size > rest_.size();
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(taken.size());
@@ -24,7 +24,7 @@ class Fields {
   }
   /// Big-endian.
   template <class Integer>
-  Integer number() {
+  [[gnu::always_inline]] Integer number() {
     const std::string_view taken = bytes(sizeof(Integer));
     if (taken.size() < sizeof(Integer)) return 0;
     std::uint64_t value = 0;

@@ -16,24 +16,19 @@ namespace {
 
 bool starts_position(char c) { return is_digit(c) || c == '+' || c == '-' || c == '*'; }
 
-std::optional<std::uint64_t> take_magnitude(std::string_view& text) {
-  return take_prefix(text, "0x") ? take_integer(text, 16) : take_integer(text);
+[[gnu::always_inline]] inline std::optional<std::uint64_t> take_magnitude(std::string_view& word) {
+  return take_prefix(word, "0x") ? take_integer(word, 16) : take_integer(word);
 }
 
-/// Moves `position` as the next word says: to a number, by +n or -n, or for "*" not at all.
-bool take_position(std::string_view& text, std::uint64_t& position) {
-  text = trim_left(text);
-  if (take_prefix(text, "*")) return true;
-  const bool forward = take_prefix(text, "+");
-  const bool back = !forward && take_prefix(text, "-");
-  const auto number = take_magnitude(text);
-  if (number) position = forward ? position + *number : back ? position - *number : *number;
-  return number.has_value();
-}
-
-void add_at(std::vector<double>& column, std::size_t index, double value) {
-  if (index >= column.size()) column.resize(index + 1);
-  column[index] += value;
+/// Moves `line` as the word says: to a number, by +n or -n, or for "*" not at all.
+bool move_line(std::string_view word, std::uint64_t& line) {
+  if (word == "*") return true;
+  const bool forward = take_prefix(word, "+");
+  const bool back = !forward && take_prefix(word, "-");
+  const auto number = take_magnitude(word);
+  if (!number || !word.empty()) return false;
+  line = forward ? line + *number : back ? line - *number : *number;
+  return true;
 }
 
 class Parser {
@@ -71,37 +66,36 @@ class Parser {
 
   /// A cost line is the current site's own cost or, after "calls=", the inclusive cost of those calls.
   bool read_costs(std::string_view line) {
-    const std::optional<double> calls = std::exchange(pending_calls_, std::nullopt);
+    const bool is_call = std::exchange(in_call_, false);
     for (std::size_t column = 0; column < position_count_; ++column) {
-      if (!take_position(line, positions_[column])) return false;
+      const std::string_view position = take_word(line);
+      if (column == line_column_ && !move_line(position, line_)) return false;
     }
-    const std::optional<std::size_t> count = read_counts(line);
-    if (!count) return false;
-    if (calls) {
-      const std::size_t call = add_call(*calls);
-      for (std::size_t at = 0; at < *count; ++at)
-        add_at(graph_.events[columns_[at]].inclusive, call, counts_[at]);
-    } else if (*count > 0) {
-      const SiteId at_site = site();
-      for (std::size_t at = 0; at < *count; ++at)
-        add_at(graph_.events[columns_[at]].self, at_site, counts_[at]);
+    std::size_t count = 0;
+    for (; !line.empty(); ++count) {
+      if (count == columns_.size() || !is_blank(line.front())) return false;
+      line = trim_left(line);
+      // Xdebug writes negative memory, and Cachegrind "." for 0.
+      const double sign = take_prefix(line, "-") ? -1 : 1;
+      const auto magnitude = take_magnitude(line);
+      if (!magnitude && !take_prefix(line, ".")) return false;
+      counts_[count] = sign * static_cast<double>(magnitude.value_or(0));
+    }
+    if (is_call) {
+      add_counts(&Event::inclusive, add_call(), count);
+    } else if (count > 0) {
+      add_counts(&Event::self, site(), count);
       part_total_ += counts_[0];
     }
     return true;
   }
 
-  /// Fills counts_ and says how many there are. Cachegrind writes "." for 0, and Xdebug negative memory.
-  std::optional<std::size_t> read_counts(std::string_view text) {
-    std::size_t count = 0;
-    for (; !text.empty(); ++count) {
-      if (count == columns_.size() || !is_blank(text.front())) return std::nullopt;
-      text = trim_left(text);
-      const double sign = take_prefix(text, "-") ? -1 : 1;
-      const auto magnitude = take_prefix(text, ".") ? std::optional<std::uint64_t>(0) : take_magnitude(text);
-      if (!magnitude) return std::nullopt;
-      counts_[count] = sign * static_cast<double>(*magnitude);
+  void add_counts(std::vector<double> Event::*costs, std::size_t index, std::size_t count) {
+    for (std::size_t at = 0; at < count; ++at) {
+      std::vector<double>& column = graph_.events[columns_[at]].*costs;
+      if (index >= column.size()) column.resize(index + 1);
+      column[index] += counts_[at];
     }
-    return count;
   }
 
   bool read_keyed(std::string_view line) {
@@ -115,7 +109,8 @@ class Parser {
 
   bool read_setting(std::string_view key, std::string_view value) {
     if (key == "calls") {
-      pending_calls_ = static_cast<double>(take_integer(value).value_or(0));
+      in_call_ = true;
+      call_count_ = static_cast<double>(take_integer(value).value_or(0));
     } else if (key == "cfn") {
       callee_name_ = name(functions_, value);
     } else if (key == "cfi" || key == "cfl") {
@@ -196,8 +191,7 @@ class Parser {
     position_count_ = 0;
     line_column_.reset();
     for (std::string_view word; !(word = take_word(names)).empty(); ++position_count_) {
-      if (position_count_ == positions_.size())
-        diagnostics_.fail(lines_.number(), "expected at most \"instr bb line\" as positions");
+      if (position_count_ == 3) diagnostics_.fail(lines_.number(), "expected at most \"instr bb line\" as positions");
       if (word == "line") line_column_ = position_count_;
     }
   }
@@ -220,19 +214,19 @@ class Parser {
     return entry->second;
   }
 
-  SiteId site() {
-    const std::uint64_t position = line_column_ ? positions_[*line_column_] : 0;
-    const std::uint32_t line = position <= INT32_MAX ? static_cast<std::uint32_t>(position) : 0;
-    if (site_.valid() && line == site_line_) return site_;
+  SiteId site() { return site_.valid() && line_ == site_line_ ? site_ : find_site(); }
+
+  SiteId find_site() {
+    const std::uint32_t line = line_column_ && line_ <= INT32_MAX ? static_cast<std::uint32_t>(line_) : 0;
     if (!context_.valid()) context_ = context(function_);
     const auto [entry, added] = site_ids_.try_emplace({context_, line_file_, line}, graph_.sites.size());
     if (added) graph_.sites.push_back({context_, line_file_, line});
-    site_line_ = line;
+    site_line_ = line_;
     return site_ = entry->second;
   }
 
   /// The callee's object and file last for one call; without them they are those of the call site.
-  std::size_t add_call(double count) {
+  std::size_t add_call() {
     const SiteId from = site();
     const ContextId callee =
         context({callee_name_, std::exchange(callee_object_, std::nullopt).value_or(function_.object),
@@ -240,7 +234,7 @@ class Parser {
     const auto [entry, added] =
         call_ids_.try_emplace({from, callee}, static_cast<std::uint32_t>(graph_.calls.size()));
     if (added) graph_.calls.push_back({from, callee});
-    graph_.calls[entry->second].count += count;
+    graph_.calls[entry->second].count += call_count_;
     return entry->second;
   }
 
@@ -266,15 +260,16 @@ class Parser {
   // Where the next cost line belongs. context_ and site_ are looked up when first needed.
   Context function_;
   Text line_file_ = 0;
-  std::array<std::uint64_t, 3> positions_{};
+  std::uint64_t line_ = 0;
   std::array<double, kMostMetrics> counts_{};
   ContextId context_;
   SiteId site_;
-  std::uint32_t site_line_ = 0;
+  std::uint64_t site_line_ = 0;
   Text callee_name_ = 0;
   std::optional<Text> callee_object_;
   std::optional<Text> callee_file_;
-  std::optional<double> pending_calls_;
+  bool in_call_ = false;
+  double call_count_ = 0;
 };
 
 }  // namespace
