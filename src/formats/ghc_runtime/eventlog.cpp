@@ -87,7 +87,7 @@ class Reader {
     }
     std::stable_sort(profile_.markers.begin(), profile_.markers.end(),
                      [](const auto& a, const auto& b) { return a.time < b.time; });
-    profile_.how_to_get_lines = "build with -prof -fprof-auto and run with +RTS -l and -p or -hc";
+    profile_.how_to_get_lines = "Build with -prof -fprof-auto and run with +RTS -l and -p or -hc.";
   }
 
  private:

@@ -20,6 +20,8 @@ struct Context {
   Text name = 0;
   Text object = 0;
   Text file = 0;
+
+  bool operator==(const Context&) const = default;
 };
 
 /// A line in a context; inlined code is in another file than its function.
@@ -41,7 +43,7 @@ struct Event {
   std::vector<double> inclusive;  ///< For each call.
 };
 
-/// What a callgrind file says, with its parts added up.
+/// What a callgrind file says, with its parts added up. A site or a call may occur twice.
 struct CallGraph {
   StringPool text;
   std::vector<Context> contexts;

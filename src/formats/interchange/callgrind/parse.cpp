@@ -2,58 +2,40 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
-#include "base/lines.h"
+#include "base/chunks.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/interchange/callgrind/call_graph.h"
+#include "formats/interchange/callgrind/line_scanner.h"
 #include "formats/interchange/limits.h"
 
 namespace spent::formats::callgrind {
 namespace {
 
-bool starts_position(char c) { return is_digit(c) || c == '+' || c == '-' || c == '*'; }
-
-[[gnu::always_inline]] inline std::optional<std::uint64_t> take_magnitude(std::string_view& word) {
-  return take_prefix(word, "0x") ? take_integer(word, 16) : take_integer(word);
-}
-
-/// Moves `line` as the word says: to a number, by +n or -n, or for "*" not at all.
-bool move_line(std::string_view word, std::uint64_t& line) {
-  if (word == "*") return true;
-  const bool forward = take_prefix(word, "+");
-  const bool back = !forward && take_prefix(word, "-");
-  const auto number = take_magnitude(word);
-  if (!number || !word.empty()) return false;
-  line = forward ? line + *number : back ? line - *number : *number;
-  return true;
-}
-
+/// Follows the file's settings from line to line, and adds each cost where they say.
 class Parser {
  public:
-  explicit Parser(Reading& reading) : diagnostics_(reading.diagnostics), lines_(reading.input) {
-    graph_.text.intern("");
+  explicit Parser(Diagnostics& diagnostics) : diagnostics_(diagnostics) { graph_.text.intern(""); }
+
+  const Layout& layout() const { return layout_; }
+
+  void read(const Line& line, std::span<const double> counts, std::uint64_t number, bool unterminated) {
+    number_ = number;
+    if (unterminated && expects_totals_ && !line.text.starts_with("totals:")) return;
+    if (!(line.has_costs ? read_costs(line, counts) : read_keyed(line.text))) {
+      in_call_ = false;
+      diagnostics_.damage(number_,
+                          "expected a callgrind name, call or cost line, found " + excerpt(line.text));
+    }
   }
 
-  CallGraph parse() {
-    for (std::string_view line; lines_.next(line);) {
-      line = trim(line);
-      if (line.empty() || line.front() == '#') continue;
-      if (lines_.unterminated() && expects_totals_ && !line.starts_with("totals:") &&
-          !line.starts_with("summary:"))
-        break;
-      if (!(starts_position(line.front()) ? read_costs(line) : read_keyed(line))) {
-        diagnostics_.damage(lines_.number(),
-                            "expected a callgrind name, call or cost line, found " + excerpt(line));
-      }
-    }
+  CallGraph finish() {
     if (graph_.events.empty())
       diagnostics_.fail(0, "there is no \"events:\" line; the file may be truncated");
     if (expects_totals_)
-      diagnostics_.damage(lines_.number(),
-                          "the file is truncated: it ends before its totals, so costs are missing");
+      diagnostics_.damage(number_, "the file is truncated: it ends before its totals, so costs are missing");
     for (Event& event : graph_.events) {
       event.self.resize(graph_.sites.size());
       event.inclusive.resize(graph_.calls.size());
@@ -64,37 +46,29 @@ class Parser {
  private:
   using NameTable = absl::flat_hash_map<std::uint64_t, Text>;
 
+  struct Indexes {
+    absl::flat_hash_map<std::tuple<ContextId, Text, std::uint32_t>, SiteId> sites;
+    absl::flat_hash_map<std::pair<SiteId, ContextId>, std::uint32_t> calls;
+  };
+
   /// A cost line is the current site's own cost or, after "calls=", the inclusive cost of those calls.
-  bool read_costs(std::string_view line) {
-    const bool is_call = std::exchange(in_call_, false);
-    for (std::size_t column = 0; column < position_count_; ++column) {
-      const std::string_view position = take_word(line);
-      if (column == line_column_ && !move_line(position, line_)) return false;
-    }
-    std::size_t count = 0;
-    for (; !line.empty(); ++count) {
-      if (count == columns_.size() || !is_blank(line.front())) return false;
-      line = trim_left(line);
-      // Xdebug writes negative memory, and Cachegrind "." for 0.
-      const double sign = take_prefix(line, "-") ? -1 : 1;
-      const auto magnitude = take_magnitude(line);
-      if (!magnitude && !take_prefix(line, ".")) return false;
-      counts_[count] = sign * static_cast<double>(magnitude.value_or(0));
-    }
-    if (is_call) {
-      add_counts(&Event::inclusive, add_call(), count);
-    } else if (count > 0) {
-      add_counts(&Event::self, site(), count);
-      part_total_ += counts_[0];
+  bool read_costs(const Line& line, std::span<const double> counts) {
+    line_ = line.source_line + (line.relative ? line_ : 0);
+    if (counts.size() > columns_.size()) return false;
+    if (std::exchange(in_call_, false)) {
+      add_counts(&Event::inclusive, add_call(), counts);
+    } else if (!counts.empty()) {
+      add_counts(&Event::self, site(), counts);
+      part_total_ += counts[0];
     }
     return true;
   }
 
-  void add_counts(std::vector<double> Event::*costs, std::size_t index, std::size_t count) {
-    for (std::size_t at = 0; at < count; ++at) {
+  void add_counts(std::vector<double> Event::*costs, std::size_t index, std::span<const double> counts) {
+    for (std::size_t at = 0; at < counts.size(); ++at) {
       std::vector<double>& column = graph_.events[columns_[at]].*costs;
-      if (index >= column.size()) column.resize(index + 1);
-      column[index] += counts_[at];
+      while (column.size() <= index) column.push_back(0);
+      column[index] += counts[at];
     }
   }
 
@@ -153,7 +127,7 @@ class Parser {
     if (!rest.empty()) return table[*id] = graph_.text.intern(trim_left(rest));
     const auto [entry, undefined] = table.try_emplace(*id);
     if (undefined) {
-      diagnostics_.damage(lines_.number(), fmt::format("the name {} is used but was never defined", value));
+      diagnostics_.damage(number_, fmt::format("the name {} is used but was never defined", value));
       entry->second = graph_.text.intern(value);
     }
     return entry->second;
@@ -179,7 +153,7 @@ class Parser {
       const std::uint32_t event = event_names_.intern(to_utf8(word));
       if (event == graph_.events.size()) graph_.events.push_back({.name = std::string(event_names_[event])});
       if (std::max<std::size_t>(event, columns_.size()) >= kMostMetrics) {
-        diagnostics_.fail(lines_.number(), fmt::format("over the limit of {} events", kMostMetrics));
+        diagnostics_.fail(number_, fmt::format("over the limit of {} events", kMostMetrics));
       }
       columns_.push_back(event);
     }
@@ -188,40 +162,63 @@ class Parser {
   }
 
   void read_positions(std::string_view names) {
-    position_count_ = 0;
-    line_column_.reset();
-    for (std::string_view word; !(word = take_word(names)).empty(); ++position_count_) {
-      if (position_count_ == 3) diagnostics_.fail(lines_.number(), "expected at most \"instr bb line\" as positions");
-      if (word == "line") line_column_ = position_count_;
+    Layout layout{.positions = 0, .line_column = Layout::kNoLines};
+    for (std::string_view word; !(word = take_word(names)).empty(); ++layout.positions) {
+      if (layout.positions == 3)
+        diagnostics_.fail(number_, "expected at most \"instr bb line\" as positions");
+      if (word == "line") layout.line_column = layout.positions;
     }
+    // Each change has the rest of a chunk scanned again.
+    constexpr int kMostChanges = 100;
+    if (layout != layout_ && ++layout_changes_ > kMostChanges) {
+      diagnostics_.fail(number_, fmt::format("over the limit of {} changes of \"positions:\"", kMostChanges));
+    }
+    layout_ = layout;
+    line_ = 0;
   }
 
   void check_totals(std::string_view value) {
     constexpr double kLargestExactSum = 9e15;
     const auto stated = parse_integer(take_word(value));
     if (stated && part_total_ < kLargestExactSum && static_cast<double>(*stated) != part_total_) {
-      diagnostics_.damage(lines_.number(),
+      diagnostics_.damage(number_,
                           fmt::format("the file states a total of {}, but its costs add up to {}",
                                       format_count(static_cast<double>(*stated)), format_count(part_total_)));
     }
     expects_totals_ = false;
   }
 
+  /// Few names belong to more than one context, so only those are hashed.
   ContextId context(const Context& wanted) {
-    const auto [entry, added] =
-        context_ids_.try_emplace({wanted.name, wanted.object, wanted.file}, graph_.contexts.size());
-    if (added) graph_.contexts.push_back(wanted);
-    return entry->second;
+    first_contexts_.resize(graph_.text.size());
+    ContextId& first = first_contexts_[wanted.name];
+    const bool shared = first.valid() && graph_.contexts[first] != wanted;
+    ContextId& found = shared ? later_contexts_[{wanted.name, wanted.object, wanted.file}] : first;
+    if (!found.valid()) {
+      found = ContextId(graph_.contexts.size());
+      graph_.contexts.push_back(wanted);
+      entered_.push_back(false);
+    }
+    return found;
   }
 
-  SiteId site() { return site_.valid() && line_ == site_line_ ? site_ : find_site(); }
+  /// Valgrind writes one block for each context, which needs only a small index for its duration; Xdebug
+  /// writes one for each call, which need a lasting one. So a site or call is stored at most twice.
+  void enter_context() {
+    context_ = context(function_);
+    indexes_ = entered_[context_] ? &lasting_indexes_ : &block_indexes_;
+    entered_[context_] = true;
+    block_indexes_.sites.clear();
+    block_indexes_.calls.clear();
+  }
 
-  SiteId find_site() {
-    const std::uint32_t line = line_column_ && line_ <= INT32_MAX ? static_cast<std::uint32_t>(line_) : 0;
-    if (!context_.valid()) context_ = context(function_);
-    const auto [entry, added] = site_ids_.try_emplace({context_, line_file_, line}, graph_.sites.size());
+  SiteId site() {
+    const std::uint32_t line = line_ <= INT32_MAX ? static_cast<std::uint32_t>(line_) : 0;
+    if (site_.valid() && graph_.sites[site_].line == line) return site_;
+    if (!context_.valid()) enter_context();
+    const auto [entry, added] =
+        indexes_->sites.try_emplace({context_, line_file_, line}, graph_.sites.size());
     if (added) graph_.sites.push_back({context_, line_file_, line});
-    site_line_ = line_;
     return site_ = entry->second;
   }
 
@@ -232,27 +229,30 @@ class Parser {
         context({callee_name_, std::exchange(callee_object_, std::nullopt).value_or(function_.object),
                  std::exchange(callee_file_, std::nullopt).value_or(line_file_)});
     const auto [entry, added] =
-        call_ids_.try_emplace({from, callee}, static_cast<std::uint32_t>(graph_.calls.size()));
+        indexes_->calls.try_emplace({from, callee}, static_cast<std::uint32_t>(graph_.calls.size()));
     if (added) graph_.calls.push_back({from, callee});
     graph_.calls[entry->second].count += call_count_;
     return entry->second;
   }
 
   Diagnostics& diagnostics_;
-  LineReader lines_;
+  std::uint64_t number_ = 0;  ///< Of the line being read.
   CallGraph graph_;
   NameTable objects_;
   NameTable files_;
   NameTable functions_;
   StringPool event_names_;
-  absl::flat_hash_map<std::tuple<Text, Text, Text>, ContextId> context_ids_;
-  absl::flat_hash_map<std::tuple<ContextId, Text, std::uint32_t>, SiteId> site_ids_;
-  absl::flat_hash_map<std::pair<SiteId, ContextId>, std::uint32_t> call_ids_;
+  std::vector<ContextId> first_contexts_;  ///< For each text, the first with that name.
+  absl::flat_hash_map<std::tuple<Text, Text, Text>, ContextId> later_contexts_;
+  std::vector<bool> entered_;  ///< For each context, whether it has had a block.
+  Indexes block_indexes_;
+  Indexes lasting_indexes_;
+  Indexes* indexes_ = nullptr;
 
   // The layout of the current part.
   std::vector<std::uint32_t> columns_;  ///< The event of each count.
-  std::size_t position_count_ = 1;
-  std::optional<std::size_t> line_column_ = 0;
+  Layout layout_;
+  int layout_changes_ = 0;
   bool described_ = false;
   bool expects_totals_ = false;
   double part_total_ = 0;  ///< Of its first event.
@@ -261,10 +261,8 @@ class Parser {
   Context function_;
   Text line_file_ = 0;
   std::uint64_t line_ = 0;
-  std::array<double, kMostMetrics> counts_{};
   ContextId context_;
   SiteId site_;
-  std::uint64_t site_line_ = 0;
   Text callee_name_ = 0;
   std::optional<Text> callee_object_;
   std::optional<Text> callee_file_;
@@ -272,8 +270,46 @@ class Parser {
   double call_count_ = 0;
 };
 
+class Worker : public ChunkWorker {
+ public:
+  explicit Worker(Parser& parser) : parser_(parser), layout_(parser.layout()) {}
+
+  void parse(std::string_view text) override {
+    text_ = text;
+    scanner_.scan(text, layout_);
+  }
+
+  /// Scanning assumed the layout that this worker saw last; from where that is wrong it is done again.
+  void merge(std::uint64_t first_line) override {
+    for (std::size_t next = 0; next < scanner_.lines().size();) {
+      const Line& line = scanner_.lines()[next++];
+      const std::string_view rest = text_.substr(line.text.data() - text_.data());
+      if (layout_ == parser_.layout()) {
+        const bool unterminated = next == scanner_.lines().size() && !contains(rest, "\n");
+        parser_.read(line, scanner_.counts(line), first_line + line.offset, unterminated);
+      } else {
+        first_line += line.offset;
+        layout_ = parser_.layout();
+        parse(rest);
+        next = 0;
+      }
+    }
+  }
+
+ private:
+  Parser& parser_;
+  Layout layout_;
+  std::string_view text_;
+  LineScanner scanner_;
+};
+
 }  // namespace
 
-CallGraph parse(Reading& reading) { return Parser(reading).parse(); }
+CallGraph parse(Reading& reading) {
+  Parser parser(reading.diagnostics);
+  map_chunks(reading.input, {.threads = reading.options.threads},
+             [&] { return std::make_unique<Worker>(parser); });
+  return parser.finish();
+}
 
 }  // namespace spent::formats::callgrind

@@ -92,7 +92,7 @@ void read(Reading& reading) {
   profile::Profile& profile = reading.contents.add_run();
   if (!graph.command.empty()) profile.info.emplace_back("command", graph.command);
   if (!graph.creator.empty()) profile.info.emplace_back("creator", graph.creator);
-  profile.how_to_get_lines = "compile with -g";
+  profile.how_to_get_lines = "Compile with -g.";
   add_symbols(graph, profile.symbols);
   graph.text = {};
 

@@ -62,7 +62,7 @@ class Reader {
       name_metrics(command.profile);
       if (!recording_.empty()) command.profile.info.emplace_back("command", recording_);
       command.profile.how_to_get_lines =
-          "compile with -g, and print the recording with perf script -F +srcline --full-source-path";
+          "Compile with -g, and print the recording with perf script -F +srcline --full-source-path.";
       reading_.contents.add_run() = std::move(command.profile);
     }
     reading_.contents.runs->add_up = true;

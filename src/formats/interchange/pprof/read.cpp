@@ -209,7 +209,7 @@ class Reader {
     for (std::size_t at = 0; at < std::min(values_.size(), kMostComments); ++at)
       comments.emplace_back(to_utf8(text(values_[at])));
     if (!comments.empty()) profile_.info.emplace_back("comments", std::move(comments));
-    profile_.how_to_get_lines = "add symbols first: go tool pprof -proto PROGRAM PROFILE > symbolized.pb.gz";
+    profile_.how_to_get_lines = "Add symbols with `go tool pprof -proto PROGRAM PROFILE`.";
   }
 
   std::string_view text(std::uint64_t index) const {
