@@ -11,7 +11,7 @@ from agreement import agree, column, output, top, total
 def check_text() -> None:
     text = Path("text.prof").read_text("utf-8")
     header = {"ticks": r"\((\d+) ticks", "alloc": r"total alloc = +([\d,]+)"}
-    hot_list = [line.split() for line in text.split("COST CENTRE")[1].splitlines()[1:] if line.strip()]
+    hot_list = [line.split() for line in text.split("COST CENTRE")[1].split("\n\n")[1].splitlines()]
     for index, (metric, pattern) in zip([-2, -1], header.items()):
         stated = int(re.findall(pattern, text)[0].replace(",", ""))
         agree(f"-P, total {metric}", {"all": total("text.prof", metric)}, {"all": stated})

@@ -65,6 +65,22 @@ TEST(Callgrind, ReadsRelativePositionsJumpsAndParts) {
   EXPECT_EQ(warnings_of(contents), "");
 }
 
+TEST(Callgrind, ChunksAndThreadsDoNotChangeTheResult) {
+  std::string text = "positions: instr line\nevents: Ir\nfl=a.c\n";
+  for (int block = 0; block < 8000; ++block) {
+    text += "fn=f\n0x10 5 1\n+2 * 1\n+2 * 1\ncfn=g\ncalls=1 0 9\n* * 10\n* * 1\n+2 +1 2\nfn=g\n+9 +3 10\n";
+  }
+  text += "positions: line\n";
+  for (int block = 0; block < 60000; ++block) text += "20 1\n* 1\n";
+  for (const unsigned threads : {1U, 3U}) {
+    EXPECT_EQ(line_costs(first_run(load_text(text, {.threads = threads}))),
+              (Costs{{"a.c:5", {32000, 112000}},
+                     {"a.c:6", {16000, 16000}},
+                     {"a.c:9", {80000, 80000}},
+                     {"a.c:20", {120000, 120000}}}));
+  }
+}
+
 TEST(Callgrind, SeparateCallersMergeButLifetimesStay) {
   const auto contents = load_text(
       "creator: callgrind-3.19.0\nevents: Ir\nfn=f'a'main\n1 1\nfn=f'2'f\n1 2\nfn=Iter<'a>::next'f\n1 "
