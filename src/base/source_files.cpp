@@ -14,13 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool lies_openly_under(const fs::path& real, const fs::path& root) {
-  const fs::path relative = real.lexically_relative(root);
-  return !relative.empty() &&  // ".." starts with a dot too.
-         std::none_of(relative.begin(), relative.end(),
-                      [](const fs::path& part) { return part.native().starts_with('.'); });
-}
-
 std::optional<SourceFile> read_source(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);  // Fails for all but regular files.
@@ -40,6 +33,13 @@ bool may_be_path(std::string_view name) {
 }
 
 }  // namespace
+
+bool lies_openly_under(const fs::path& real, const fs::path& root) {
+  const fs::path relative = real.lexically_relative(root);
+  return !relative.empty() &&  // ".." starts with a dot too.
+         std::none_of(relative.begin(), relative.end(),
+                      [](const fs::path& part) { return part.native().starts_with('.'); });
+}
 
 void SourceFinder::add_root(const fs::path& folder) {
   std::error_code error;

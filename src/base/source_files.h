@@ -17,6 +17,9 @@ struct SourceFile {
   std::string bytes;           ///< As on disk, since some profiles count columns in bytes.
 };
 
+/// Whether a path is below a folder, and in no dot-file or dot-folder there. Both must have links resolved.
+bool lies_openly_under(const std::filesystem::path& real, const std::filesystem::path& root);
+
 /// Finds the sources that a profile names. A profile is untrusted and a report is shared, so it reads
 /// only regular files under its roots, after resolving links, and no dot-file or dot-folder there.
 class SourceFinder {

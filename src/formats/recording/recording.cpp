@@ -1,10 +1,144 @@
 #include "formats/recording/recording.h"
 
-namespace spent::formats {
+#include <fmt/core.h>
 
-std::optional<Contents> load_recording(const std::filesystem::path& /*folder*/,
-                                       const ReadOptions& /*options*/) {
-  return std::nullopt;
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "formats/load.h"
+#include "formats/recording/manifest.h"
+#include "profile/transfer.h"
+
+namespace spent::formats {
+namespace recording {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Puts a heap profile's bands beside the stacks, so that one run has the metrics of both.
+void add_heap(profile::Profile& profile, const profile::Profile& heap) {
+  profile::SymbolMap translate(heap.symbols, profile.symbols);
+  std::vector<profile::NodeId> places{profile::kRoot};
+  for (profile::NodeId node(1); node < heap.tree.size(); node = profile::NodeId(node + 1)) {
+    places.push_back(profile.tree.append(places[heap.tree.parent(node)], translate(heap.tree.frame(node))));
+  }
+  profile.censuses = heap.censuses;
+  for (profile::NodeId& band : profile.censuses.bands) band = places[band];
+  for (const profile::Metric& metric : heap.metrics) {
+    if (metric.adding == profile::Adding::peak && profile.find_metric(metric.name) == nullptr)
+      profile.add_metric(metric.name, metric.unit, metric.adding);
+  }
+  profile.finish();
+}
+
+class Reader {
+ public:
+  Reader(const fs::path& folder, const ReadOptions& options)
+      : folder_(folder),
+        real_folder_(fs::canonical(folder)),
+        options_(options),
+        diagnostics_(folder, options.strict),
+        contents_{.name = folder, .paths = {folder}} {}
+
+  Contents read(const Manifest& manifest) {
+    for (const std::string& name : manifest.profiles) {
+      if (std::optional<Contents> part = read_part(name)) add_runs(*part, name, manifest.profiles.size() > 1);
+    }
+    if (std::optional<Contents> heap = manifest.heap.empty() ? std::nullopt : read_part(manifest.heap)) {
+      if (contents_.runs) {
+        add_heap(contents_.runs->profiles.front(), heap->runs->profiles.front());
+      } else {
+        add_runs(*heap, manifest.heap, false);
+      }
+    }
+    if (!contents_.runs) {
+      const std::vector<Warning> causes = diagnostics_.warnings();
+      diagnostics_.fail(0, "the recording is empty: " +
+                               (causes.empty() ? "the command ended before its profiler wrote anything"
+                                               : causes.front().text));
+    }
+    for (const auto& [name, copy] : manifest.sources) add_source(name, copy);
+    contents_.recording = manifest.run;
+    warn_of_early_end(manifest.run);
+    std::ranges::copy(diagnostics_.warnings(), std::back_inserter(contents_.warnings));
+    return std::move(contents_);
+  }
+
+ private:
+  /// A recording may come from anyone, so it can name only its own regular files, wherever links lead.
+  std::optional<fs::path> file_under(const fs::path& real_root, const std::string& name) const {
+    std::error_code error;
+    const fs::path real = fs::canonical(real_folder_ / name, error);
+    if (error || !fs::is_regular_file(real, error) || !lies_openly_under(real, real_root))
+      return std::nullopt;
+    return real;
+  }
+
+  std::optional<Contents> read_part(const std::string& name) {
+    const std::optional<fs::path> real = file_under(real_folder_, name);
+    if (!real || !parts_read_.insert(*real).second) {
+      diagnostics_.damage(0, fmt::format("skipped the profile {}, which {}", excerpt(name),
+                                         real ? "is listed twice" : "is no file inside the recording"));
+      return std::nullopt;
+    }
+    Input input = Input::open(folder_ / name, options_.progress);
+    if (input.peek(1).empty()) {
+      diagnostics_.damage(0, excerpt(name) + " is empty, as when the command is killed");
+      return std::nullopt;
+    }
+    Contents part = load(input, options_);
+    if (!part.runs || part.runs->profiles.empty()) diagnostics_.fail(0, excerpt(name) + " is not a profile");
+    std::ranges::move(part.warnings, std::back_inserter(contents_.warnings));
+    return part;
+  }
+
+  void add_runs(Contents& part, const std::string& file, bool one_of_several) {
+    if (contents_.format.empty()) contents_.format = part.format;
+    for (profile::Profile& run : part.runs->profiles) {
+      if (one_of_several && run.name.empty()) run.name = fs::path(file).stem();
+      contents_.add_run() = std::move(run);
+    }
+    contents_.runs->add_up = one_of_several || part.runs->add_up;
+  }
+
+  void add_source(const std::string& name, const std::string& copy) {
+    if (const std::optional<fs::path> real = file_under(real_folder_ / kSourcesFolder, copy)) {
+      contents_.saved_sources[name] = *real;
+    } else {
+      diagnostics_.damage(0, fmt::format("skipped the source {}, which is no file inside the recording's {}/",
+                                         excerpt(copy), kSourcesFolder));
+    }
+  }
+
+  void warn_of_early_end(const Value::Object& run) {
+    const double* signal = member(run, "signal").number();
+    const double* status = member(run, "exit_status").number();
+    if (signal != nullptr) {
+      diagnostics_.warn(0, fmt::format("the recorded command was killed by signal {}", *signal));
+    } else if (status == nullptr) {
+      diagnostics_.warn(0,
+                        "the recording is unfinished: the command still runs, or spent was killed with it");
+    } else if (*status != 0) {
+      diagnostics_.warn(0, fmt::format("the recorded command failed with exit status {}", *status));
+    }
+  }
+
+  fs::path folder_;
+  fs::path real_folder_;
+  const ReadOptions& options_;
+  Diagnostics diagnostics_;
+  Contents contents_;
+  std::set<fs::path> parts_read_;
+};
+
+}  // namespace
+}  // namespace recording
+
+std::optional<Contents> load_recording(const std::filesystem::path& folder, const ReadOptions& options) {
+  const std::optional<recording::Manifest> manifest = recording::read_manifest(folder);
+  if (!manifest) return std::nullopt;
+  return recording::Reader(folder, options).read(*manifest);
 }
 
 }  // namespace spent::formats

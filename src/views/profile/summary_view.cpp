@@ -64,6 +64,17 @@ std::string total_fact(const Metric& metric) {
   return metric.name == "time" ? amount : fmt::format("{} {}", amount, name);
 }
 
+void add_recorded_facts(const Value::Object& recording, std::vector<std::string>& facts) {
+  const auto add = [&](std::string_view key, std::string_view unit, const char* words) {
+    if (const double* value = member(recording, key).number())
+      facts.push_back(format_quantity(*value, unit) + words);
+  };
+  add("wall_seconds", unit::kSeconds, " wall time");
+  add("cpu_seconds", unit::kSeconds, " CPU time");
+  add("peak_memory_bytes", unit::kBytes, " peak memory");
+  if (const std::string* job = member(recording, "job_id").text()) facts.push_back("job " + *job);
+}
+
 std::vector<std::string> facts_of(const ProfileSummary& summary) {
   const profile::Profile& profile = summary.profile;
   std::vector<std::string> facts{total_fact(summary.metric)};
@@ -80,6 +91,7 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
   for (const auto& [space, bytes] : profile.benchmark.peak_memory) {
     if (bytes > 0) facts.push_back(fmt::format("{} peak in {}", format_quantity(bytes, unit::kBytes), space));
   }
+  add_recorded_facts(summary.recording, facts);
   return facts;
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/value.h"
+
+namespace spent::formats::recording {
+
+constexpr std::string_view kManifestName = "recording.json";
+constexpr std::string_view kSourcesFolder = "sources";
+
+/// A recording's JSON file. docs/record.md specifies it: keys may be added, and anything else that would
+/// mislead an older reader takes a new version. Paths are relative to the recording's folder.
+struct Manifest {
+  Value::Object run;                           ///< The command, its times and its job, as they are shown.
+  std::vector<std::string> profiles;           ///< One for each thread or process; they add up.
+  std::string heap;                            ///< A heap profile of the same run, or empty.
+  std::map<std::string, std::string> sources;  ///< The copy of each, by its name in the profile.
+};
+
+/// Nothing if the folder has no manifest. Throws Error if it has one that this version cannot read.
+std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
+void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);
+
+}  // namespace spent::formats::recording

@@ -1,0 +1,59 @@
+#!/bin/bash
+# Records a real Haskell program, alone and under cabal. Needs ghc, ghc-prof and cabal-install.
+source tests/peers/recording.bash
+
+cat > Main.hs <<'H'
+import Control.Monad
+import System.CPUTime
+import System.Environment
+import System.Exit
+work :: Int -> Int
+work n = let xs = [1 .. n] in sum xs + length xs
+-- Long enough for a heap census on any machine.
+busyUntil :: Integer -> IO ()
+busyUntil end = do
+  now <- getCPUTime
+  when (now < end) $ work (1000 + fromInteger (now `mod` 7)) `seq` busyUntil end
+main :: IO ()
+main = do
+  arguments <- getArgs
+  print (arguments, work 1000)
+  busyUntil 350000000000
+  when (arguments == ["wait"]) $ writeFile "ready" "" >> busyUntil (10 ^ 14)
+  exitWith (ExitFailure 5)
+H
+ghc -v0 -outputdir plain.d Main.hs -o plain
+ghc -v0 -outputdir main.d -prof -fprof-auto Main.hs -o main
+
+exits 1 spent record -o refused -- ./plain
+says err "ghc -O -prof -fprof-auto"
+[ ! -e refused ] && [ ! -s out ] || fail "a program that was refused ran, or left a folder"
+
+echo mine > main.hp
+exits 5 spent record -o first --heap -- ./main "a b" -- +RTS
+says out '["a b","--","+RTS"]'
+says main.hp mine
+bytes=$(awk '/total alloc/ { gsub(",", ""); print $4 }' first/profile.prof)
+holds ".metric.total == $bytes and .rows[0].estimated == false" top first --metric alloc
+holds '.metric.total > 0' top first --metric heap_peak
+
+stopped INT 130 -o interrupted -- ./main wait
+holds 'any(.rows[]; .name == "work")' top interrupted --metric alloc
+stopped TERM 143 -o killed --heap -- ./main wait
+holds '.metric.name == "heap_peak"' top killed
+
+export CABAL_DIR=$scratch/cabal
+mkdir "$CABAL_DIR" && touch "$CABAL_DIR/config"
+printf 'cabal-version: 2.4\nname: app\nversion: 0\nexecutable app\n  main-is: Main.hs\n  build-depends: base\n' > app.cabal
+exits 5 spent record -o cabal -- cabal run -v0 --offline -O0 --enable-profiling
+says out '([],'
+exits 5 spent record -o target --heap -- cabal run -v0 --offline -O0 --enable-profiling app -- x
+says out '(["x"],'
+holds '.metric.total > 0' top target --metric heap_peak
+exits 1 spent record -o unprofiled -- cabal run -v0 --offline -O0 app
+says err "cabal run --enable-profiling"
+
+echo "-- edited" > Main.hs
+exits 0 spent source cabal --metric alloc
+says out "sum xs + length xs"
+echo "record with GHC: passed"

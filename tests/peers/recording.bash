@@ -1,0 +1,39 @@
+# What the tests of `spent record` share. They run in a scratch folder with an awkward name.
+set -euo pipefail
+root=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/my runs"
+cd "$scratch/my runs"
+
+fail() {
+  echo "failed: $*" >&2
+  exit 1
+}
+
+# holds FILTER ARGUMENTS…: the JSON answer of `spent ARGUMENTS` passes the jq filter.
+holds() {
+  spent "${@:2}" --format json 2> /dev/null | jq -e "$1" > /dev/null || fail "$1 of spent ${*:2}"
+}
+
+# exits STATUS COMMAND…: its output is left in the files out and err.
+exits() {
+  local status=0
+  "${@:2}" > out 2> err || status=$?
+  [ "$status" = "$1" ] || fail "${*:2} exited with $status, not $1: $(cat err)"
+}
+
+says() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(cat "$1")"; }
+
+# stopped SIGNAL STATUS ARGUMENTS…: signals `spent record ARGUMENTS` once the command has made the file ready.
+stopped() {
+  local status=0
+  rm -f ready
+  set -m # Or a background job ignores SIGINT.
+  spent record "${@:3}" > out 2> err &
+  set +m
+  timeout 60 bash -c 'until [ -e ready ]; do sleep 0.05; done' || fail "${*:3} never got ready: $(cat err)"
+  kill "-$1" $!
+  wait $! 2> /dev/null || status=$?
+  [ "$status" = "$2" ] || fail "after SIG$1 the status is $status, not $2: $(cat err)"
+}
