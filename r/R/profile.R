@@ -1,0 +1,59 @@
+profile <- function(expr, interval = 0.01, output = NULL,
+                    open = interactive() || !is.null(getOption("viewer"))) {
+  if (missing(expr)) stop("give the code to profile, as in spent::profile({ ... })")
+  if (!is.numeric(interval) || length(interval) != 1 || !is.finite(interval) || interval <= 0) {
+    stop("`interval` must be a positive number of seconds")
+  }
+  binary <- find_binary()
+
+  # RStudio's viewer shows only files under the session's temporary folder.
+  folder <- tempfile("spent-")
+  dir.create(folder)
+  samples <- file.path(folder, "Rprof.out")
+  source <- file.path(folder, "block.R")
+  report <- if (is.null(output)) file.path(folder, "index.html") else absolute(output)
+  start <- getwd()
+
+  text <- block_text(substitute(expr))
+  writeLines(enc2utf8(text), source, useBytes = TRUE)
+  # As a promise, the block runs where it was written, with no frame of eval().
+  held <- new.env()
+  do.call(delayedAssign, list("block", parse_block(text), parent.frame(), held))
+
+  before <- options(keep.source = TRUE)
+  # On exit, so that a block that fails or is interrupted gets its report too.
+  on.exit({
+    options(before)
+    drop_outer_frames(samples)
+    run(binary, c("report", samples, "--expr", source, "--source", start, "-o", report))
+    if (open) show_report(report)
+  })
+  .spent_sample(held$block, samples, interval)
+  invisible(structure(report, rprof = samples, source = source))
+}
+
+find_binary <- function() {
+  binary <- Sys.which(path.expand(getOption("spent.binary", "spent")))
+  if (!nzchar(binary)) {
+    stop("the program spent was not found; put it on the PATH, or set options(spent.binary = \"/path/to/spent\")",
+         call. = FALSE)
+  }
+  absolute(binary)
+}
+
+# The block may change the working directory.
+absolute <- function(path) {
+  file.path(normalizePath(dirname(path), mustWork = TRUE), basename(path))
+}
+
+run <- function(binary, arguments) {
+  said <- suppressWarnings(system2(binary, shQuote(arguments), stdout = TRUE, stderr = TRUE))
+  if (!is.null(attr(said, "status"))) stop(paste(said, collapse = "\n"), call. = FALSE)
+  for (line in grep("^warning: ", said, value = TRUE)) message(line)
+}
+
+show_report <- function(report) {
+  viewer <- getOption("viewer")
+  in_viewer <- is.function(viewer) && startsWith(normalizePath(report), normalizePath(tempdir()))
+  if (in_viewer) viewer(report) else utils::browseURL(report)
+}
