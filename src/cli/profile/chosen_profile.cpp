@@ -29,8 +29,7 @@ void merge_profiles(std::vector<formats::Contents>& inputs, std::string_view run
   if (others - inputs.begin() < 2) return;
   formats::Contents sum{
       .name = fmt::format("{} and {} more", inputs.front().name, others - inputs.begin() - 1),
-      .format = inputs.front().format,
-      .saved_sources = inputs.front().saved_sources};
+      .format = inputs.front().format};
   std::vector<profile::Selection> selections;
   std::vector<const profile::Profile*> parts;
   for (auto input = inputs.begin(); input != others; ++input) {
@@ -38,6 +37,7 @@ void merge_profiles(std::vector<formats::Contents>& inputs, std::string_view run
     if (!selection.note.empty()) print_notice(input->name + ": " + selection.note);
     parts.push_back(selection.profile.get());
     sum.paths.insert(sum.paths.end(), input->paths.begin(), input->paths.end());
+    sum.saved_sources.insert(input->saved_sources.begin(), input->saved_sources.end());
     sum.warnings.insert(sum.warnings.end(), input->warnings.begin(), input->warnings.end());
   }
   sum.add_run() = profile::merged(parts, std::string(run));
@@ -78,12 +78,14 @@ ChosenProfile ProfileOptions::choose(formats::Contents contents) const {
           std::move(finder)};
 }
 
-ChosenProfile ProfileOptions::open(const std::vector<std::string>& paths) const {
+ChosenProfile ProfileOptions::open(const std::vector<std::string>& paths,
+                                   const std::function<void(formats::Contents&)>& amend) const {
   std::vector<formats::Contents> inputs = load(paths);
   if (inputs.size() > 1) {
     throw UsageError(
         fmt::format("this command reads one profile, not {}; --merge adds them up", inputs.size()));
   }
+  if (amend) amend(inputs.front());
   ChosenProfile chosen = choose(std::move(inputs.front()));
   print_warnings(chosen.contents.warnings);
   if (!chosen.note.empty()) print_notice(chosen.note);

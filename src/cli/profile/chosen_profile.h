@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -34,8 +35,9 @@ struct ProfileOptions {
   /// Reads the files; with --merge their profiles come back as one.
   std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
   ChosenProfile choose(formats::Contents contents) const;
-  /// Both, for commands that need one profile. Prints the note and the warnings.
-  ChosenProfile open(const std::vector<std::string>& paths) const;
+  /// Both, for commands that need one profile. `amend` comes between. Prints the note and the warnings.
+  ChosenProfile open(const std::vector<std::string>& paths,
+                     const std::function<void(formats::Contents&)>& amend = {}) const;
   SourceFinder sources(const formats::Contents& contents) const;
 };
 

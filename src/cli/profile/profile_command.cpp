@@ -13,7 +13,8 @@ void ProfileCommand::declare(Options& options) {
 }
 
 int ProfileCommand::run() {
-  const ChosenProfile chosen = shared_.open(paths_);
+  const ChosenProfile chosen =
+      shared_.open(paths_, [this](formats::Contents& contents) { amend(contents, shared_.input); });
   Output out = Output::standard_output();
   answer(
       {chosen, *chosen.profile, *chosen.metric, out, views::table_format(format_), views::Terminal::of(out)});

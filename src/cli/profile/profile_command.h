@@ -26,6 +26,8 @@ class ProfileCommand : public Command {
 
   /// The command's own options, which come before the shared ones.
   virtual void declare_own(Options& options) = 0;
+  /// May change what was read, before a run is chosen and filtered.
+  virtual void amend(formats::Contents& /*contents*/, const InputOptions& /*input*/) {}
   virtual void answer(const Answer& answer) = 0;
 
  private:

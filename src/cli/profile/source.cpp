@@ -2,7 +2,8 @@
 
 #include "base/scan.h"
 #include "base/text.h"
-#include "cli/profile/profile_command.h"
+#include "cli/pricing/priced_command.h"
+#include "views/pricing/priced_table.h"
 #include "views/profile/source_listing.h"
 
 namespace spent::cli {
@@ -25,7 +26,7 @@ profile::FileId find_file(const profile::Symbols& symbols, std::string_view text
   throw Error(message);
 }
 
-class SourceCommand final : public ProfileCommand {
+class SourceCommand final : public PricedCommand {
  public:
   Description describe() const override {
     return {"source",
@@ -36,6 +37,7 @@ class SourceCommand final : public ProfileCommand {
  private:
   void declare_own(Options& options) override {
     options.push_back({"--file", &file_, "NAME", "Show all of this one file"});
+    declare_pricing(options);
   }
 
   void answer(const Answer& answer) override {
@@ -45,16 +47,20 @@ class SourceCommand final : public ProfileCommand {
                               profile.how_to_get_lines));
     }
     const profile::FileId only = file_.empty() ? profile::FileId() : find_file(profile.symbols, file_);
+    const std::optional<views::pricing::Statement> prices = statement(answer, profile::Grouping::line);
+    if (prices) print_headline(answer.out, answer.terminal, answer.format, *prices);
     if (answer.for_terminal()) {
       std::vector<Warning> warnings;
       views::write_source_listing(answer.out, answer.terminal, profile, answer.metric, answer.chosen.sources,
                                   only, warnings);
-      return print_warnings(warnings);
+      print_warnings(warnings);
+    } else {
+      answer.write("ranges", views::pieces_table(profile, answer.metric, only),
+                   prices ? Value::Object{{"bill", prices->to_value(0)}} : Value::Object());
     }
-    std::vector<profile::Piece> pieces = heat_pieces(profile, answer.metric);
-    std::erase_if(pieces,
-                  [&](const profile::Piece& piece) { return only.valid() && piece.range.file != only; });
-    answer.write("ranges", views::pieces_table(profile, answer.metric, pieces));
+    if (!prices) return;
+    print_bill(answer.out, answer.terminal, answer.format, *prices);
+    print_notes(answer.out, answer.terminal, answer.format, *prices);
   }
 
   std::string file_;

@@ -1,16 +1,18 @@
-#include "cli/profile/profile_command.h"
+#include "cli/pricing/priced_command.h"
+#include "views/pricing/priced_table.h"
 #include "views/profile/top_table.h"
 
 namespace spent::cli {
 namespace {
 
-class TopCommand final : public ProfileCommand {
+class TopCommand final : public PricedCommand {
  public:
   Description describe() const override {
-    return {"top",
-            "The costliest functions, lines, files or modules",
-            {"spent top Rprof.out --by line --metric alloc",
-             "spent top Main.prof --sort total -n 0 --format csv"}};
+    return {
+        "top",
+        "The costliest functions, lines, files or modules",
+        {"spent top Rprof.out --by line --metric alloc", "spent top Main.prof --sort total -n 0 --format csv",
+         "spent top Rprof.out --by line --jobs march.sacct --job-name model --rate 0.04"}};
   }
 
  private:
@@ -19,11 +21,12 @@ class TopCommand final : public ProfileCommand {
     options.push_back(
         {"--sort", &sort_, "COST", "Order by its own cost, or with its callees'", {"self", "total"}});
     options.push_back({"-n,--rows", &limit_, "N", "Rows to show (default 20; 0: all)"});
+    declare_pricing(options);
   }
 
   void answer(const Answer& answer) override {
-    const views::TopTable top(answer.profile, answer.metric, grouping(),
-                              sort_ == "total" ? profile::Order::total : profile::Order::self, limit_);
+    const views::TopTable top(answer.profile, answer.metric, grouping(), order(), limit_);
+    if (const auto prices = statement(answer, grouping())) return write_priced(answer, top, *prices);
     answer.write("rows", top.columns().build());
     if (!answer.for_terminal()) return;
     top.print_footer(answer.out, answer.terminal);
@@ -31,6 +34,16 @@ class TopCommand final : public ProfileCommand {
       views::print_note(answer.out, answer.terminal, answer.profile.how_to_get_lines);
     }
   }
+
+  void write_priced(const Answer& answer, const views::TopTable& top,
+                    const views::pricing::Statement& prices) const {
+    print_headline(answer.out, answer.terminal, answer.format, prices);
+    answer.write("rows", priced_table(top.columns().build(), top.rows(), order(), prices, answer.format),
+                 {{"bill", prices.to_value(core_hours_of(prices, top.rows()))}});
+    print_notes(answer.out, answer.terminal, answer.format, prices);
+  }
+
+  profile::Order order() const { return sort_ == "total" ? profile::Order::total : profile::Order::self; }
 
   profile::Grouping grouping() const {
     using enum profile::Grouping;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/command.h"
+#include "cli/pricing/report_pricing.h"
 #include "cli/profile/chosen_profile.h"
 #include "cli/program/program_report.h"
 #include "cli/report/browser.h"
@@ -56,18 +57,20 @@ class ReportCommand : public Command {
     options.push_back({"--open", &open_, "", "Open the page in a browser"});
     options.push_back({"--no-source", &no_source_, "", "Embed no source code"});
     profile_.declare(options);
+    job_source_.declare(options);
     jobs_.declare(options, profile_.input);
   }
 
   int run() override {
     if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
     views::html::Report report;
-
-    const std::vector<formats::Contents> all = profile_.load(paths_);
+    std::vector<formats::Contents> all = profile_.load(paths_);
+    const ReportPrices prices =
+        price_inputs(all, job_source_, profile_.input, jobs_.filter, jobs_.rates.rates().core_hour);
     for (const formats::Contents& contents : all) {
       inputs_.insert(inputs_.end(), contents.paths.begin(), contents.paths.end());
       print_warnings(contents.warnings);
-      add(report, contents, all);
+      add(report, contents, all, prices);
     }
     Output out = Output::file(output_, inputs_);
     report.write(out);
@@ -79,13 +82,14 @@ class ReportCommand : public Command {
 
  private:
   void add(views::html::Report& report, const formats::Contents& contents,
-           const std::vector<formats::Contents>& all) {
+           const std::vector<formats::Contents>& all, const ReportPrices& prices) {
     if (contents.jobs) {
-      jobs_.add(report, contents);
+      jobs_.add(report, contents, prices.links);
     } else if (contents.program) {
       add_program_page(report, contents, all);
     } else {
       const SourceFinder finder = profile_.sources(contents);
+      const auto bill = prices.bills.find(report.size());
       const views::html::SourceUse use =
           views::html::add_profile(report, {.name = contents.name,
                                             .format = contents.format,
@@ -95,7 +99,8 @@ class ReportCommand : public Command {
                                             .run = profile_.run,
                                             .metric = profile_.metric,
                                             .filter = profile_.filter,
-                                            .sources = no_source_ ? nullptr : &finder});
+                                            .sources = no_source_ ? nullptr : &finder,
+                                            .bill = bill == prices.bills.end() ? nullptr : &bill->second});
       inputs_.insert(inputs_.end(), use.embedded.begin(), use.embedded.end());
       print_source_use(use);
     }
@@ -107,6 +112,7 @@ class ReportCommand : public Command {
   bool open_ = false;
   bool no_source_ = false;
   ProfileOptions profile_;
+  JobSource job_source_;
   JobsReportOptions jobs_;
 };
 

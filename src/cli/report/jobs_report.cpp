@@ -2,7 +2,6 @@
 
 #include "base/units.h"
 #include "jobs/anonymise.h"
-#include "views/html/jobs/jobs_document.h"
 
 namespace spent::cli {
 
@@ -15,12 +14,13 @@ void JobsReportOptions::declare(Options& options, InputOptions& input) {
                      "Replace the user, group, account and job names of accounting logs"});
 }
 
-void JobsReportOptions::add(views::html::Report& report, const formats::Contents& contents) const {
+void JobsReportOptions::add(views::html::Report& report, const formats::Contents& contents,
+                            const std::vector<views::html::ProfileLink>& links) const {
   const views::usage::Site site{rates.rates(), checked_capacity(capacity)};
   const jobs::Filter chosen = filter.filter(contents.jobs->calendar());
   const jobs::Selection selection(*contents.jobs, chosen);
   if (!anonymise)
-    return views::html::add_jobs(report, logs_name(contents), selection, site, contents.warnings);
+    return views::html::add_jobs(report, logs_name(contents), selection, site, contents.warnings, links);
 
   // The names of files, and the lines that warnings quote, can give people away too.
   std::vector<Warning> warnings;
@@ -30,7 +30,7 @@ void JobsReportOptions::add(views::html::Report& report, const formats::Contents
   const auto ledger = jobs::anonymised(selection);
   views::html::add_jobs(report, "cluster usage",
                         jobs::Selection(*ledger, {.since = chosen.since, .until = chosen.until}), site,
-                        warnings);
+                        warnings, links);
 }
 
 }  // namespace spent::cli

@@ -2,7 +2,7 @@
 
 #include "cli/jobs/job_options.h"
 #include "cli/shared_options.h"
-#include "views/html/report.h"
+#include "views/html/jobs/jobs_document.h"
 
 namespace spent::cli {
 
@@ -14,7 +14,8 @@ struct JobsReportOptions {
   bool anonymise = false;
 
   void declare(Options& options, InputOptions& input);
-  void add(views::html::Report& report, const formats::Contents& contents) const;
+  void add(views::html::Report& report, const formats::Contents& contents,
+           const std::vector<views::html::ProfileLink>& links) const;
 };
 
 }  // namespace spent::cli

@@ -8,6 +8,8 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/heat.h"
+#include "profile/prices.h"
 #include "views/profile/columns.h"
 
 namespace spent::views {
@@ -42,6 +44,17 @@ std::string expand_tabs(std::string_view code, std::size_t& column) {
   return shown;
 }
 
+constexpr std::size_t kPriceWidth = 11;
+
+/// The price metrics that the profile has, each with its heading.
+std::vector<std::pair<const profile::Metric*, std::string>> prices_of(const profile::Profile& profile) {
+  const profile::Metric* hours = profile.find_metric(profile::kCoreHoursMetric);
+  const profile::Metric* cost = profile.find_metric(profile::kCostMetric);
+  if (hours == nullptr) return {};
+  if (cost == nullptr) return {{hours, "core-hours"}};
+  return {{hours, "core-hours"}, {cost, "cost"}};
+}
+
 class Listing {
  public:
   Listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
@@ -50,6 +63,15 @@ class Listing {
     for (const Row& row : top_rows(profile, metric, profile::Grouping::line, profile::Order::total)) {
       costs_[row.file][row.line] = row;
       estimated_ = estimated_ || row.estimated;
+    }
+    for (const auto& [price, heading] : prices_of(profile)) {
+      price_headings_ += fmt::format("{:>{}}", heading, kPriceWidth);
+      for (const Row& row : top_rows(profile, *price, profile::Grouping::line, profile::Order::self)) {
+        if (row.self == 0) continue;
+        costs_[row.file].try_emplace(row.line);  // It is listed even if it has none of the metric shown.
+        prices_[{row.file, row.line}] +=
+            fmt::format("{:>{}}", format_quantity(row.self, price->unit), kPriceWidth);
+      }
     }
     if (terminal.colour && std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns)) {
       pieces_ = heat_pieces(profile, metric);
@@ -63,13 +85,15 @@ class Listing {
     if (std::exchange(started_, true)) out_.put('\n');
     print_heading(out_, terminal_, name, metric_.name, {});
     if (!source) print_note(out_, terminal_, "Source not found: name its folder with --source DIR.");
-    out_.print("{}\n", terminal_.paint(Style::dim, fmt::format("{:>9} {:>9} {:>6} {:{}} {:>5}", "self",
-                                                               "total", "%", "", kBarWidth, "line")));
+    out_.print("{}\n",
+               terminal_.paint(Style::dim, fmt::format("{}{:>9} {:>9} {:>6} {:{}} {:>5}", price_headings_,
+                                                       "self", "total", "%", "", kBarWidth, "line")));
 
     std::size_t next = 1;
     const auto print_through = [&](std::size_t first, std::size_t last) {
       if (first > next && next > 1 && source)
-        out_.print("{}\n", terminal_.paint(Style::dim, fmt::format("{:>39}", "⋮")));
+        out_.print("{}\n",
+                   terminal_.paint(Style::dim, fmt::format("{:>{}}", "⋮", price_headings_.size() + 39)));
       for (next = std::max(next, first); next <= last; ++next) print_line(file, next, lines);
     };
     if (whole) print_through(1, lines.size());
@@ -95,8 +119,11 @@ class Listing {
       return value == 0 ? "" : (row.estimated ? "~" : "") + format_quantity(value, metric_.unit);
     };
     const double fraction = share(row.total, total_);
-    const std::string gutter = fmt::format("{:>9} {:>9} {:>6} ", figure(row.self), figure(row.total),
-                                           row.total == 0 ? "" : format_quantity(fraction, unit::kFraction));
+    const auto price = prices_.find({file, number});
+    const std::string gutter =
+        fmt::format("{:{}}{:>9} {:>9} {:>6} ", price == prices_.end() ? "" : price->second,
+                    price_headings_.size(), figure(row.self), figure(row.total),
+                    row.total == 0 ? "" : format_quantity(fraction, unit::kFraction));
     const std::string numbered = fmt::format(" {:>5} ", number);
     const std::size_t used = display_width(gutter) + kBarWidth + numbered.size();
     const std::string code = number <= lines.size() && used < terminal_.width
@@ -141,10 +168,34 @@ class Listing {
   const profile::Metric& metric_;
   double total_;
   std::map<std::size_t, std::map<std::uint32_t, Row>> costs_;  ///< By file and line.
+  std::string price_headings_;
+  std::map<std::pair<std::size_t, std::size_t>, std::string> prices_;  ///< The cells, by file and line.
   std::vector<Piece> pieces_;
   bool estimated_ = false;
   bool started_ = false;
 };
+
+using SharedPieces = std::shared_ptr<const std::vector<Piece>>;
+
+SharedPieces pieces_in(const profile::Profile& profile, const profile::Metric& metric, FileId only) {
+  std::vector<Piece> pieces = heat_pieces(profile, metric);
+  std::erase_if(pieces, [&](const Piece& piece) { return only.valid() && piece.range.file != only; });
+  return std::make_shared<std::vector<Piece>>(std::move(pieces));
+}
+
+/// Every metric is cut into the same pieces, so the rows line up.
+void add_piece_prices(TableBuilder& table, const profile::Profile& profile, FileId only) {
+  const auto prices = prices_of(profile);
+  for (const auto& [price, heading] : prices) {
+    const SharedPieces pieces = pieces_in(profile, *price, only);
+    table.add({.key = price->name, .heading = heading, .unit = price->unit},
+              [pieces](std::size_t row) { return (*pieces)[row].self; });
+    table.add({.key = "total_" + price->name}, [pieces](std::size_t row) { return (*pieces)[row].total; });
+  }
+  if (prices.size() != 1) return;
+  for (const char* unknown : {"cost", "total_cost"})
+    table.add({.key = unknown}, [](std::size_t /*row*/) { return Value(); });
+}
 
 }  // namespace
 
@@ -170,30 +221,32 @@ void write_source_listing(Output& out, const Terminal& terminal, const profile::
   listing.finish();
 }
 
-Table pieces_table(const profile::Profile& profile, const profile::Metric& metric,
-                   const std::vector<Piece>& pieces) {
-  TableBuilder table(pieces.size());
+Table pieces_table(const profile::Profile& profile, const profile::Metric& metric, FileId only) {
+  const SharedPieces pieces = pieces_in(profile, metric, only);
+  TableBuilder table(pieces->size());
   table.add({.key = "file", .heading = "file"},
-            [&](std::size_t row) { return profile.symbols[pieces[row].range.file]; });
+            [&profile, pieces](std::size_t row) { return profile.symbols[(*pieces)[row].range.file]; });
   const auto add_position = [&](const char* name, std::uint32_t profile::Range::*line,
                                 std::uint32_t profile::Range::*column) {
-    table.add({.key = name}, [&pieces, line, column](std::size_t row) {
-      return Value::Array{pieces[row].range.*line, pieces[row].range.*column};
+    table.add({.key = name}, [pieces, line, column](std::size_t row) {
+      return Value::Array{(*pieces)[row].range.*line, (*pieces)[row].range.*column};
     });
-    table.add({.heading = name}, [&pieces, line, column](std::size_t row) {
-      return fmt::format("{}:{}", pieces[row].range.*line, pieces[row].range.*column);
+    table.add({.heading = name}, [pieces, line, column](std::size_t row) {
+      return fmt::format("{}:{}", (*pieces)[row].range.*line, (*pieces)[row].range.*column);
     });
   };
   add_position("start", &profile::Range::line, &profile::Range::column);
   add_position("end", &profile::Range::end_line, &profile::Range::end_column);
   const bool estimated = metric.accuracy != profile::Accuracy::exact;
   table.add_figure({.key = "value", .heading = "total", .unit = metric.unit},
-                   [&, estimated](std::size_t row) {
-                     return TableBuilder::Figure{pieces[row].total, estimated};
+                   [pieces, estimated](std::size_t row) {
+                     return TableBuilder::Figure{(*pieces)[row].total, estimated};
                    });
-  table.add_figure({.key = "self", .heading = "self", .unit = metric.unit}, [&, estimated](std::size_t row) {
-    return TableBuilder::Figure{pieces[row].self, estimated};
-  });
+  table.add_figure({.key = "self", .heading = "self", .unit = metric.unit},
+                   [pieces, estimated](std::size_t row) {
+                     return TableBuilder::Figure{(*pieces)[row].self, estimated};
+                   });
+  add_piece_prices(table, profile, only);
   return std::move(table).build();
 }
 

@@ -28,6 +28,8 @@ interface Shape {
   names: string[];
   /** Of the listed jobs, which are the costliest, in that order. */
   ids: string[];
+  /** Those in the report that were priced. The figure `profile` + document is 1 for each of their jobs. */
+  profiles: { document: number; name: string }[];
 }
 
 export const OWNERS = ["user", "account", "queue"] as const;

@@ -1,9 +1,9 @@
-import { useMemo } from "preact/hooks";
-import { go, usePlace } from "../shell/place";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { go, linkToDocument, usePlace } from "../shell/place";
 import type { Column, Columns } from "../ui/columns";
-import { SearchField } from "../ui/controls";
+import { Crumb, SearchField } from "../ui/controls";
 import { Table } from "../ui/table";
-import { countOf, formatCount } from "../ui/units";
+import { baseName, countOf, formatCount } from "../ui/units";
 import { outcomeColour } from "./bars";
 import { capitalised, clockText, type Dimension, type Ledger, OWNERS } from "./data";
 import { passing, toggle } from "./filter";
@@ -14,6 +14,23 @@ import { WASTED_MEANS } from "./wasters";
 const nameOf = (ledger: Ledger, job: number) => ledger.names[ledger.job("name")[job]];
 const labelOf = (ledger: Ledger, dimension: Dimension, job: number) =>
   ledger.labels[dimension][ledger.listed[dimension][job]];
+
+const profilesOf = (ledger: Ledger, job: number) =>
+  ledger.profiles.filter(({ document }) => ledger.job(`profile${document}`)[job] === 1);
+
+function profileColumn(ledger: Ledger): Column<number> {
+  return {
+    id: "profile",
+    heading: "Profile",
+    value: (job) => profilesOf(ledger, job)[0]?.name ?? null,
+    render: (job) =>
+      profilesOf(ledger, job).map(({ document, name }) => (
+        <a key={document} href={linkToDocument(document)}>
+          {baseName(name) || name}&nbsp;→{" "}
+        </a>
+      )),
+  };
+}
 
 /** Each word must be somewhere in the job's id, name, user, account, queue or outcome. */
 function search(ledger: Ledger, jobs: Int32Array, query: string): Int32Array {
@@ -65,6 +82,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
   return [
     { id: "id", heading: "Job", width: 104, value: (job) => ledger.ids[job] },
     { id: "name", heading: "Name", value: (job) => nameOf(ledger, job) },
+    ledger.profiles.length > 0 && profileColumn(ledger),
     choice("user"),
     { ...choice("account"), optional: true },
     { ...choice("queue"), optional: true },
@@ -109,9 +127,17 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
 }
 
 export function JobTable({ ledger, filter }: PanelProps) {
-  const query = usePlace().q ?? "";
+  const { q: query = "", profile } = usePlace();
+  const priced = ledger.profiles.find(({ document }) => String(document) === profile);
+  const anchor = useRef<HTMLSpanElement>(null);
+  // Whoever comes from a profile has come for this table.
+  useEffect(() => anchor.current?.closest("section")?.scrollIntoView(), [priced]);
   const filtered = useMemo(() => passing(ledger.listed, filter, ledger.job("lastPeriod")), [ledger, filter]);
-  const rows = useMemo(() => search(ledger, filtered, query), [ledger, filtered, query]);
+  const rows = useMemo(
+    () =>
+      search(ledger, filtered, query).filter((job) => !priced || profilesOf(ledger, job).includes(priced)),
+    [ledger, filtered, query, priced],
+  );
   const partial = ledger.ids.length < ledger.jobs;
   const scope = `the table holds only the ${formatCount(ledger.ids.length)} costliest of ${countOf(ledger.jobs, "job")}; the totals above cover them all`;
   return (
@@ -119,7 +145,19 @@ export function JobTable({ ledger, filter }: PanelProps) {
       area="jobs"
       title="Jobs"
       note={`${formatCount(rows.length)} listed${partial ? ` · ${scope}` : ""}`}
-      controls={<SearchField label="Search jobs" value={query} onChange={(q) => go({ q }, "replace")} />}
+      controls={
+        <>
+          {priced && (
+            <span ref={anchor}>
+              <Crumb
+                text={`profile: ${baseName(priced.name) || priced.name}`}
+                onRemove={() => go({ profile: undefined })}
+              />
+            </span>
+          )}
+          <SearchField label="Search jobs" value={query} onChange={(q) => go({ q }, "replace")} />
+        </>
+      }
     >
       <Table
         label="Jobs"

@@ -16,7 +16,7 @@ import { cost, cpuEfficiency, hasRates, hours, memoryEfficiency, sumCells, wallE
 import { Wasters } from "./wasters";
 
 const FILTER_KEYS = [...DIMENSIONS, "from", "to"];
-const NO_FILTER = Object.fromEntries([...FILTER_KEYS, "q"].map((key) => [key, undefined]));
+const NO_FILTER = Object.fromEntries([...FILTER_KEYS, "q", "profile"].map((key) => [key, undefined]));
 const SHORTCUTS = {
   Dashboard: [
     ["/", "Search the jobs"],

@@ -1,4 +1,5 @@
 // A profile as src/views/html/profile writes it. Ids are indexes into columns, and NONE is no id.
+import type { Bill } from "../pricing/bill";
 import type { ReportDocument } from "../shell/documents";
 import type { Finding, Warning } from "../shell/header";
 
@@ -63,6 +64,8 @@ export interface ProfileData {
   sourcesWithheld: boolean;
   sources: { name: string; lines: string[] }[];
   runs: RunHeader[];
+  /** By run; empty unless the profile was priced. */
+  bills: (Bill | null)[];
 }
 
 /** A whole line has column 0. Offsets say where the columns fall in the line's string. */

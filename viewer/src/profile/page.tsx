@@ -1,6 +1,7 @@
 import "./profile.css";
 import type { ComponentChildren } from "preact";
 import { FLAME_SHORTCUTS } from "../flame/flame_graph";
+import { BillSheet, billFinding } from "../pricing/bill";
 import type { PageProps } from "../shell/documents";
 import { type Finding, Header } from "../shell/header";
 import type { Shortcuts } from "../shell/help";
@@ -69,12 +70,13 @@ export function ProfilePage({ document }: PageProps) {
   ) : (
     run.has("sample.heap") && withDetails(<HeapLevels view={inBytes(view)} />, inBytes(view))
   );
+  const bill = data.bills[run.index] ?? null;
   const explore = { id: "explore", label: "Explore", render: () => withDetails(<Explore view={view} />) };
   return (
     <>
       <Header
         facts={factsOf(view)}
-        findings={run.header.findings}
+        findings={bill ? [billFinding(bill), ...run.header.findings] : run.header.findings}
         findingLink={(finding) => findingLink(view, finding)}
         warnings={warningsOf(view)}
         shortcuts={SHORTCUTS}
@@ -122,6 +124,13 @@ export function ProfilePage({ document }: PageProps) {
             id: "runs",
             label: "Runs",
             render: () => <Runs document={document} view={view} />,
+          },
+          bill !== null && {
+            id: "bill",
+            label: "Bill",
+            render: () => (
+              <BillSheet bill={bill} document={document.index} linkOf={(at) => findingLink(view, at)} />
+            ),
           },
           { id: "about", label: "About", render: () => <About name={document.name} view={view} /> },
         ]}

@@ -48,10 +48,12 @@ class JobsWriter {
         ledger_(selection.ledger()),
         cube_(selection, kMostCells) {}
 
-  void write() {
+  void write(const std::vector<ProfileLink>& links) {
     write_periods();
     write_cells();
-    write_jobs(costliest_jobs());
+    const std::vector<const Job*> listed = costliest_jobs(links);
+    write_jobs(listed);
+    write_links(listed, links);
     JsonWriter& json = document_.json();
     json.member("users", users_.texts())
         .member("accounts", accounts_.texts())
@@ -124,12 +126,29 @@ class JobsWriter {
     }
   }
 
-  std::vector<const Job*> costliest_jobs() const {
+  /// Those that have a profile are kept however little they cost, up to as many again.
+  std::vector<const Job*> costliest_jobs(const std::vector<ProfileLink>& links) const {
     std::vector<const Job*> listed = selection_.jobs();
     std::stable_sort(listed.begin(), listed.end(),
                      [](const Job* a, const Job* b) { return a->core_seconds() > b->core_seconds(); });
-    listed.resize(std::min(listed.size(), kMostListedJobs));
+    const auto has_no_profile = [&](const Job* job) {
+      return std::none_of(links.begin(), links.end(),
+                          [&](const ProfileLink& link) { return link.covers(ledger_, *job); });
+    };
+    const auto cheaper = listed.begin() + std::min(listed.size(), kMostListedJobs);
+    listed.erase(std::remove_if(cheaper, listed.end(), has_no_profile), listed.end());
+    listed.resize(std::min(listed.size(), 2 * kMostListedJobs));
     return listed;
+  }
+
+  void write_links(const std::vector<const Job*>& listed, const std::vector<ProfileLink>& links) {
+    Value::Array profiles;
+    for (const ProfileLink& link : links) {
+      profiles.emplace_back(Value::Object{{"document", link.document()}, {"name", link.name()}});
+      document_.add_column("job.profile" + std::to_string(link.document()), listed.size(),
+                           [&](std::size_t index) { return link.covers(ledger_, *listed[index]); });
+    }
+    document_.json().member("profiles", profiles);
   }
 
   void write_jobs(const std::vector<const Job*>& listed) {
@@ -186,8 +205,18 @@ class JobsWriter {
 
 }  // namespace
 
+ProfileLink::ProfileLink(std::size_t document, std::string name, const jobs::Selection& priced)
+    : document_(document), name_(std::move(name)) {
+  for (const Job* job : priced.jobs()) runs_.emplace(job->start.number(), priced.ledger().id_of(*job));
+}
+
+bool ProfileLink::covers(const jobs::Ledger& ledger, const Job& job) const {
+  return runs_.contains({job.start.number(), ledger.id_of(job)});
+}
+
 void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
-              const usage::Site& site, const std::vector<Warning>& warnings) {
+              const usage::Site& site, const std::vector<Warning>& warnings,
+              const std::vector<ProfileLink>& links) {
   Document& document = report.add("jobs", name);
   const jobs::Waits waits = jobs::waits_of(selection);
   const jobs::Usage whole = jobs::total_usage(selection);
@@ -201,7 +230,7 @@ void add_jobs(Report& report, std::string_view name, const jobs::Selection& sele
                            {"capacity", site.capacity},
                            {"findings", to_value(jobs::findings(selection))},
                            {"warnings", to_value(warnings)}});
-  JobsWriter(document, selection).write();
+  JobsWriter(document, selection).write(links);
 }
 
 }  // namespace spent::views::html

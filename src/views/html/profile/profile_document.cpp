@@ -59,6 +59,11 @@ SourceUse add_profile(Report& report, const ProfileInput& input) {
   json.member("recording", input.recording).member("filter", filter_value(input.filter));
   json.member("firstRun", shown.first).member("firstMetric", input.metric);
   json.member("sourcesWithheld", input.sources == nullptr);
+  Value::Array bills;
+  if (input.bill != nullptr) {
+    for (const SharedProfile& run : shown.profiles) bills.push_back(bill_value(*run, *input.bill));
+  }
+  json.member("bills", bills);
   sources.write(json.key("sources"));
   json.key("runs").begin_array();
   for (std::size_t index = 0; index < shown.profiles.size(); ++index) {

@@ -6,6 +6,7 @@
 
 #include "base/source_files.h"
 #include "profile/filter.h"
+#include "views/html/profile/bill.h"
 #include "views/html/report.h"
 
 namespace spent::views::html {
@@ -21,6 +22,7 @@ struct ProfileInput {
   std::string metric;  ///< The one to open on. Empty: the profile's default.
   profile::Filter filter;
   const SourceFinder* sources = nullptr;  ///< Null: embed none.
+  const BillInput* bill = nullptr;        ///< Null: the runs are not priced.
 };
 
 /// What became of the source files that a profile names.

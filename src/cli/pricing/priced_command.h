@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/pricing/pricing_options.h"
+#include "cli/profile/profile_command.h"
+
+namespace spent::cli {
+
+/// A profile command that prices its answer when it is given accounting logs.
+class PricedCommand : public ProfileCommand {
+ protected:
+  void declare_pricing(Options& options);
+  /// Nothing without --jobs.
+  std::optional<views::pricing::Statement> statement(const Answer& answer, profile::Grouping grouping) const;
+
+ private:
+  void amend(formats::Contents& contents, const InputOptions& input) final;
+
+  JobSource source_;
+  JobFilterOptions filter_;
+  std::optional<double> rate_;
+  std::string time_zone_;
+  std::optional<views::pricing::Terms> terms_;
+};
+
+}  // namespace spent::cli

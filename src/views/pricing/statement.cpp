@@ -1,0 +1,139 @@
+#include "views/pricing/statement.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/scan.h"
+#include "base/units.h"
+#include "profile/prices.h"
+#include "views/profile/top_table.h"
+
+namespace spent::views::pricing {
+namespace {
+
+std::string hours_text(double hours) { return format_quantity(hours, unit::kHours); }
+
+/// "on 3 March 2026", "in March 2026" or "from 3 March 2026 to 2 April 2026".
+std::string period_text(const jobs::Calendar& calendar, jobs::Span period) {
+  const auto both = [&](std::string_view pattern) {
+    return std::pair(std::string(trim(calendar.format(period.start, pattern))),
+                     std::string(trim(calendar.format(period.end - 1, pattern))));
+  };
+  const auto [first_day, last_day] = both("%e %B %Y");
+  const auto [first_month, last_month] = both("%B %Y");
+  if (first_day == last_day) return "on " + first_day;
+  if (first_month == last_month) return "in " + first_month;
+  return fmt::format("from {} to {}", first_day, last_day);
+}
+
+}  // namespace
+
+Terms Terms::of(const jobs::Selection& selection, std::optional<double> rate) {
+  Terms terms{.bill = bill_for(selection), .rate = rate};
+  const jobs::Ledger& ledger = selection.ledger();
+  if (const std::optional<jobs::Span>& period = selection.period()) {
+    terms.scope = period_text(ledger.calendar(), *period) + ", ";
+    terms.since = ledger.calendar().timestamp(period->start);
+    terms.until = ledger.calendar().timestamp(period->end);
+  }
+  terms.scope += terms.bill.jobs == 1 ? "in job " + ledger.id_of(*selection.jobs().front())
+                                      : "over " + count_of(static_cast<double>(terms.bill.jobs), "job");
+  return terms;
+}
+
+std::optional<double> Terms::cost(double core_hours) const {
+  return rate ? std::optional(*rate * core_hours) : std::nullopt;
+}
+
+Statement::Statement(const profile::Profile& profile, const Terms& terms, profile::Grouping grouping)
+    : profile_(profile),
+      terms_(terms),
+      metric_(profile.metric(profile::kCoreHoursMetric)),
+      groups_(group_frames(profile, grouping)),
+      costs_(group_costs(profile, metric_, groups_)),
+      rows_(top_rows(profile, metric_, groups_, profile::Order::self)) {}
+
+Finding Statement::place_of(const profile::Row& row) const {
+  return {"price", label(profile_, row), std::string(profile_.symbols[row.file]), row.line,
+          std::string(row.name)};
+}
+
+std::string Statement::headline() const {
+  const bool placed = !rows_.empty() && rows_.front().self > 0;
+  std::string subject = placed ? label(profile_, rows_.front()) : "The program";
+  // A bare name, such as R's c, would not read as one.
+  if (placed && groups_.grouping != profile::Grouping::line)
+    subject = fmt::format("The {} {}", grouping_name(groups_.grouping), subject);
+  const double hours = placed ? rows_.front().self : terms_.bill.total();
+  const std::optional<double> cost = terms_.cost(hours);
+  return fmt::format("{} cost {} core-hours{} {}.", subject, hours_text(hours),
+                     cost ? fmt::format(" ({} at your rate)", format_quantity(*cost, unit::kMoney)) : "",
+                     terms_.scope);
+}
+
+std::vector<Item> Statement::rest(double listed) const {
+  const jobs::Bill& bill = terms_.bill;
+  const std::string_view noun = grouping_name(groups_.grouping);
+  const bool exact = metric_.accuracy == profile::Accuracy::exact;
+  double grouped = 0;
+  for (const profile::Row& row : rows_) grouped += row.self;
+
+  std::vector<Item> items{
+      {"unlisted", fmt::format("{} {}s", listed == 0 ? "all" : "other", noun), grouped - listed},
+      {"unplaced", fmt::format("in no {}{}", noun, exact ? "" : ", or rounding"), metric_.total() - grouped},
+      {"filtered", "filtered out", bill.used - metric_.total()},
+      {"unmeasured", "jobs with no CPU time logged", bill.unmeasured}};
+  constexpr double kFloatingError = 1e-9;
+  std::erase_if(items,
+                [&](const Item& item) { return std::abs(item.core_hours) <= kFloatingError * bill.total(); });
+  items.push_back({"idle", "cores held but idle", bill.idle});
+  return items;
+}
+
+std::vector<std::string> Statement::notes() const {
+  const jobs::Bill& bill = terms_.bill;
+  std::vector<std::string> notes{fmt::format(
+      "This assumes that the profile is typical of {}. Only the CPU time used, {} of the {} core-hours held, "
+      "is shared out, in proportion to the profile's {}.",
+      bill.jobs == 1 ? "that job" : "those jobs", hours_text(bill.used), hours_text(bill.total()),
+      time_like_metric(profile_)->name)};
+  if (bill.unmeasured > 0) {
+    notes.push_back(fmt::format("The logs give no CPU time for {} core-hours; with sacct, ask for TotalCPU.",
+                                hours_text(bill.unmeasured)));
+  }
+  if (bill.jobs_without_cores > 0) {
+    notes.push_back(fmt::format("The bill leaves out {} for which the logs give no number of cores.",
+                                count_of(static_cast<double>(bill.jobs_without_cores), "job")));
+  }
+  if (bill.overrun > 0) {
+    notes.push_back(fmt::format("The bill leaves out {} CPU hours that were used beyond the cores held.",
+                                hours_text(bill.overrun)));
+  }
+  if (bill.gpu_hours > 0)
+    notes.push_back(fmt::format("The bill leaves out {} GPU-hours.", hours_text(bill.gpu_hours)));
+  return notes;
+}
+
+Value::Object Statement::to_value(double listed) const {
+  Value::Array items;
+  for (const Item& item : rest(listed)) {
+    items.emplace_back(Value::Object{{"item", item.key},
+                                     {"label", item.label},
+                                     {"core_hours", item.core_hours},
+                                     {"cost", terms_.cost(item.core_hours)}});
+  }
+  const std::vector<std::string> all_notes = notes();
+  return {{"jobs", terms_.bill.jobs},
+          {"since", terms_.since},
+          {"until", terms_.until},
+          {"core_hours", terms_.bill.total()},
+          {"used_core_hours", terms_.bill.used},
+          {"rate", terms_.rate},
+          {"cost", terms_.cost(terms_.bill.total())},
+          {"rest", items},
+          {"headline", headline()},
+          {"notes", Value::Array(all_notes.begin(), all_notes.end())}};
+}
+
+}  // namespace spent::views::pricing

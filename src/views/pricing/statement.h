@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/bill.h"
+#include "profile/aggregate.h"
+
+/// What is said of a priced profile, in the terminal, in JSON and in the report alike.
+namespace spent::views::pricing {
+
+/// The jobs that a profile stands for.
+struct Terms {
+  jobs::Bill bill;
+  std::optional<double> rate;
+  std::string scope;  ///< "in March 2026, over 412 jobs".
+  Value since;        ///< RFC 3339, or null.
+  Value until;
+
+  static Terms of(const jobs::Selection& selection, std::optional<double> rate);
+  std::optional<double> cost(double core_hours) const;
+};
+
+/// A part of the bill.
+struct Item {
+  std::string key;  ///< For programs: "idle".
+  std::string label;
+  double core_hours = 0;
+};
+
+/// A profile that has the metric core_hours, with its terms. Both must outlive it.
+class Statement {
+ public:
+  Statement(const profile::Profile& profile, const Terms& terms, profile::Grouping grouping);
+
+  const Terms& terms() const { return terms_; }
+  const profile::Metric& metric() const { return metric_; }
+  /// The groups that cost anything, by their own core-hours.
+  const std::vector<profile::Row>& rows() const { return rows_; }
+  /// By the group's index.
+  const profile::Cost& core_hours(std::uint32_t group) const { return costs_[group]; }
+
+  /// Where the row is, with its label as the text.
+  Finding place_of(const profile::Row& row) const;
+  /// "model.R:14 cost 3,100 core-hours in March 2026, over 412 jobs."
+  std::string headline() const;
+  /// What makes up the bill together with the groups that are listed, whose own core-hours are `listed`.
+  std::vector<Item> rest(double listed) const;
+  /// The assumption, then what the bill leaves out.
+  std::vector<std::string> notes() const;
+  Value::Object to_value(double listed) const;
+
+ private:
+  const profile::Profile& profile_;
+  const Terms& terms_;
+  const profile::Metric& metric_;
+  profile::Groups groups_;
+  std::vector<profile::Cost> costs_;
+  std::vector<profile::Row> rows_;
+};
+
+}  // namespace spent::views::pricing
