@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The tarball's binary does the main job in a root that holds nothing but itself and the inputs.
+source tests/install/support.bash
+
+tar -xzf "$build"/packages/spent-*.tar.gz --strip-components=1
+[[ -s share/man/man1/spent.1 ]] || fail "the tarball lacks the manual"
+mkdir root
+mv bin/spent root
+cd root
+
+if ((EUID == 0)); then
+  main_job chroot . /spent
+else
+  main_job unshare --map-root-user --root=. /spent
+fi
