@@ -150,6 +150,9 @@ Noise noise_of(const std::vector<Whole>& wholes, const Sides& sides, bool shares
       noise.rounding += kHalfOfLastDigit * whole.metric->total() * scale;
     }
   }
+  // A side that caught no sample does not show what one is worth, and is not exact for all that.
+  if (noise.old_sample == 0 && first.total() == 0) noise.old_sample = noise.new_sample;
+  if (noise.new_sample == 0 && wholes.back().metric->total() == 0) noise.new_sample = noise.old_sample;
   if (wholes.size() == 2 && is_time(first)) {
     noise.old_times = Spread::of(wholes[kOld].profile->benchmark.run_times);
     noise.new_times = Spread::of(wholes[kNew].profile->benchmark.run_times);

@@ -57,6 +57,12 @@ TEST(Changes, IntervalsDoNotMatter) {
               testing::HasSubstr("20.0 ms on the old side and 1.00 ms on the new"));
 }
 
+TEST(Changes, ARunWithNoSamplesIsNotExact) {
+  EXPECT_EQ(compare_two(sampled(""), sampled("a 2")).total.significant, false);
+  EXPECT_EQ(compare_two(sampled("a 2"), sampled("")).total.significant, false);
+  EXPECT_EQ(compare_two(sampled(""), sampled("a 20")).total.significant, true);
+}
+
 TEST(Changes, TimeIsConvertedWhateverItsNameAndUnit) {
   auto runs = std::make_shared<Runs>();
   Metric& cpu = runs->profiles.emplace_back(test::stacks("a 3000000")).metrics.front();
