@@ -12,6 +12,13 @@ NULL
 ls(all.names = TRUE)
 search()
 readLines("stdin")
+big <- numeric(2e7)
+held <- gc()["Vcells", "max used"]
+big[1] <- 1
+cat("copied:", gc()["Vcells", "max used"] > held + 1e7, "\n")
+invisible(big)
+rm(big)
+cat("freed:", gc()["Vcells", "used"] < 1e7, "\n")
 warning("careful")
 x <- grow(15000)
 for (i in 1:4e6) y <- i * 2
@@ -29,8 +36,8 @@ mv out plain.out && mv err plain.err
 exits 1 spent record -o first -- Rscript --vanilla "my script.R" "a b" '$x' --file=y <<< input
 diff plain.out out
 diff plain.err <(head -n "$(wc -l < plain.err)" err)
-holds '.rows[0] | .file == "größe.R" and .line == 3' top first --by line --metric alloc
-holds 'any(.rows[]; .file == "my script.R" and .line == 12 and .self > 0)' top first --by line
+holds 'any(.rows[]; .file == "größe.R" and .line == 3 and .self > 1e7)' top first --by line --metric alloc
+holds 'any(.rows[]; .file == "my script.R" and .line == 19 and .self > 0)' top first --by line
 holds '[.nodes[] | select(.name == "grow") | .parent] as $parents | ($parents | length > 0) and
        all(.nodes[$parents[] | values]; .parent == null and (.name | test("eval|source|spent") | not))' tree first
 samples=$(Rscript -e 'cat(round(summaryRprof("first/Rprof.out", lines = "show")$by.line["größe.R#3", "self.time"] * 100))')
@@ -38,6 +45,10 @@ holds "any(.rows[]; .line == 3 and .self == $samples)" top first --by line --met
 echo "# edited" > größe.R
 exits 0 spent source first
 says out "out <- c(out, i)"
+
+echo 'x <- (1' > unfinished.R
+exits 1 spent record -o unparsed -- Rscript unfinished.R
+says err "Error: unfinished.R:2:0: unexpected end of input"
 
 exits 3 spent record -o inline -- Rscript -e 'x <- sort(runif(2e6))' -e 'quit(status = as.integer(commandArgs(TRUE)))' 3
 exits 0 spent source inline

@@ -15,19 +15,25 @@ namespace {
 /// frames under every sample, and break `if (sys.nframe() == 0) main()`. So each statement becomes a promise,
 /// and the driver appends their names to its own file: R then forces them at top level, with no frame of
 /// ours, and prints values, warnings and errors as it always does.
-constexpr std::string_view kDriver = R"(
+constexpr std::string_view kDriver = R"r(
   options(keep.source = TRUE)
   reader <- file(copy, encoding = encoding)
   text <- readLines(reader, warn = FALSE)
   close(reader)
   if (length(text) > 0) text[1] <- sub("^\xef\xbb\xbf", "", text[1], useBytes = TRUE)
   origin <- srcfilecopy(name, text, isFile = file.exists(name))
-  statements <- parse(text = text, srcfile = origin, keep.source = TRUE)
+  statements <- tryCatch(parse(text = text, srcfile = origin, keep.source = TRUE),
+                         error = function(error) stop(conditionMessage(error), call. = FALSE))
   promises <- sprintf(".spent_statement_%d", seq_along(statements))
   for (i in seq_along(statements)) {
+    # A promise holds on to its value, which rm() could then not free and a change would have to copy.
+    # So it unbinds itself, and an assignment gives it none.
+    assigns <- class(statements[[i]])[1] %in% c("<-", "=")
+    parts <- c(as.name("{"), bquote(.Internal(remove(.(promises[i]), .AutoloadEnv, FALSE))),
+               as.list(statements[i]), if (assigns) quote(invisible()))
     # Only a statement inside braces reports its line.
-    block <- structure(as.call(c(as.name("{"), as.list(statements[i]))),
-                       srcref = attr(statements, "srcref")[c(i, i)], srcfile = origin)
+    block <- structure(as.call(parts), srcref = attr(statements, "srcref")[rep(i, length(parts))],
+                       srcfile = origin)
     do.call(delayedAssign, list(promises[i], block, globalenv(), .AutoloadEnv))
   }
   cat(promises, file = driver, sep = "\n", append = TRUE)
@@ -43,7 +49,7 @@ constexpr std::string_view kDriver = R"(
 
   utils::Rprof(output, interval = 0.01, memory.profiling = TRUE, gc.profiling = TRUE, line.profiling = TRUE,
                numfiles = 10000L, bufsize = 1000000L)
-)";
+)r";
 
 /// A literal that means the same bytes in any locale.
 std::string r_string(std::string_view text) {
