@@ -48,35 +48,40 @@ async function zoomFrames(count) {
 }
 
 /**
+ * Opens a page in a new context, so that no compiled code is kept from the last.
  * @param {import("@playwright/test").Browser} browser
  * @param {string} argument A path, which may end in a fragment.
+ * @param {boolean} zoom
  */
-async function measure(browser, argument) {
+async function load(browser, argument, zoom) {
   const [path, fragment = ""] = argument.split(/(?=#)/);
-  const loads = [];
-  /** @type {number[]} */
-  let frames = [];
-  for (let load = 0; load < LOADS; load++) {
-    // A new page has a new context, so no compiled code is kept from the last.
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-    await page.addInitScript(watchForFirstView);
-    await page.goto(pathToFileURL(path).href + fragment);
-    const usable = await page.waitForFunction(() => performance.getEntriesByName("usable")[0]?.startTime);
-    loads.push(await usable.jsonValue());
-    if (load === 0) frames = await page.evaluate(zoomFrames, ZOOM_FRAMES);
-    await page.close();
-  }
-  return {
-    page: argument,
-    bytes: statSync(path).size,
-    usable_ms: quantile(loads, 0.5),
-    zoom_frame_median_ms: frames.length > 0 ? quantile(frames, 0.5) : null,
-    zoom_frame_p95_ms: frames.length > 0 ? quantile(frames, 0.95) : null,
-  };
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.addInitScript(watchForFirstView);
+  await page.goto(pathToFileURL(path).href + fragment);
+  const mark = await page.waitForFunction(() => performance.getEntriesByName("usable")[0]?.startTime);
+  const usable = await mark.jsonValue();
+  const frames = zoom ? await page.evaluate(zoomFrames, ZOOM_FRAMES) : [];
+  await page.close();
+  return { bytes: statSync(path).size, usable, frames };
 }
 
 const browser = await chromium.launch(launchOptions());
-const pages = [];
-for (const argument of process.argv.slice(2)) pages.push(await measure(browser, argument));
+const names = process.argv.slice(2);
+/** @type {Awaited<ReturnType<typeof load>>[][]} */
+const loads = names.map(() => []);
+// The pages take turns, so that a busy moment of the machine falls on them all.
+for (let round = 0; round < LOADS; round++) {
+  for (const [index, name] of names.entries()) loads[index].push(await load(browser, name, round === 0));
+}
+const pages = loads.map(([{ bytes, frames }], index) => ({
+  page: names[index],
+  bytes,
+  usable_ms: quantile(
+    loads[index].map(({ usable }) => usable),
+    0.5,
+  ),
+  zoom_frame_median_ms: frames.length > 0 ? quantile(frames, 0.5) : null,
+  zoom_frame_p95_ms: frames.length > 0 ? quantile(frames, 0.95) : null,
+}));
 console.log(JSON.stringify({ browser: `Chromium ${browser.version()}`, pages }, null, 2));
 await browser.close();

@@ -15,6 +15,8 @@ export interface MetricHeader {
   total: number;
   adding: "sum" | "self_only" | "peak";
   accuracy: "exact" | "rounded" | "tree_estimated" | "estimated";
+  /** Its column of samples leaves out each rise (1) or fall (-1) of the heap. */
+  followsHeap?: 1 | -1;
   /** Figures that the file states and its tree cannot give. */
   stated: {
     frameSelves: Pairs;

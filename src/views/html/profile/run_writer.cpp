@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/units.h"
 #include "profile/findings.h"
 #include "views/answer.h"
 
@@ -33,6 +34,24 @@ Value::Array sorted_pairs(const Map& map) {
   Value::Array array;
   for (const auto& [index, value] : pairs) array.emplace_back(Value::Array{index, value});
   return array;
+}
+
+/// Each sample's value less the rise of the heap (direction 1) or its fall (-1) since the one before.
+std::vector<double> beyond_heap_changes(const profile::SampleValues& values,
+                                        const profile::SampleValues& levels, int direction) {
+  std::vector<double> rest(values.size());
+  for (std::size_t sample = 0; sample < rest.size(); ++sample) {
+    const double change = sample == 0 ? 0 : direction * (levels[sample] - levels[sample - 1]);
+    rest[sample] = values[sample] - (change > 0 ? change : 0);
+  }
+  return rest;
+}
+
+template <class Numbers>
+std::size_t count_nonzero(const Numbers& numbers) {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < numbers.size(); ++index) count += numbers[index] != 0 ? 1 : 0;
+  return count;
 }
 
 class RunWriter {
@@ -138,7 +157,7 @@ class RunWriter {
     json_.member("adding", kAddingNames.at(static_cast<std::size_t>(metric.adding)));
     json_.member("accuracy", kAccuracyNames.at(static_cast<std::size_t>(metric.accuracy)));
     column(fmt::format("self.{}", index), order_, [&](NodeId node) { return metric.self[node]; });
-    column(fmt::format("sample.{}", index), metric.per_sample);
+    write_samples(index);
 
     const profile::Stated& stated = metric.stated;
     if (!stated.node_totals.empty()) {
@@ -151,6 +170,24 @@ class RunWriter {
       json_.value(Value::Array{index_of(arc.caller), index_of(arc.callee), arc.value});
     }
     json_.end_array().end_object().end_object();
+  }
+
+  /// What a sample allocated or freed mostly follows from the heap's levels, and would fill a third of a
+  /// page. Such a column holds only what is left to say.
+  void write_samples(std::size_t index) {
+    const profile::SampleValues& values = run_.metrics[index].per_sample;
+    const profile::SampleValues& levels = run_.timeline.heap_levels;
+    const std::string name = fmt::format("sample.{}", index);
+    if (run_.metrics[index].unit == unit::kBytes && values.size() == levels.size()) {
+      for (const int direction : {1, -1}) {
+        const std::vector<double> rest = beyond_heap_changes(values, levels, direction);
+        if (2 * count_nonzero(rest) >= count_nonzero(values)) continue;
+        json_.member("followsHeap", direction);
+        column(name, rest);
+        return;
+      }
+    }
+    column(name, values);
   }
 
   void write_timeline() {

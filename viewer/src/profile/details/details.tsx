@@ -1,30 +1,28 @@
 import "./details.css";
-import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { go } from "../../shell/place";
-import { formatQuantity } from "../../ui/units";
 import { FilterButtons } from "../crumbs";
 
 import { FunctionLabel } from "../labels";
 import { type Metric, NONE } from "../model";
-import { capitalised, lineName, metricName, NO_SELECTION, pieceName, sourceLine } from "../names";
+import { lineName, pieceName, sourceLine } from "../names";
 import {
   addEvents,
   breakdown,
   eventStatistics,
   type Grouping,
-  groupCosts,
   groupFrames,
   isEstimated,
   type Key,
-  topGroups,
 } from "../queries/aggregate";
 import { callsOf, rangesOf, type Tally } from "../queries/callers";
 import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/heat";
 import { markFrames } from "../queries/stacks";
 import { functionTerm } from "../terms";
 import type { View } from "../view";
-import { CostList, eventsText, functionEntry, lineEntry, rangeEntry } from "./cost_list";
+import { CostList, eventsText, functionEntry, rangeEntry } from "./cost_list";
+
+import { Overview } from "./overview";
+import { groupCost, Summary } from "./summary";
 
 /** The side panel: all that is known of the selection. */
 export function Details({ view }: { view: View }) {
@@ -59,94 +57,6 @@ function Subject({ view }: { view: View }) {
       is={is}
     />
   );
-}
-
-function Overview({ view }: { view: View }) {
-  return (
-    <>
-      <Hottest view={view} grouping="function" title="Hottest functions" />
-      <Hottest view={view} grouping="line" title="Hottest lines" />
-      <p class="muted">
-        By self {metricName(view.metric)}. Select a frame, a line or a row for its callers and callees.
-      </p>
-    </>
-  );
-}
-
-function Hottest({ view, grouping, title }: { view: View; grouping: "function" | "line"; title: string }) {
-  const { run, stacks, metric } = view;
-  const { keys } = groupFrames(run, grouping);
-  const { self, estimated } = groupCosts(stacks, metric, grouping);
-  const entry = (group: number) => {
-    const { fn, file, line } = keys[group];
-    const shown = fn === NONE ? lineEntry(run, file, line, self[group]) : functionEntry(run, fn, self[group]);
-    return { ...shown, estimated: estimated(group) };
-  };
-  return (
-    <CostList
-      view={view}
-      title={title}
-      items={topGroups(stacks, metric, grouping).filter((group) => self[group] > 0)}
-      entry={entry}
-    />
-  );
-}
-
-interface SummaryProps {
-  view: View;
-  title: ComponentChildren;
-  code?: string;
-  cost(metric: Metric): { self: number; total: number; estimated: boolean };
-}
-
-function Summary({ view, title, code, cost }: SummaryProps) {
-  const row = (metric: Metric) => {
-    const { self, total, estimated } = cost(metric);
-    const cell = (value: number) => (
-      <td data-value={value}>{`${estimated && value ? "≈ " : ""}${formatQuantity(value, metric.unit)}`}</td>
-    );
-    return (
-      <tr key={metric.name} class={metric === view.metric ? "chosen" : undefined}>
-        <th scope="row">{capitalised(metricName(metric))}</th>
-        {cell(self)}
-        {metric.adding === "sum" ? cell(total) : <td />}
-      </tr>
-    );
-  };
-  return (
-    <section>
-      <div class="subject">
-        <h2>{title}</h2>
-        <button
-          type="button"
-          class="icon"
-          aria-label="Select nothing"
-          title="Select nothing (Esc)"
-          onClick={() => go(NO_SELECTION)}
-        >
-          ×
-        </button>
-      </div>
-      {code && <pre>{code}</pre>}
-      <table class="summary-table">
-        <thead>
-          <tr>
-            <td />
-            <th scope="col">Self</th>
-            <th scope="col">Total</th>
-          </tr>
-        </thead>
-        <tbody>{view.stacks.metrics.map(row)}</tbody>
-      </table>
-    </section>
-  );
-}
-
-function groupCost({ stacks }: View, grouping: Grouping, group: number): SummaryProps["cost"] {
-  return (metric) => {
-    const { self, total, estimated } = groupCosts(stacks, metric, grouping);
-    return { self: self[group] ?? 0, total: total[group] ?? 0, estimated: estimated(group) };
-  };
 }
 
 function FunctionDetails({ view, fn }: { view: View; fn: number }) {

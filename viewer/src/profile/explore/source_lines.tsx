@@ -32,6 +32,7 @@ interface Props {
 
 const LINE_HEIGHT = 20;
 const NUMBER_WIDTH = 52;
+const CHARACTER_WIDTH = 7.23;
 /** Columns give way to leave the code this much. */
 const CODE_WIDTH = 300;
 
@@ -144,7 +145,7 @@ export function SourceLines(props: Props) {
         count={lines.length}
         rowHeight={LINE_HEIGHT}
         template={`${widths.map((width) => `${width}px`).join(" ")} minmax(0, 1fr)`}
-        minWidth={`${widths.reduce((sum, width) => sum + width) + 32 + widest * 7.3}px`}
+        minWidth={`${widths.reduce((sum, width) => sum + width) + 16 + widest * CHARACTER_WIDTH}px`}
         head={[
           ...metrics.map((one) => capitalised(metricName(one))),
           "Line",

@@ -7,7 +7,15 @@ import { allStacks, bearerOf, type Stacks, type Window } from "./stacks";
 
 export const sampleNodes = cached((run: Run) => run.indexes("sample.node"));
 export const hasSamples = (run: Run, metric: Metric): boolean => run.has(`sample.${metric.index}`);
-export const sampleValues = (run: Run, metric: Metric): Float64Array => run.numbers(`sample.${metric.index}`);
+
+export const sampleValues = cached((run: Run, { index, followsHeap }: Metric): Float64Array => {
+  const stored = run.numbers(`sample.${index}`);
+  if (!followsHeap) return stored;
+  const levels = run.numbers("sample.heap");
+  return stored.map(
+    (rest, sample) => rest + (Math.max(0, followsHeap * (levels[sample] - levels[sample - 1])) || 0),
+  );
+});
 
 /** The metric that says how long each sample took, if there is one. */
 export const clockOf = (run: Run): Metric | undefined =>

@@ -1,0 +1,44 @@
+import { amount } from "../labels";
+import { NONE } from "../model";
+import { metricName } from "../names";
+import { groupCosts, groupFrames, isEstimated, topGroups } from "../queries/aggregate";
+import type { View } from "../view";
+import { CostList, functionEntry, lineEntry } from "./cost_list";
+
+/** What the side panel shows while nothing is selected. */
+export function Overview({ view }: { view: View }) {
+  const { stacks, metric, total } = view;
+  const placed = groupCosts(stacks, metric, "line").self.reduce((sum, value) => sum + value, 0);
+  const unplaced = metric.adding === "sum" && !isEstimated(metric) && placed > 0 ? total - placed : 0;
+  return (
+    <>
+      <Hottest view={view} grouping="function" title="Hottest functions" />
+      <Hottest view={view} grouping="line" title="Hottest lines" />
+      {unplaced > total / 1000 && (
+        <p class="muted">{amount(stacks, metric, unplaced)} has no place in the source.</p>
+      )}
+      <p class="muted">
+        By self {metricName(view.metric)}. Select a frame, a line or a row for its callers and callees.
+      </p>
+    </>
+  );
+}
+
+function Hottest({ view, grouping, title }: { view: View; grouping: "function" | "line"; title: string }) {
+  const { run, stacks, metric } = view;
+  const { keys } = groupFrames(run, grouping);
+  const { self, estimated } = groupCosts(stacks, metric, grouping);
+  const entry = (group: number) => {
+    const { fn, file, line } = keys[group];
+    const shown = fn === NONE ? lineEntry(run, file, line, self[group]) : functionEntry(run, fn, self[group]);
+    return { ...shown, estimated: estimated(group) };
+  };
+  return (
+    <CostList
+      view={view}
+      title={title}
+      items={topGroups(stacks, metric, grouping).filter((group) => self[group] > 0)}
+      entry={entry}
+    />
+  );
+}
