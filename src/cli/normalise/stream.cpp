@@ -13,6 +13,9 @@ namespace {
 
 using formats::syslog::kLongestLine;
 
+/// Smaller than a reader's, since a chunk and its JSON, three times as long, share a core's cache.
+constexpr std::size_t kChunkBytes = 96 << 10;
+
 /// A line beyond the limit is passed on in pieces, so that no input can make memory grow.
 std::size_t lines_or_piece(std::string_view text) {
   const std::size_t whole = whole_lines(text);
@@ -91,7 +94,8 @@ std::vector<Warning> normalise_stream(const std::string& path, const StreamOptio
   const std::string name = source->name();
   // rsyslog's first message is a message, even if it looks like the start of a compressed file.
   Input input(options.protocol == Protocol::filter ? std::move(source) : verbatim(std::move(source)), name);
-  map_chunks(input, {.threads = options.threads, .boundary = lines_or_piece, .live = true},
+  map_chunks(input,
+             {.threads = options.threads, .boundary = lines_or_piece, .bytes = kChunkBytes, .live = true},
              [&] { return std::make_unique<LineWorker>(options, progress); });
   if (progress.inside_long_line) {
     Batch end(options.protocol, options.fields);

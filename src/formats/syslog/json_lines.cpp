@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "base/text.h"
 
@@ -19,31 +20,50 @@ struct Cursor {
   char* at;
 };
 
-/// The compiler makes of it whatever vector instructions every processor of the target has.
+/// The compiler makes of these whatever vector instructions every processor of the target has.
 using Block [[gnu::vector_size(16)]] = signed char;
+using Halves [[gnu::vector_size(16)]] = std::uint64_t;
 
-/// Copies a byte or a Block. The result is not zero if a byte needs an escape or is not ASCII.
-template <class Bytes>
-auto copy_and_check(const char* from, char* to) {
-  Bytes bytes;
-  std::memcpy(&bytes, from, sizeof bytes);
-  std::memcpy(to, &bytes, sizeof bytes);
-  return (bytes < ' ') | (bytes == '"') | (bytes == '\\');
+/// Not zero where a byte needs an escape or is not ASCII.
+Halves special_bytes(Halves halves) {
+  const auto bytes = std::bit_cast<Block>(halves);
+  return std::bit_cast<Halves>((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
+}
+
+template <class Word>
+Word copy_word(std::string_view text, std::size_t at, char* to) {
+  Word word;
+  std::memcpy(&word, text.data() + at, sizeof word);
+  std::memcpy(to + at, &word, sizeof word);
+  return word;
+}
+
+/// Copies a text of one to two Words as its first and its last, and gives its bytes, some of them repeated.
+template <class Word>
+Halves copy_ends(std::string_view text, char* to) {
+  constexpr std::uint64_t kRepeat = UINT64_MAX / std::numeric_limits<Word>::max();
+  return Halves{copy_word<Word>(text, 0, to) * kRepeat,
+                copy_word<Word>(text, text.size() - sizeof(Word), to) * kRepeat};
 }
 
 /// Whether the copy can stand between JSON's quotes as it is.
 bool copy_if_plain(std::string_view text, char* to) {
-  if (text.size() < sizeof(Block)) {
-    int special = 0;
-    for (const char& c : text) special |= copy_and_check<signed char>(&c, to++);
-    return special == 0;
+  Halves special{};
+  if (text.size() >= sizeof(Halves)) {
+    const std::size_t last = text.size() - sizeof(Halves);
+    for (std::size_t at = 0; at < last; at += sizeof(Halves))
+      special |= special_bytes(copy_word<Halves>(text, at, to));
+    special |= special_bytes(copy_word<Halves>(text, last, to));
+  } else if (text.size() >= 8) {
+    special = special_bytes(copy_ends<std::uint64_t>(text, to));
+  } else if (text.size() >= 4) {
+    special = special_bytes(copy_ends<std::uint32_t>(text, to));
+  } else if (text.size() >= 2) {
+    special = special_bytes(copy_ends<std::uint16_t>(text, to));
+  } else if (!text.empty()) {
+    special = special_bytes(copy_ends<std::uint8_t>(text, to));
   }
-  const std::size_t last = text.size() - sizeof(Block);
-  auto special = copy_and_check<Block>(text.data() + last, to + last);
-  for (std::size_t at = 0; at < last; at += sizeof(Block))
-    special |= copy_and_check<Block>(text.data() + at, to + at);
-  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(special);
-  return (halves[0] | halves[1]) == 0;
+  return (special[0] | special[1]) == 0;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "formats/accounting/quantities.h"
 #include "formats/accounting/resources.h"
+#include "formats/accounting/tokens.h"
 
 namespace spent::formats::syslog {
 namespace {
@@ -38,16 +39,22 @@ std::string_view entry_type(char type) {
 }
 
 /// A word's size differs between the schedulers; it is rare enough to look through the record again.
-std::optional<std::uint64_t> bytes_of(std::string_view size, const accounting::Record& record) {
+accounting::Amount bytes_of(std::string_view size, const accounting::Record& record) {
   const bool in_words = size.ends_with('w') || size.ends_with('W');
   const auto dialect = in_words ? accounting::dialect_of(record) : std::nullopt;
-  return accounting::parse_size(size, dialect.value_or(accounting::Dialect::torque)).optional();
+  return accounting::parse_size(size, dialect.value_or(accounting::Dialect::torque));
+}
+
+jobs::Known<std::int64_t> integer_of(std::string_view text) {
+  const bool negative = accounting::take_literal(text, "-");
+  const jobs::Known<std::int64_t> size = accounting::parse_amount(text);
+  return size && negative ? -*size : size;
 }
 
 template <class Number>
-bool write_if_known(const std::optional<Number>& number, JsonLines& out) {
+bool write_if_known(jobs::Known<Number> number, JsonLines& out) {
   if (number) out.number(*number);
-  return number.has_value();
+  return static_cast<bool>(number);
 }
 
 }  // namespace
@@ -106,9 +113,7 @@ bool TorqueWriter::has_any(KnownKey first, KnownKey last, std::string_view prefi
 /// A line that was cut short must not pass for the end of a run.
 bool TorqueWriter::is_whole() const {
   if (record_.type != 'E' && (record_.type != 'R' || !has("start"))) return true;
-  const auto is_number = [this](KnownKey key) {
-    return has(key) && parse_integer<std::int64_t>(values_[key.place]);
-  };
+  const auto is_number = [this](KnownKey key) { return has(key) && integer_of(values_[key.place]); };
   return has("user") && is_number("start") && is_number("end") && is_number("Exit_status");
 }
 
@@ -211,11 +216,11 @@ bool TorqueWriter::write_value(ValueType type, std::string_view value, JsonLines
       out.text(value);
       return true;
     case ValueType::integer:
-      return write_if_known(parse_integer<std::int64_t>(value), out);
+      return write_if_known(integer_of(value), out);
     case ValueType::size:
       return write_if_known(bytes_of(value, record_), out);
     case ValueType::duration:
-      return write_if_known(accounting::parse_duration(value).optional(), out);
+      return write_if_known(accounting::parse_duration(value), out);
     case ValueType::nodes:
       write_node_requests(value, out);
       return true;

@@ -84,9 +84,11 @@ class TorqueKeyIndex {
 
  private:
   constexpr std::uint8_t bucket(std::string_view logged) const {
-    const std::size_t size = logged.size();
-    auto at =
-        static_cast<std::uint8_t>(size * 31 + logged[0] * 7 + logged[size - 1] * 3 + logged[size * 3 / 4]);
+    constexpr std::uint32_t kSpread = 0x9E3779B1;  // Fibonacci hashing.
+    const auto size = static_cast<std::uint32_t>(logged.size());
+    const auto byte = [&](std::size_t at) -> std::uint32_t { return static_cast<unsigned char>(logged[at]); };
+    const std::uint32_t sample = size | byte(0) << 8 | byte(size - 1) << 16 | byte(size * 3 / 4) << 24;
+    auto at = static_cast<std::uint8_t>(sample * kSpread >> 24);
     while (places_[at] != kNone && kTorqueKeys[places_[at]].logged != logged) ++at;
     return at;
   }
