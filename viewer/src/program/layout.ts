@@ -25,7 +25,7 @@ export interface Layout extends Size {
 }
 
 const MARGIN = 20;
-/** Layers take dagre about a millisecond for each step, and for each layer that an edge passes. */
+/** Dagre works on each step, and on each layer that an edge passes; past this many the page would stall. */
 const MOST_LAYERED = 700;
 
 function boundsOf(points: Point[]): Box {
