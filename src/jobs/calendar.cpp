@@ -25,6 +25,8 @@ absl::CivilSecond start_of_period(absl::CivilSecond time, Period period, int per
       return absl::PrevWeekday(absl::CivilDay(time) + 1, absl::Weekday::monday) + 7 * periods_later;
     case Period::month:
       return absl::CivilMonth(time) + periods_later;
+    case Period::quarter:
+      return absl::CivilMonth(time) - (time.month() - 1) % 3 + 3 * periods_later;
     case Period::year:
       return absl::CivilYear(time) + periods_later;
   }

@@ -25,7 +25,7 @@ std::optional<CivilTime> parse_iso_time(std::string_view text);
 /// Reads `H:MM[:SS]` into `time`, leaving what follows.
 bool take_clock(std::string_view& text, CivilTime& time);
 
-enum class Period : std::uint8_t { hour, day, week, month, year };
+enum class Period : std::uint8_t { hour, day, week, month, quarter, year };
 
 /// Dates and times in one time zone.
 class Calendar {

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace spent::jobs {
 namespace {
@@ -17,14 +17,13 @@ struct KeyHash {
   }
 };
 
-/// The finest that is worth trying, found without listing a century's hours.
+}  // namespace
+
 Period finest_period(const Selection& selection) {
   const Instant hours = selection.period() ? selection.period()->seconds() / 3600 : 0;
   const auto fits = [&](Instant hours_each) { return hours / hours_each < Instant{kMostPeriods}; };
   return fits(1) ? Period::hour : fits(24) ? Period::day : fits(7 * 24) ? Period::week : Period::month;
 }
-
-}  // namespace
 
 std::optional<std::uint8_t> wait_band(const Job& job) {
   const auto wait = job.wait_seconds();
@@ -88,18 +87,9 @@ bool Cube::try_fill() {
 
 /// Keeps the `count` users, accounts and queues, between them, that held the most.
 void Cube::keep_largest(std::size_t count) {
-  std::vector<double> held(selection_.ledger().name_count());
-  for (const Job* job : selection_.jobs()) {
-    for (const Name name : {job->user, job->account, job->queue}) {
-      held[static_cast<std::size_t>(name)] += job->core_seconds().value_or(0);
-    }
-  }
-  std::vector<std::uint32_t> order(held.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return held[a] > held[b]; });
-  kept_.assign(held.size(), false);
-  for (std::size_t rank = 0; rank < count; ++rank) kept_[order[rank]] = true;
+  kept_.assign(selection_.ledger().name_count(), false);
+  for (const Name name : selection_.largest({&Job::user, &Job::account, &Job::queue}, count))
+    kept_[static_cast<std::size_t>(name)] = true;
 }
 
 }  // namespace spent::jobs

@@ -17,6 +17,9 @@ constexpr std::size_t kWaitBands = kWaitBandEnds.size() + 1;
 /// Nothing if the wait is unknown.
 std::optional<std::uint8_t> wait_band(const Job& job);
 
+/// The shortest period of which a chart of the selection has room for all.
+Period finest_period(const Selection& selection);
+
 /// Usage summed beforehand by everything that the dashboard filters by, in a bounded number of cells.
 /// To fit, it first takes longer periods, then stops dividing by wait, and last pools small users.
 class Cube {

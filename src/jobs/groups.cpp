@@ -45,11 +45,13 @@ class Axis {
 
   /// Valid until the next call.
   const std::vector<Part>& parts(const Job& job) {
+    if (member_ != nullptr) {
+      parts_.front().value = static_cast<std::uint32_t>(job.*member_);
+      return parts_;
+    }
     if (key_ == GroupKey::node) return node_parts(job.hosts);
     parts_.clear();
-    if (member_ != nullptr) {
-      parts_.push_back({static_cast<std::uint32_t>(job.*member_)});
-    } else if (key_ == GroupKey::state) {
+    if (key_ == GroupKey::state) {
       parts_.push_back({static_cast<std::uint32_t>(job.outcome)});
     } else if (!job.start) {
       parts_.push_back({kNoValue});
@@ -77,7 +79,7 @@ class Axis {
 
  private:
   const std::vector<Part>& node_parts(Name hosts) {
-    if (hosts == expanded_ && !parts_.empty()) return parts_;
+    if (hosts == expanded_) return parts_;
     expanded_ = hosts;
     parts_.clear();
     for (const HostShare& host : expand_hosts(ledger_->text(hosts))) {
@@ -93,7 +95,7 @@ class Axis {
   std::optional<Periods> periods_;
   StringPool nodes_;
   Name expanded_{};
-  std::vector<Part> parts_;
+  std::vector<Part> parts_{Part{kNoValue}};
 };
 
 class Grouper {

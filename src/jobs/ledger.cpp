@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
 
-#include "base/scan.h"
+#include "jobs/amount.h"
 #include "jobs/name_pool.h"
 
 namespace spent::jobs {
@@ -65,8 +65,7 @@ std::size_t Ledger::add(const JobTexts& texts, const Job& figures) {
 
 void Ledger::set_texts(const JobTexts& texts, Job& job) {
   std::string_view rest = texts.id;
-  job.number = take_integer(rest);
-  if (texts.id.starts_with('0')) job.number = std::nullopt;
+  job.number = rest.starts_with('0') ? Known<std::uint64_t>() : take_amount(rest);
   job.id_rest = tables_->names.intern(job.number ? rest : texts.id);
   job.cluster = tables_->names.intern(texts.cluster);
   job.user = tables_->names.intern(texts.user);

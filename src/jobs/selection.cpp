@@ -90,6 +90,22 @@ Selection::Selection(const Ledger& ledger, const Filter& filter) : ledger_(&ledg
   clips_ = filter.since || filter.until;
 }
 
+std::vector<Name> Selection::largest(const std::vector<Name Job::*>& members, std::size_t count) const {
+  std::vector<double> held(ledger_->name_count());
+  const auto held_by = [&](Name name) -> double& { return held[static_cast<std::size_t>(name)]; };
+  for (const Job* job : jobs_) {
+    for (const auto member : members)
+      held_by(job->*member) += job->core_seconds().value_or(0) * share_of(*job);
+  }
+  std::vector<Name> names;
+  for (std::uint32_t index = 0; index < held.size(); ++index) {
+    if (held[index] > 0) names.push_back(Name{index});
+  }
+  std::stable_sort(names.begin(), names.end(), [&](Name a, Name b) { return held_by(a) > held_by(b); });
+  names.resize(std::min(names.size(), count));
+  return names;
+}
+
 double Selection::share_within(const Job& job, Span span) {
   const Span whole = *job.span();
   const Instant inside = std::min(whole.end, span.end) - std::max(whole.start, span.start);

@@ -37,6 +37,9 @@ class Selection {
   /// The part of the job's use that falls between `since` and `until`.
   double share_of(const Job& job) const { return clips_ ? share_within(job, *period_) : 1; }
 
+  /// Up to `count` of the names in these members, by the core-seconds that they held, the largest first.
+  std::vector<Name> largest(const std::vector<Name Job::*>& members, std::size_t count) const;
+
   /// The part of a job's use that falls in `span`, taking its use to be even. The job must have a start.
   static double share_within(const Job& job, Span span);
 

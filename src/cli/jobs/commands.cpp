@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -46,6 +47,7 @@ struct JobsAnswer {
   TableFormat format;
   std::string sort;
   std::optional<std::size_t> rows;
+  std::size_t threads;
 
   void groups(std::vector<jobs::GroupKey> keys) const {
     const bool is_summary = keys.empty();
@@ -53,8 +55,12 @@ struct JobsAnswer {
       return usage::print_summary(screen, selection, site, rows.value_or(usage::kSummaryRows));
     }
     if (is_summary) keys = {jobs::GroupKey::user};
-    const jobs::Group whole = usage::whole_group(selection);
+    // Each is a pass over all the jobs.
+    auto totalling =
+        std::async(threads == 1 ? std::launch::deferred : std::launch::async | std::launch::deferred,
+                   usage::whole_group, std::cref(selection));
     std::vector<jobs::Group> groups = jobs::group_jobs(selection, keys);
+    const jobs::Group whole = totalling.get();
     auto fields = usage::group_fields(keys, whole.usage, site);
     usage::sort_groups(groups, keys);
     if (!sort.empty()) usage::sort_rows(groups, fields, sort);
@@ -180,7 +186,8 @@ class JobsCommand : public Command {
     Output out = Output::standard_output();
     const usage::Screen screen{out, views::Terminal::of(out), logs_name(contents), contents.format,
                                arguments()};
-    const JobsAnswer answer{contents, selection, site, screen, views::table_format(format_), sort_, rows_};
+    const JobsAnswer answer{contents, selection, site,          screen, views::table_format(format_),
+                            sort_,    rows_,     input_.threads};
     if (advise_) {
       answer.advice();
     } else if (list_) {

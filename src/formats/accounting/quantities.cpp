@@ -19,6 +19,11 @@ inline double take_fraction(std::string_view& text) {
   return digits / scale;
 }
 
+inline Amount two_digits(std::string_view text, std::size_t at) {
+  if (!is_digit(text[at]) || !is_digit(text[at + 1])) return std::nullopt;
+  return static_cast<std::uint64_t>((text[at] - '0') * 10 + (text[at + 1] - '0'));
+}
+
 std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
   constexpr std::string_view kLetters = "kmgtpe";
   for (std::size_t power = 0; power < kLetters.size() && !text.empty(); ++power) {
@@ -32,6 +37,13 @@ std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
 }  // namespace
 
 jobs::Known<double> parse_duration(std::string_view text) {
+  if (text.size() == 8 && text[2] == ':' && text[5] == ':') {  // Nearly every duration.
+    const Amount hours = two_digits(text, 0);
+    const Amount minutes = two_digits(text, 3);
+    const Amount seconds = two_digits(text, 6);
+    if (hours && minutes && seconds)
+      return static_cast<double>(static_cast<int>(*hours * 3600 + *minutes * 60 + *seconds));
+  }
   constexpr std::array<double, 4> kSecondsIn = {1, 60, 3600, 86400};
   std::array<double, 4> parts{};
   std::size_t count = 0;

@@ -120,7 +120,9 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   job.mem_used_bytes = parse_size(fields.used.mem, dialect);
   job.mem_requested_bytes = requested_memory(fields, dialect, cores);
 
-  job.exit_code = parse_integer<std::int32_t>(fields.exit_status);
+  job.exit_code = is_word(fields.exit_status, "0")
+                      ? 0
+                      : jobs::Known<std::int32_t>(parse_integer<std::int32_t>(fields.exit_status));
   if (job.exit_code) job.outcome = outcome_of(job, dialect, type);
   return job;
 }

@@ -65,11 +65,11 @@ class FieldSorter {
     if (is_word(key, "end")) return store(fields_.end);
     if (is_word(key, "Exit_status")) return store(fields_.exit_status);
     if (is_word(key, "exec_host")) return store(fields_.exec_host);
+    if (is_word(key, "qtime") || is_word(key, "etime") || is_word(key, "session")) return true;
     if (!fields_.dialect) fields_.dialect = dialect_of_key(key);
     if (is_word(key, "exec_vnode")) return store(fields_.exec_vnode);
     if (is_word(key, "Resource_Request_2.0")) return store(fields_.task_request);
-    return is_word(key, "qtime") || is_word(key, "etime") || is_word(key, "owner") ||
-           is_word(key, "session") || is_word(key, "run_count") || is_word(key, "start_count") ||
+    return is_word(key, "owner") || is_word(key, "run_count") || is_word(key, "start_count") ||
            is_word(key, "total_execution_slots") || is_word(key, "unique_node_count") ||
            is_word(key, "eligible_time") || is_word(key, "alt_id") ||
            (is_word(key, "project") && value_ == "_pbs_project_default");

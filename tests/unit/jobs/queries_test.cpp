@@ -6,6 +6,7 @@
 #include "jobs/findings.h"
 #include "jobs/groups.h"
 #include "jobs/hosts.h"
+#include "jobs/outline.h"
 #include "logs.h"
 
 namespace spent::jobs {
@@ -116,6 +117,22 @@ TEST(Cube, StaysWithinItsSizeAndKeepsTheTotal) {
     EXPECT_EQ(started, selection.jobs().size());
     EXPECT_NEAR(held, *total_usage(selection).core_seconds.value(), 1e-3);
   }
+}
+
+TEST(Outline, SplitsTheLargestUsersByQuarter) {
+  const Instant april = kMarch + 31 * 86400;
+  const auto log = read_log(end_record("1") +
+                            end_record("2", fmt::format("user=bob start={} end={} resources_used.cput=40",
+                                                        april - 1000, april + 3000)));
+  const Selection selection(*log.jobs);
+  const Periods quarters(selection, Period::quarter);
+  const Outline outline(selection, quarters);
+  EXPECT_THAT(outline.held, ElementsAre(4600, 3000));
+  EXPECT_THAT(outline.unmeasured, ElementsAre(3600, 0));
+  EXPECT_THAT(outline.used, ElementsAre(10, 30));
+  const auto layers = Outline::layers(selection, quarters, &Job::user, 1);
+  ASSERT_EQ(layers.size(), 1U);
+  EXPECT_THAT(layers[0].held, ElementsAre(1000, 3000));
 }
 
 /// Runs of an hour that ask for 16 cores, 64 GiB and a day, and use one core and 5 GiB.

@@ -6,6 +6,8 @@ import { formatTick } from "../ui/ticks";
 /** An empty name is unknown; null stands for all those that were pooled to keep the page small. */
 type Names = (string | null)[];
 
+type Period = "hour" | "day" | "week" | "month" | "quarter" | "year";
+
 interface Shape {
   jobs: number;
   knowsCores: boolean;
@@ -17,7 +19,8 @@ interface Shape {
   capacity: number | null;
   findings: Finding[];
   warnings: Warning[];
-  period: "hour" | "day" | "week" | "month" | "year";
+  period: Period;
+  "outline.period"?: Period;
   /** Whether the cells are divided by wait, so that one can filter by it. */
   byWait: boolean;
   waitBandEnds: number[];
@@ -40,11 +43,22 @@ export type Dimension = (typeof DIMENSIONS)[number];
 /** For each cell or job, its index in each dimension; -1 is unknown. */
 export type Keys = Record<Dimension | "period", Int32Array>;
 
-export interface Ledger extends Shape {
-  labels: Record<Dimension, string[]>;
+export interface Timeline {
+  period: Period;
   /** As the cluster's clocks showed it, in seconds since 1970. */
   periodStart: Float64Array;
   periodSeconds: Float64Array;
+}
+
+/** Core-seconds of all jobs together, in shorter periods than the cells had room for. */
+export interface Outline extends Timeline {
+  /** A measure, or one of the largest owners, such as "user3"; empty for any other. */
+  series(name: string): Float64Array;
+}
+
+export interface Ledger extends Shape, Timeline {
+  labels: Record<Dimension, string[]>;
+  outline?: Outline;
   cells: Keys;
   listed: Keys;
   cell(measure: string): Float64Array;
@@ -79,6 +93,12 @@ export function readLedger(document: ReportDocument): Ledger {
     },
     periodStart: document.numbers("periodStart"),
     periodSeconds: document.numbers("periodSeconds"),
+    outline: shape["outline.period"] && {
+      period: shape["outline.period"],
+      periodStart: document.numbers("outline.periodStart"),
+      periodSeconds: document.numbers("outline.periodSeconds"),
+      series: (name) => document.numbers(`outline.${name}`),
+    },
     cells: keys("cell."),
     listed: keys("job."),
     cell: (measure) => document.numbers(`cell.${measure}`),
@@ -93,10 +113,10 @@ export const clockText = (seconds: number, length = 16): string =>
   new Date(seconds * 1000).toISOString().slice(0, length).replace("T", " ");
 
 /** From the start of one period to the end of another. */
-export function periodsText(ledger: Ledger, first: number, last: number): string {
-  const start = ledger.periodStart[first];
-  const end = ledger.periodStart[last + 1] ?? ledger.periodStart[last] + ledger.periodSeconds[last];
-  if (ledger.period === "hour" && end - start < 3 * 86400) {
+export function periodsText(timeline: Timeline, first: number, last: number): string {
+  const start = timeline.periodStart[first];
+  const end = timeline.periodStart[last + 1] ?? timeline.periodStart[last] + timeline.periodSeconds[last];
+  if (timeline.period === "hour" && end - start < 3 * 86400) {
     const sameDay = clockText(start, 10) === clockText(end, 10);
     return `${clockText(start)} to ${clockText(end).slice(sameDay ? 11 : 0)}`;
   }

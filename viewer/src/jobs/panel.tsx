@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
-import type { Ledger } from "./data";
+import { go, usePlace } from "../shell/place";
+import { Segments } from "../ui/controls";
+import { capitalised, type Ledger, OWNERS, type Owner } from "./data";
 import type { Filter } from "./filter";
 
 export interface PanelProps {
@@ -29,6 +31,17 @@ export function Panel({ area, title, note, controls, children }: Props) {
       {children}
     </section>
   );
+}
+
+/** Whether a panel goes by user, account or queue, kept under `key` in the fragment, and the control for it. */
+export function useOwner(key: string, label: string): [Owner, ComponentChildren] {
+  const place = usePlace();
+  const by = OWNERS.find((owner) => owner === place[key]) ?? "user";
+  const options = OWNERS.map((owner) => [owner, capitalised(owner)] as const);
+  const control = (
+    <Segments label={label} value={by} options={options} onChange={(owner) => go({ [key]: owner })} />
+  );
+  return [by, control];
 }
 
 export function Swatch({ colour }: { colour: string }) {

@@ -1,51 +1,65 @@
 // The two charts over time.
 import { useMemo } from "preact/hooks";
-import { go, usePlace } from "../shell/place";
+import { go } from "../shell/place";
 import { seriesVariable } from "../shell/theme";
 import { Chart, type Plot } from "../ui/chart";
-import { Segments } from "../ui/controls";
-import { formatQuantity, formatShare } from "../ui/units";
-import { capitalised, type Ledger, OWNERS, type Owner, periodsText } from "./data";
+import { clamp } from "../ui/size";
+import { countOf, formatQuantity, formatShare } from "../ui/units";
+import { type Ledger, type Outline, type Owner, periodsText, type Timeline } from "./data";
 import { type Filter, passing, toggle } from "./filter";
-import { Panel, type PanelProps, Swatch } from "./panel";
+import { Panel, type PanelProps, Swatch, useOwner } from "./panel";
 import { sumCells } from "./totals";
 
 const MOST_LAYERS = 8;
 const NO_TIMES = "The logs do not say when jobs started.";
 
+function periodAt({ periodStart }: Timeline, time: number): number {
+  const after = periodStart.findIndex((start) => start > time);
+  return Math.max((after < 0 ? periodStart.length : after) - 1, 0);
+}
+
 /** The periods in sight, and how values for them become steps. */
 class Axis {
-  readonly first: number;
-  readonly last: number;
+  /** Set when the charts can use it: it knows nothing of any filter but time. */
+  readonly outline?: Outline;
+  readonly timeline: Timeline;
   readonly x: number[];
+  private readonly first: number;
+  private readonly last: number;
 
   constructor(
     private readonly ledger: Ledger,
-    filter: Filter,
+    { chosen, periods }: Filter,
   ) {
-    [this.first, this.last] = filter.periods ?? [0, ledger.periodStart.length - 1];
-    const starts = Array.from(ledger.periodStart.subarray(this.first, this.last + 1));
-    this.x = [...starts, ledger.periodStart[this.last] + ledger.periodSeconds[this.last]];
+    this.outline = Object.keys(chosen).length === 0 ? ledger.outline : undefined;
+    this.timeline = this.outline ?? ledger;
+    const [first, last] = periods ?? [0, ledger.periodStart.length - 1];
+    this.first = periodAt(this.timeline, ledger.periodStart[first]);
+    this.last = periodAt(this.timeline, (ledger.periodStart[last + 1] ?? Infinity) - 1);
+    const { periodStart, periodSeconds } = this.timeline;
+    this.x = [
+      ...periodStart.subarray(this.first, this.last + 1),
+      periodStart[this.last] + periodSeconds[this.last],
+    ];
   }
 
   /** Mean cores, from each period's core-seconds. The last is repeated, to end its step. */
-  cores(seconds: (period: number) => number): number[] {
+  cores(seconds: ArrayLike<number>): number[] {
     return this.x.map((_, index) => {
       const period = Math.min(this.first + index, this.last);
-      return seconds(period) / this.ledger.periodSeconds[period];
+      return seconds[period] / this.timeline.periodSeconds[period];
     });
   }
 
   /** The index into `x` of the step that holds this time. */
-  step(time: number): number {
-    const after = this.x.findIndex((start) => start > time);
-    return after < 0 ? this.x.length - 2 : Math.max(after - 1, 0);
-  }
-
+  step = (time: number) => clamp(periodAt(this.timeline, time), this.first, this.last) - this.first;
   text = (time: number) =>
-    periodsText(this.ledger, this.first + this.step(time), this.first + this.step(time));
-  choose = (from: number, to: number) =>
-    go({ from: this.first + this.step(from), to: this.first + this.step(to) });
+    periodsText(this.timeline, this.first + this.step(time), this.first + this.step(time));
+
+  choose = (start: number, end: number) => {
+    const [from, to] = [start, end].map((time) => periodAt(this.ledger, this.x[this.step(time)]));
+    go({ from, to });
+  };
 }
 
 interface Layer {
@@ -71,32 +85,57 @@ function coloursFor(shown: number[], largest: number[]): string[] {
   );
 }
 
-function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis, largest: number[]): Layer[] {
-  const ranked = rankedBy(ledger, filter, by);
-  const layerOf = new Int32Array(ledger.labels[by].length).fill(MOST_LAYERS);
-  const shown = ranked.slice(0, MOST_LAYERS + 1);
-  const colours = coloursFor(shown, largest);
+/** Core-seconds in each period for each of `shown`, and then for all the rest. */
+function sumLayers(ledger: Ledger, filter: Filter, by: Owner, shown: number[]): Float64Array[] {
+  const layerOf = new Int32Array(ledger.labels[by].length).fill(shown.length);
   shown.forEach((index, layer) => {
     layerOf[index] = layer;
   });
-  const seconds = Array.from({ length: MOST_LAYERS + 1 }, () => new Float64Array(ledger.periodStart.length));
+  const seconds = Array.from({ length: shown.length + 1 }, () => new Float64Array(ledger.periodStart.length));
   const [core, { period, [by]: owner }] = [ledger.cell("core"), ledger.cells];
   for (const row of passing(ledger.cells, filter)) {
     if (period[row] >= 0) seconds[layerOf[owner[row]]][period[row]] += core[row];
   }
-  return shown.map((index, layer) => {
-    const values = axis.cores((period) => seconds[layer][period]);
-    return layer === MOST_LAYERS && ranked.length > shown.length
-      ? { label: `${ranked.length - MOST_LAYERS} others`, colour: "--series-other", values }
-      : { index, label: ledger.labels[by][index], colour: colours[layer], values };
-  });
+  return seconds;
+}
+
+function outlineLayers(outline: Outline, by: Owner, shown: number[]): Float64Array[] {
+  const seconds = shown.map((index) => outline.series(by + index));
+  const rest = outline.series("core").map((all, period) =>
+    Math.max(
+      0,
+      seconds.reduce((left, layer) => left - layer[period], all),
+    ),
+  );
+  return [...seconds, rest];
+}
+
+function layersOf(ledger: Ledger, filter: Filter, by: Owner, axis: Axis, largest: number[]): Layer[] {
+  const { outline } = axis;
+  const ranked = rankedBy(ledger, filter, by);
+  const shown = ranked
+    .filter((index) => !outline || outline.series(by + index).length > 0)
+    .slice(0, ranked.length > MOST_LAYERS + 1 ? MOST_LAYERS : undefined);
+  const seconds = outline ? outlineLayers(outline, by, shown) : sumLayers(ledger, filter, by, shown);
+  const colours = coloursFor(shown, largest);
+  const layers = shown.map((index, layer) => ({
+    index,
+    label: ledger.labels[by][index],
+    colour: colours[layer],
+    values: axis.cores(seconds[layer]),
+  }));
+  const others = ranked.length - shown.length;
+  if (others === 0) return layers;
+  return [
+    ...layers,
+    { label: countOf(others, "other"), colour: "--series-other", values: axis.cores(seconds[shown.length]) },
+  ];
 }
 
 const coresText = (cores: number) => formatQuantity(cores, "hours");
 
 export function CoresInUse({ ledger, filter }: PanelProps) {
-  const stack = usePlace().stack;
-  const by = OWNERS.find((owner) => owner === stack) ?? "user";
+  const [by, controls] = useOwner("stack", "Stack by");
   const largest = useMemo(() => rankedBy(ledger, { chosen: {} }, by).slice(0, MOST_LAYERS), [ledger, by]);
   const { axis, layers, plot } = useMemo(() => {
     const axis = new Axis(ledger, filter);
@@ -134,19 +173,11 @@ export function CoresInUse({ ledger, filter }: PanelProps) {
     else pick(layer);
   };
 
-  const controls = (
-    <Segments
-      label="Stack by"
-      value={by}
-      options={OWNERS.map((owner) => [owner, capitalised(owner)])}
-      onChange={(owner) => go({ stack: owner })}
-    />
-  );
   return (
     <Panel
       area="load"
       title="Cores in use"
-      note={`mean of each ${ledger.period} · drag to choose a time`}
+      note={`mean of each ${axis.timeline.period} · drag to choose ${ledger.period}s`}
       controls={controls}
     >
       {ledger.periodStart.length === 0 || layers.length === 0 ? (
@@ -187,8 +218,10 @@ export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
     const axis = new Axis(ledger, filter);
     const totals = sumCells(ledger, filter, "period");
     if (totals.length === 0) return { axis, held: [], used: [] };
-    const held = axis.cores((period) => totals[period].core - totals[period].unmeasured);
-    const used = axis.cores((period) => totals[period].cpuUsed);
+    const [all, unmeasured, used] = (["core", "unmeasured", "cpuUsed"] as const).map((measure) =>
+      axis.cores(axis.outline?.series(measure) ?? totals.map((period) => period[measure])),
+    );
+    const held = all.map((cores, step) => cores - unmeasured[step]);
     const plot: Plot = {
       x: axis.x,
       xUnit: "date",
@@ -199,7 +232,7 @@ export function HeldAgainstUsed({ ledger, filter }: PanelProps) {
         { values: held.map((cores, step) => Math.max(0, cores - used[step])), colour: IDLE, shape: "steps" },
       ],
     };
-    return { axis, held, used, plot, partly: totals.some(({ unmeasured }) => unmeasured > 0) };
+    return { axis, held, used, plot, partly: unmeasured.some((cores) => cores > 0) };
   }, [ledger, filter]);
   const tooltip = (_index: number, _y: number, time: number) => {
     const step = axis.step(time);

@@ -1,20 +1,17 @@
 import { useMemo } from "preact/hooks";
-import { go, usePlace } from "../shell/place";
 import type { Columns } from "../ui/columns";
-import { Segments } from "../ui/controls";
 import { Table } from "../ui/table";
 import { share } from "../ui/units";
-import { capitalised, OWNERS } from "./data";
+import { capitalised } from "./data";
 import { toggle, without } from "./filter";
-import { Panel, type PanelProps } from "./panel";
+import { Panel, type PanelProps, useOwner } from "./panel";
 import { cost, cpuEfficiency, hasRates, hours, memoryEfficiency, sumCells, type Totals } from "./totals";
 
 export const WASTED_MEANS =
   "The core-hours of runs that failed, timed out or ran out of memory, and the idle ones of the rest";
 
 export function Wasters({ ledger, filter }: PanelProps) {
-  const wasters = usePlace().wasters;
-  const by = OWNERS.find((owner) => owner === wasters) ?? "user";
+  const [by, controls] = useOwner("wasters", "Sum by");
   const rows = useMemo(
     () => sumCells(ledger, without(filter, by), by).filter(({ jobs }) => jobs > 0),
     [ledger, filter, by],
@@ -47,14 +44,6 @@ export function Wasters({ ledger, filter }: PanelProps) {
     { id: "memory", heading: "Memory", unit: "fraction", width: 76, optional: true, value: memoryEfficiency },
     { id: "jobs", heading: "Jobs", unit: "count", width: 72, optional: true, value: ({ jobs }) => jobs },
   ];
-  const controls = (
-    <Segments
-      label="Sum by"
-      value={by}
-      options={OWNERS.map((owner) => [owner, capitalised(owner)])}
-      onChange={(owner) => go({ wasters: owner })}
-    />
-  );
   return (
     <Panel
       area="wasters"

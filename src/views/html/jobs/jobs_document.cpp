@@ -7,6 +7,7 @@
 
 #include "jobs/cube.h"
 #include "jobs/findings.h"
+#include "jobs/outline.h"
 #include "views/answer.h"
 #include "views/jobs/job_fields.h"
 
@@ -49,8 +50,9 @@ class JobsWriter {
         cube_(selection, kMostCells) {}
 
   void write(const std::vector<ProfileLink>& links) {
-    write_periods();
+    write_periods("", cube_.period(), cube_.periods());
     write_cells();
+    write_outline();
     const std::vector<const Job*> listed = costliest_jobs(links);
     write_jobs(listed);
     write_links(listed, links);
@@ -64,15 +66,34 @@ class JobsWriter {
   }
 
  private:
-  void write_periods() {
-    constexpr std::string_view kPeriodNames[] = {"hour", "day", "week", "month", "year"};
-    const jobs::Periods& periods = cube_.periods();
-    document_.json().member("period", kPeriodNames[static_cast<std::size_t>(cube_.period())]);
-    document_.add_column("periodStart", periods.size(), [&](std::size_t index) {
+  void write_periods(const std::string& prefix, jobs::Period period, const jobs::Periods& periods) {
+    constexpr std::string_view kPeriodNames[] = {"hour", "day", "week", "month", "quarter", "year"};
+    document_.json().member(prefix + "period", kPeriodNames[static_cast<std::size_t>(period)]);
+    document_.add_column(prefix + "periodStart", periods.size(), [&](std::size_t index) {
       return ledger_.calendar().as_shown(periods[index].start);
     });
-    document_.add_column("periodSeconds", periods.size(),
+    document_.add_column(prefix + "periodSeconds", periods.size(),
                          [&](std::size_t index) { return periods[index].seconds(); });
+  }
+
+  void write_outline() {
+    constexpr std::size_t kLayers = 9;
+    const jobs::Period period = jobs::finest_period(selection_);
+    if (period == cube_.period()) return;
+    const jobs::Periods periods(selection_, period);
+    write_periods("outline.", period, periods);
+    const jobs::Outline outline(selection_, periods);
+    document_.add_column("outline.core", outline.held);
+    document_.add_column("outline.unmeasured", outline.unmeasured);
+    document_.add_column("outline.cpuUsed", outline.used);
+    const auto write_layers = [&](std::string_view owner, jobs::Name Job::*member, NameList& names) {
+      for (const auto& layer : jobs::Outline::layers(selection_, periods, member, kLayers)) {
+        document_.add_column(fmt::format("outline.{}{}", owner, names(layer.name)), layer.held);
+      }
+    };
+    write_layers("user", &Job::user, users_);
+    write_layers("account", &Job::account, accounts_);
+    write_layers("queue", &Job::queue, queues_);
   }
 
   void write_keys(const std::string& prefix, const std::vector<Cube::Key>& keys) {
