@@ -12,8 +12,6 @@ namespace spent::formats::accounting {
 struct JobId {
   std::uint64_t number = 0;
   std::optional<std::uint64_t> element;
-  bool array_parent = false;
-  std::string_view server;  ///< All that follows the first dot.
 };
 
 /// Nothing for the id of a reservation (`R12.server`) or a licence.
@@ -23,14 +21,12 @@ inline std::optional<JobId> parse_job_id(std::string_view text) {
   JobId id{*number};
   if (take_prefix(text, "[")) {
     id.element = take_integer(text);
-    id.array_parent = !id.element;
     if (!take_prefix(text, "]")) return std::nullopt;
   } else if (take_prefix(text, "-")) {
     id.element = take_integer(text);
     if (!id.element) return std::nullopt;
   }
   if (!text.empty() && !take_prefix(text, ".")) return std::nullopt;
-  id.server = text;
   return id;
 }
 

@@ -40,7 +40,7 @@ std::optional<SyslogLine> parse_syslog(std::string_view line) {
   parsed.tag = take_word(line);
   if (parsed.tag.empty()) return std::nullopt;
   line = trim_left(line);
-  parsed.dashed = take_prefix(line, "- ");
+  take_prefix(line, "- ");
   parsed.message = trim(line);
   return parsed;
 }

@@ -14,7 +14,6 @@ struct SyslogLine {
   std::string_view time;
   std::string_view host;
   std::string_view tag;
-  bool dashed = false;  ///< Whether the dash was there, as in hnormalise's template.
   std::string_view message;
 };
 

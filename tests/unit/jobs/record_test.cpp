@@ -106,9 +106,8 @@ TEST(Quantities, Sizes) {
 TEST(JobId, ArraysAndServers) {
   EXPECT_EQ(parse_job_id("12[7].batch-1.org")->element, 7U);
   EXPECT_EQ(parse_job_id("12-7.srv")->element, 7U);
-  EXPECT_EQ(parse_job_id("12.batch-1.org")->server, "batch-1.org");
   EXPECT_FALSE(parse_job_id("12.batch-1.org")->element);
-  EXPECT_TRUE(parse_job_id("12[].srv")->array_parent);
+  EXPECT_EQ(parse_job_id("12[].srv")->number, 12U);
   EXPECT_FALSE(parse_job_id("R12.srv"));
 }
 
