@@ -17,3 +17,13 @@ package: build
 test-install: package
 	@scripts/install-packages $(INSTALL_TEST_PACKAGES)
 	@scripts/run-each tests/install/*.sh
+
+FUZZ_SECONDS ?= 300
+FUZZ_JOBS ?= 2
+FUZZ_PACKAGES := clang-19 libclang-rt-19-dev llvm-19 gzip zstd xz-utils bzip2
+
+fuzz:
+	@scripts/install-packages $(BUILD_PACKAGES) $(FUZZ_PACKAGES)
+	@$(CONFIGURE) fuzz >/dev/null
+	cmake --build build/fuzz --target spent_fuzz -j $(JOBS)
+	fuzz/run $(FUZZ_SECONDS) $(FUZZ_JOBS) $(ONLY)

@@ -1,0 +1,131 @@
+#include "targets/targets.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <stdexcept>
+
+#include "base/lines.h"
+#include "formats/load.h"
+#include "formats/recording/manifest.h"
+#include "formats/registry.h"
+#include "formats/syslog/normaliser.h"
+#include "targets/uses.h"
+
+namespace spent::fuzz {
+namespace {
+
+template <class Action>
+void unless_refused(Action action) {
+  try {
+    action();
+  } catch (const Error&) {
+    return;
+  }
+}
+
+void show(const formats::Contents& contents, std::string_view bytes, Views views) {
+  constexpr std::size_t kPrime = 1009;
+  const std::size_t hash = std::hash<std::string_view>()(bytes);
+  const std::vector<Use> uses = contents.runs   ? profile_uses(contents, hash / kPrime)
+                                : contents.jobs ? jobs_uses(contents, hash / kPrime)
+                                                : program_uses(contents);
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    if (views == Views::one && index != hash % kPrime % uses.size()) continue;
+    Output out;
+    unless_refused([&] { uses[index](out); });
+  }
+}
+
+void read_as(std::string_view format, std::string_view bytes, Views views) {
+  Input input = Input::from_bytes(bytes, "input");
+  show(formats::load(input, {.format = std::string(format), .threads = 1, .time_zone = "UTC"}), bytes, views);
+}
+
+void read_detected(std::string_view bytes, Views views) { read_as("", bytes, views); }
+
+void convert_lines(std::string_view bytes, formats::syslog::OutputFields fields) {
+  formats::syslog::Normaliser normaliser(std::move(fields));
+  while (!bytes.empty()) {
+    // A copy of the exact size, so that a read past the line is caught.
+    const std::string_view line = take_line(bytes);
+    const std::vector<char> alone(line.begin(), line.end());
+    formats::syslog::JsonLines json;
+    if (!normaliser.convert({alone.data(), alone.size()}, json)) continue;
+    json.end_line();
+    require_json(json.bytes());
+  }
+}
+
+void normalise(std::string_view bytes, Views /*views*/) { convert_lines(bytes, {}); }
+
+void read_config(std::string_view bytes, Views /*views*/) {
+  convert_lines(
+      "<14>2026-03-01T10:00:00+01:00 node1 lmod[7]: lmod:: username=ann, cluster=c, jobid=1, "
+      "userload=yes, module=R/4.2, fn=/apps/R.lua",
+      formats::syslog::parse_config(std::string(bytes), "input").fields);
+}
+
+/// A recording of one small profile, in a temporary folder.
+class RecordingFolder {
+ public:
+  RecordingFolder() {
+    std::filesystem::create_directories(path_);
+    std::ofstream(path_ / "Rprof.out") << "sample.interval=1000\n\"f\" \"main\" \n";
+  }
+  RecordingFolder(const RecordingFolder&) = delete;
+  RecordingFolder& operator=(const RecordingFolder&) = delete;
+  ~RecordingFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& with_manifest(std::string_view bytes) const {
+    std::ofstream(path_ / formats::recording::kManifestName) << bytes;
+    return path_;
+  }
+
+ private:
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / fmt::format("spent-fuzz-{}", getpid());
+};
+
+void read_recording(std::string_view bytes, Views views) {
+  static const RecordingFolder folder;
+  show(formats::load({folder.with_manifest(bytes)}, {.threads = 1}).front(), bytes, views);
+}
+
+using Target = std::function<void(std::string_view bytes, Views views)>;
+
+const std::map<std::string_view, Target>& targets() {
+  static const auto all = [] {
+    std::map<std::string_view, Target> named{{"detect", read_detected},
+                                             {"normalise", normalise},
+                                             {"normalise-config", read_config},
+                                             {"recording", read_recording}};
+    for (const formats::Format& format : formats::all_formats()) {
+      named[format.name] = std::bind_front(read_as, format.name);
+    }
+    return named;
+  }();
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> target_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, target] : targets()) names.emplace_back(name);
+  return names;
+}
+
+void run_target(std::string_view name, std::string_view bytes, Views views) {
+  const auto found = targets().find(name);
+  if (found == targets().end()) throw std::invalid_argument("no fuzz target is called " + std::string(name));
+  unless_refused([&] { found->second(bytes, views); });
+}
+
+}  // namespace spent::fuzz
