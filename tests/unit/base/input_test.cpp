@@ -1,0 +1,173 @@
+#include "base/input.h"
+#include <fmt/core.h>
+
+#include <rapidcheck/gtest.h>
+
+#include <filesystem>
+
+#include "base/chunks.h"
+#include "base/compression.h"
+#include "base/json_reader.h"
+#include "base/lines.h"
+#include "support/support.h"
+
+namespace spent {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+std::string decoded(std::string_view bytes) { return Input::from_bytes(bytes, "input").read_all(); }
+
+std::string numbered_lines(int count) {
+  std::string text;
+  for (int line = 1; line <= count; ++line) text += std::to_string(line) + "\n";
+  return text;
+}
+
+class Compressor : public testing::TestWithParam<const char*> {
+ protected:
+  static std::string packed(const std::string& text) {
+    const test::Scratch scratch;
+    return test::shell(GetParam() + " -c "s + scratch.write("plain", text)).out;
+  }
+  const std::string text_ = numbered_lines(50'000);
+};
+
+TEST_P(Compressor, IsUndoneThroughConcatenatedStreams) {
+  EXPECT_EQ(decoded(packed(text_) + packed("more\n")), text_ + "more\n");
+}
+
+TEST_P(Compressor, CutStreamGivesAPrefixAndSaysSo) {
+  const std::string whole = packed(text_);
+  Input input = Input::from_bytes(std::string_view(whole).substr(0, whole.size() - 5), "input");
+  EXPECT_TRUE(text_.starts_with(input.read_all()));
+  EXPECT_TRUE(input.cut_short());
+}
+
+TEST_P(Compressor, ChangedByteIsAnError) {
+  std::string whole = packed(text_);
+  whole[whole.size() / 2] ^= 1;
+  EXPECT_THAT(test::error_of([&] { decoded(whole); }), HasSubstr("damaged"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Input, Compressor, testing::Values("gzip", "zstd", "xz -1", "bzip2"));
+
+TEST(Input, UndoesBomsUtf16AndLoneCarriageReturns) {
+  EXPECT_EQ(decoded("\xef\xbb\xbfx\n"), "x\n");
+  EXPECT_EQ(decoded("\xff\xfex\0\xe9\0\x3d\xd8\x00\xde\n\0"s), "xé😀\n");
+  EXPECT_EQ(decoded("\xfe\xff\0x\0\n"s), "x\n");
+  EXPECT_EQ(decoded("s\0a\0m\0p\0l\0e\0s\0\n\0"s), "samples\n");
+  EXPECT_EQ(decoded("a\rb\r"), "a\nb\n");
+  EXPECT_EQ(decoded("a\rb\rc\n"), "a\rb\rc\n");
+}
+
+TEST(Input, FileThatShrinksIsAnError) {
+  const test::Scratch scratch;
+  const std::string path = scratch.write("log", numbered_lines(100'000));
+  Input input = Input::open(path);
+  input.peek(10);
+  std::filesystem::resize_file(path, 100'000);
+  EXPECT_THAT(test::error_of([&] { input.read_all(); }), HasSubstr("shrank"));
+}
+
+TEST(Input, DecompressionBombIsRefused) {
+  const std::string member = test::shell("head -c 20000000 /dev/zero | zstd").out;
+  std::string bomb;
+  for (int copy = 0; copy < 1000; ++copy) bomb += member;
+  Input input = Input::from_bytes(bomb, "bomb");
+  std::string block(1 << 20, '\0');
+  EXPECT_THAT(test::error_of([&] {
+                while (input.read(block.data(), block.size()) > 0) {
+                }
+              }),
+              HasSubstr("limit of 256 MiB"));
+}
+
+TEST(Lines, AreNumberedAndTellAMissingEnd) {
+  Input input = Input::from_bytes("a\r\n\nb", "input");
+  LineReader lines(input);
+  std::vector<std::string> seen;
+  for (std::string_view line; lines.next(line);) {
+    seen.push_back(fmt::format("{}:{}:{}", lines.number(), line, lines.unterminated()));
+  }
+  EXPECT_THAT(seen, testing::ElementsAre("1:a:false", "2::false", "3:b:true"));
+}
+
+class Collector final : public ChunkWorker {
+ public:
+  explicit Collector(std::string& joined) : joined_(joined) {}
+  void parse(std::string_view text) override {
+    if (text.find('!') != std::string_view::npos) throw Error(std::string(text));
+    text_ = text;
+  }
+  void merge(std::uint64_t first_line) override {
+    EXPECT_EQ(first_line, 1 + count_newlines(joined_));
+    EXPECT_TRUE(joined_.empty() || joined_.ends_with('\n'));
+    joined_ += text_;
+  }
+
+ private:
+  std::string& joined_;
+  std::string_view text_;
+};
+
+std::string through_chunks(std::string_view text, unsigned threads, std::size_t bytes) {
+  Input input = Input::from_bytes(text, "input");
+  std::string joined;
+  map_chunks(input, {.threads = threads, .bytes = bytes},
+             [&] { return std::make_unique<Collector>(joined); });
+  return joined;
+}
+
+RC_GTEST_PROP(Chunks, ArriveWholeAndInOrder, ()) {
+  const auto text = *rc::gen::container<std::string>(rc::gen::element('a', 'b', ' ', '\n'));
+  RC_ASSERT(through_chunks(text, *rc::gen::inRange(1U, 5U), *rc::gen::inRange<std::size_t>(1, 20)) == text);
+}
+
+TEST(Chunks, FirstErrorInInputOrderIsRethrown) {
+  EXPECT_EQ(test::error_of([] { through_chunks("aa\nbb\n1!\n2!\n3!\n", 3, 3); }), "1!\n");
+}
+
+TEST(Chunks, EndlessLineIsRefusedWithItsNumber) {
+  const std::string text = "a\n" + std::string(std::size_t{200} << 20, 'x');
+  EXPECT_THAT(test::error_of([&] { through_chunks(text, 1, 1 << 20); }),
+              HasSubstr("input:2: a line or record is beyond the limit of 64 MiB"));
+}
+
+class NumberPaths final : public JsonVisitor {
+ public:
+  void number(const JsonPath& path, double number) override {
+    for (std::size_t level = 0; level < path.depth(); ++level) seen += fmt::format("/{}", path[level]);
+    seen += fmt::format("={} ", number);
+  }
+  std::string seen;
+};
+
+std::pair<std::string, JsonEnd> visit_json(std::string_view text) {
+  Input input = Input::from_bytes(text, "input");
+  NumberPaths visitor;
+  const JsonEnd end = read_json(input, visitor);
+  return {visitor.seen, end};
+}
+
+TEST(Json, ValuesFollowOneAnotherPastOtherLines) {
+  const auto [seen, end] = visit_json("{\"a\": [{\"b\": 1}, 2.5e-1]}\n%%% OK\n{\"c\": 3}\n$ ");
+  EXPECT_EQ(seen, "/a//b=1 /a/=0.25 /c=3 ");
+  EXPECT_EQ(end.status, JsonEnd::Status::complete);
+}
+
+TEST(Json, CutNumberIsNotDelivered) {
+  const auto [seen, end] = visit_json("[1,\n23");
+  EXPECT_EQ(seen, "/=1 ");
+  EXPECT_EQ(end.status, JsonEnd::Status::truncated);
+}
+
+TEST(Json, ErrorNamesItsLine) {
+  const JsonEnd end = visit_json("[1,\n2 3]").second;
+  EXPECT_EQ(end.status, JsonEnd::Status::invalid);
+  EXPECT_EQ(end.line, 2U);
+}
+
+}  // namespace
+}  // namespace spent

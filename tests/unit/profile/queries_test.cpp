@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+#include <rapidcheck/gtest.h>
+
+#include <set>
+
+#include "profile/call_tree.h"
+#include "profile/callers.h"
+#include "profile/filter.h"
+#include "profile/heat.h"
+#include "profile/merge.h"
+#include "support/profiles.h"
+
+namespace spent::profile {
+namespace {
+
+using test::Costs;
+using test::costs;
+using test::stacks;
+
+constexpr std::string_view kRecursive = R"(
+  main@a.R:1;M::f@a.R:5;M::g@b.R:2;M::f@a.R:5 4
+  main@a.R:2;M::f@a.R:6 2
+  main@a.R:1;h 1
+  3)";
+
+std::string outline(const Profile& profile, const TreeOptions& options) {
+  std::string text;
+  for (const TreeNode& node : call_tree(profile, profile.metric(), options)) {
+    text += fmt::format("{}{}={}/{} ", std::string(node.depth, '>'), profile.symbols[node.function].name,
+                        node.self, node.total);
+  }
+  return text;
+}
+
+TEST(Aggregate, CountsRecursionOnceForEachStack) {
+  const Profile profile = stacks(kRecursive);
+  EXPECT_EQ(profile.metric().total(), 10);
+  EXPECT_EQ(costs(profile), (Costs{{"main", {0, 7}}, {"f", {6, 6}}, {"g", {0, 4}}, {"h", {1, 1}}}));
+  EXPECT_EQ(costs(profile, "", Grouping::module), (Costs{{"M", {6, 6}}}));
+  EXPECT_EQ(costs(profile, "", Grouping::file), (Costs{{"a.R", {6, 7}}, {"b.R", {0, 4}}}));
+  EXPECT_EQ(costs(profile, "", Grouping::line)["a.R:5"], std::pair(4.0, 4.0));
+}
+
+TEST(Aggregate, LineCanIncludeCalleesWithoutSource) {
+  Profile profile = stacks(kRecursive);
+  EXPECT_EQ(costs(profile, "", Grouping::line)["a.R:1"], std::pair(0.0, 5.0));
+  profile.lines_include_unplaced_callees = true;
+  EXPECT_EQ(costs(profile, "", Grouping::line)["a.R:1"], std::pair(1.0, 5.0));
+}
+
+TEST(CallTree, MergesCallSitesAndPrunes) {
+  const Profile profile = stacks(kRecursive);
+  EXPECT_EQ(outline(profile, {}), "main=0/7 >f=2/6 >>g=0/4 >>>f=4/4 >h=1/1 ");
+  EXPECT_EQ(outline(profile, {.max_depth = 2, .min_share = 0.2}), "main=0/7 >f=2/6 ");
+  EXPECT_EQ(outline(profile, {.inverted = true}),
+            "f=6/6 >g=0/4 >>f=0/4 >>>main=0/4 >main=0/2 h=1/1 >main=0/1 ");
+}
+
+TEST(Callers, CountEachCallOnceForEachStack) {
+  const Profile profile = stacks("main;f;f;f 5\nmain;f;g 2\ng;f 1");
+  const Calls calls = calls_of(profile, profile.metric(), find_function(profile, "f"));
+  const auto listed = [&](const std::vector<Call>& side) {
+    std::string text;
+    for (const Call& call : side)
+      text += fmt::format("{}={} ", profile.symbols[call.function].name, call.value);
+    return text;
+  };
+  EXPECT_EQ(listed(calls.callers), "main=7 f=5 g=1 ");
+  EXPECT_EQ(listed(calls.callees), "f=5 g=2 ");
+}
+
+TEST(Callers, AmbiguousNameListsTheChoices) {
+  const Profile profile = stacks("A::go;B::go;gone 1");
+  EXPECT_THAT(test::error_of([&] { find_function(profile, "go"); }), testing::EndsWith("A.go\n  B.go"));
+  EXPECT_EQ(profile.symbols[find_function(profile, "B.go")].module, "B");
+  EXPECT_EQ(profile.symbols[find_function(profile, "gon")].name, "gone");
+}
+
+TEST(Filter, MeansWhatItMeansInPprof) {
+  const Profile profile = stacks(kRecursive);
+  EXPECT_EQ(costs(filtered(profile, {.focus = "b\\.R"})),
+            (Costs{{"main", {0, 4}}, {"f", {4, 4}}, {"g", {0, 4}}}));
+  EXPECT_EQ(costs(filtered(profile, {.ignore = "^g$"})),
+            (Costs{{"main", {0, 3}}, {"f", {2, 2}}, {"h", {1, 1}}}));
+  EXPECT_EQ(costs(filtered(profile, {.hide = "^M$"})), (Costs{{"main", {6, 7}}, {"h", {1, 1}}}));
+  EXPECT_EQ(filtered(profile, {.focus = "^h$"}).timeline.nodes.size(), 1U);
+  EXPECT_THAT(test::error_of([&] { filtered(profile, {.hide = "("}); }), testing::HasSubstr("--hide"));
+}
+
+TEST(Heat, ColumnsFollowTabsAndTheProfilesUnit) {
+  EXPECT_EQ(offset_of_column("\tx = é + y", 9, ColumnUnit::bytes), 1U);
+  EXPECT_EQ(offset_of_column("\tx = é + y", 16, ColumnUnit::bytes), 8U);
+  EXPECT_EQ(offset_of_column("\tx = é + y", 15, ColumnUnit::code_points), 8U);
+  EXPECT_EQ(offset_of_column("short", 99, ColumnUnit::bytes), 5U);
+}
+
+/// Random stacks with their costs by brute force.
+struct RandomStacks {
+  RandomStacks() {
+    const auto frames = rc::gen::resize(8, rc::gen::container<std::string>(rc::gen::inRange('a', 'f')));
+    for (const std::string& stack : *rc::gen::container<std::vector<std::string>>(frames)) {
+      const int count = *rc::gen::inRange(1, 9);
+      for (std::size_t at = 0; at < stack.size(); ++at)
+        text += fmt::format("{}{}", at == 0 ? "" : ";", stack[at]);
+      text += fmt::format(" {}\n", count);
+      if (!stack.empty()) expected[{stack.back()}].first += count;
+      for (const char name : std::set(stack.begin(), stack.end())) expected[{name}].second += count;
+    }
+  }
+  std::string text;
+  Costs expected;
+};
+
+RC_GTEST_PROP(Aggregate, AgreesWithBruteForce, ()) {
+  const RandomStacks random;
+  RC_ASSERT(costs(stacks(random.text)) == random.expected);
+}
+
+RC_GTEST_PROP(Merge, EqualsReadingBothTogether, ()) {
+  const std::array<RandomStacks, 2> random;
+  const Profile one = stacks(random[0].text);
+  const Profile other = stacks(random[1].text);
+  RC_ASSERT(costs(merged(std::array{&one, &other}, "")) == costs(stacks(random[0].text + random[1].text)));
+}
+
+RC_GTEST_PROP(Filter, FocusAndIgnoreSplitTheTotal, ()) {
+  const Profile profile = stacks(RandomStacks().text);
+  RC_ASSERT(filtered(profile, {.focus = "a|b"}).metric().total() +
+                filtered(profile, {.ignore = "a|b"}).metric().total() ==
+            profile.metric().total());
+}
+
+}  // namespace
+}  // namespace spent::profile

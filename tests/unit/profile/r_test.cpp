@@ -1,0 +1,108 @@
+#include <absl/strings/str_replace.h>
+
+#include "profile/timeline.h"
+#include "samples.h"
+
+// The expected figures are summaryRprof's and profvis's, or counted from the file where those misread it.
+namespace spent::test {
+namespace {
+
+using profile::Grouping;
+using testing::HasSubstr;
+
+TEST(Rprof, AgreesWithSummaryRprof) {
+  const formats::Contents contents = load_file("rprof/sim-mem-gc-line.out");
+  const profile::Profile& run = first_run(contents);
+  EXPECT_EQ(costs(run, "samples")["c"], cost(14, 17));
+  EXPECT_EQ(costs(run, "samples")["<GC>"], cost(10, 10));
+  EXPECT_EQ(costs(run, "samples", Grouping::line)["sim.R:15"], cost(19, 19));
+  EXPECT_EQ(run.metric("alloc").total(), 196'575'416);
+  EXPECT_EQ(run.metric("freed").total(), 197'227'176);
+  EXPECT_EQ(peak_heap_level(run.timeline), 81'170'480);
+  EXPECT_EQ(costs_in("rprof/recurse.out", "samples", Grouping::line)["recurse.R:3"], cost(21, 30));
+}
+
+TEST(Rprof, AppendedRunsKeepTheirOwnFilesAndIntervals) {
+  Costs lines = costs_in("rprof/append-same.out", "samples", Grouping::line);
+  EXPECT_EQ(lines["sim.R:7"], cost(58, 58));
+  EXPECT_EQ(lines["util.R:12"], cost(42, 42));
+  const formats::Contents mixed = load_file("rprof/append-mixed.out");
+  EXPECT_EQ(first_run(mixed).metric("time").total(), 1'630'000);
+  EXPECT_EQ(first_run(mixed).metric("alloc").total(), 92'018'528);
+}
+
+TEST(Rprof, NamesAreNotEscaped) {
+  Costs names = costs_in("rprof/names.out", "samples");
+  EXPECT_EQ(names["say \"hi\""], cost(0, 7));
+  EXPECT_EQ(names["1#2"], cost(0, 8));
+  EXPECT_EQ(costs_in("rprof/name-newline.out", "samples")["reactive({\n    x + 1\n})"], cost(0, 8));
+}
+
+TEST(Rprof, EmptySamplesCountInTheTotal) {
+  EXPECT_EQ(first_run(load_file("rprof/toplevel-empty.out")).metric("samples").total(), 38);
+}
+
+TEST(Rprof, StacksThatOnlyEndAlikeAreToldApart) {
+  const std::string tail = R"("a long enough name" "and one more" )";
+  const formats::Contents contents = load_text("line profiling: sample.interval=1\n#File 1: a.R\n1#5 " +
+                                               tail + "\n1#15 " + tail + "\n\"x\"" + tail + "\n");
+  EXPECT_EQ(costs(first_run(contents), "", Grouping::line), (Costs{{"a.R:5", {1, 1}}, {"a.R:15", {1, 1}}}));
+  EXPECT_EQ(costs(first_run(contents))["x\"\"a long enough name"], cost(1, 1));
+}
+
+TEST(Rprof, ShinysFramesAreInternalBetweenItsMarkers) {
+  const formats::Contents contents = load_text(
+      "sample.interval=1\n\"mine\" \"..stacktraceon..\" \"shiny\" \"..stacktraceoff..\" \"app\" "
+      "\"..stacktraceon..\" \n");
+  const profile::Profile& run = first_run(contents);
+  std::string flags;
+  for (std::size_t node = 1; node < run.tree.size(); ++node) {
+    flags += run.symbols[run.tree.frame(profile::NodeId(node))].internal ? 'i' : '-';
+  }
+  EXPECT_EQ(flags, "i-iii-");
+}
+
+TEST(Rprof, DamageIsNamed) {
+  const formats::Contents killed = load_file("rprof/killed.out");
+  EXPECT_EQ(first_run(killed).metric("samples").total(), 297);
+  EXPECT_THAT(warnings_of(killed), HasSubstr("truncated"));
+  const formats::Contents restarted =
+      load_text("sample.interval=10\n\"f\" \n\"g\" \"masample.interval=20\n\"h\" \n");
+  EXPECT_EQ(costs(first_run(restarted)), (Costs{{"f", {10, 10}}, {"h", {20, 20}}}));
+  EXPECT_THAT(warnings_of(load_text("sample.interval=1\n3#4 \"f\" \noops\n")),
+              testing::AllOf(HasSubstr("input:2: no \"#File 3:\""), HasSubstr("input:3: expected a sample")));
+  EXPECT_THAT(refusal_of("sample.interval=fast\n"), HasSubstr("input:1: the sampling interval"));
+}
+
+TEST(Rprofmem, SplitsRecordsThatOldVersionsGlued) {
+  const formats::Contents contents = load_file("rprof/rprofmem-old-glued.out");
+  EXPECT_EQ(first_run(contents).metric("alloc").total(), 110'312);
+  EXPECT_EQ(first_run(contents).metric("pages").total(), 2);
+  EXPECT_EQ(costs(first_run(contents))["f"], cost(0, 96'080));
+}
+
+TEST(Frames, MatchProfvissTable) {
+  const auto plain = [](const std::string& csv) {
+    return absl::StrReplaceAll(csv, {{"\"", ""}, {",'", ","}});
+  };
+  for (const std::string name : {"sim-mem-gc-line", "toplevel-empty", "paths"}) {
+    EXPECT_EQ(plain(shell("cd rprof && spent export --to frames " + name + ".out").out),
+              plain(read_file("rprof/" + name + ".profvis.csv")))
+        << name;
+  }
+}
+
+TEST(Frames, SortPutsWideStacksFirst) {
+  const Ran ran = shell(
+      R"(printf 'sample.interval=1\n"b" \n"a" \n"x" "a" \n' | spent export - --to frames --sort | cut -d, -f1-3)");
+  EXPECT_EQ(ran.out, "time,depth,label\n1,2,x\n1,1,a\n2,1,a\n3,1,b\n");
+}
+
+TEST(Frames, ExprGivesTheBlockItsSource) {
+  EXPECT_THAT(shell("spent export rprof/expr.out --to frames").out, testing::Not(HasSubstr("<expr>")));
+  EXPECT_THAT(shell("spent export rprof/expr.out --to frames --expr rprof/expr-source.R").out,
+              HasSubstr(",<expr>\n"));
+}
+
+}  // namespace
+}  // namespace spent::test
