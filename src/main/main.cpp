@@ -1,6 +1,9 @@
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <new>
 
 #include "base/diagnostics.h"
@@ -21,13 +24,20 @@ void handle_unless_ignored(int signal, void (*handler)(int)) {
   if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
-/// By default glibc gives each large block back to the kernel, so a growing vector pays for fresh pages
-/// at every step. On a short run that is a fifth of the time.
-void keep_freed_memory() {
+/// Fresh pages are a large part of a short run. So all threads share one heap, which starts with room to
+/// grow, is backed by huge pages where the kernel allows, and keeps what is freed.
+void avoid_page_faults() {
 #ifdef __GLIBC__
-  constexpr int kLargest = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargest);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargest);
+  constexpr int kMiB = 1 << 20;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 32 * kMiB);
+  mallopt(M_TRIM_THRESHOLD, 128 * kMiB);
+  char* const start = static_cast<char*>(sbrk(0));
+  mallopt(M_TOP_PAD, 64 * kMiB);
+  void* volatile larger_than_the_heap = std::malloc(kMiB);
+  std::free(larger_than_the_heap);
+  mallopt(M_TOP_PAD, kMiB);
+  madvise(start, static_cast<std::size_t>(static_cast<char*>(sbrk(0)) - start), MADV_HUGEPAGE);
 #endif
 }
 
@@ -35,7 +45,7 @@ void keep_freed_memory() {
 
 int main(int argc, char** argv) {
   using spent::cli::print_error;
-  keep_freed_memory();
+  avoid_page_faults();
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) handle_unless_ignored(signal, clean_up_and_die);
   // With these two survived, the write fails instead and the output is cleaned up.
   for (const int signal : {SIGPIPE, SIGXFSZ}) handle_unless_ignored(signal, [](int /*signal*/) {});

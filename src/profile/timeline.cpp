@@ -1,5 +1,6 @@
 #include "profile/timeline.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/units.h"
@@ -31,6 +32,21 @@ std::vector<double> band_series(const Profile& profile, FunctionId function) {
     }
   }
   return series;
+}
+
+std::vector<std::vector<double>> band_outlines(const Profile& profile, std::size_t width) {
+  const Censuses& censuses = profile.censuses;
+  width = std::min(width, censuses.ends.size());
+  std::vector outlines(profile.symbols.functions().size(), std::vector<double>(width));
+  std::size_t reading = 0;
+  for (std::size_t column = 0; column < width; ++column) {
+    for (const std::size_t end = censuses.ends[(column + 1) * censuses.ends.size() / width - 1];
+         reading < end; ++reading) {
+      double& peak = outlines[profile.symbols[profile.tree.frame(censuses.bands[reading])].function][column];
+      peak = std::max(peak, censuses.bytes[reading]);
+    }
+  }
+  return outlines;
 }
 
 std::optional<double> peak_heap_level(const Timeline& timeline) {

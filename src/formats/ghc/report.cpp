@@ -80,16 +80,23 @@ class ReportReader {
     if (trim(peek_line(input)).starts_with(kRetainerTitle)) {
       fail("this lists the retainer sets of +RTS -hr and holds no costs; read the run's .hp file, or add -p");
     }
+    bool hot_list_ended = false;
     while (!layout_ || !layout_->is_tree) {
       const std::string_view line = peek_line(input);
       if (line.empty()) return;
+      const std::string_view text = trim(line);
       const bool whole = line.ends_with('\n');
       if (const auto heading = whole ? parse_heading(line) : std::nullopt) {
         layout_ = heading;
-      } else if (!trim(line).empty() && !layout_) {
-        parse_header_line(trim(line), header_);
-      } else if (!trim(line).empty() && !trim(line).starts_with("individual")) {
+      } else if (text.starts_with("individual") && text.ends_with("inherited")) {
+        hot_list_ended = true;
+      } else if (!text.empty() && hot_list_ended) {
+        // The tree's rows would pass for more of the hot list, and double its figures.
+        if (whole) fail("expected the tree's heading, COST CENTRE MODULE …, not " + excerpt(text));
+      } else if (!text.empty() && layout_) {
         add_hot_row(line, whole || !layout_->has_counts);
+      } else if (!text.empty()) {
+        parse_header_line(text, header_);
       }
       input.skip(line.size());
     }

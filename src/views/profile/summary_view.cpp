@@ -136,10 +136,11 @@ void print_bands(Output& out, const Terminal& terminal, const profile::Profile& 
   const std::vector<profile::Row> rows = top_rows(profile, heap, Grouping::function, Order::self);
   if (rows.empty()) return;
   const std::size_t width = std::min(kSparkWidth, terminal.width / 4);
+  const std::vector<std::vector<double>> outlines = band_outlines(profile, width);
   std::vector<Table::Cells> cells{{"(whole heap)", heap.total(), 1, sparkline(band_series(profile), width)}};
   for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopFunctions))) {
     cells.push_back({label(profile, row), row.self, share(row.self, heap.total()),
-                     sparkline(band_series(profile, row.function), width)});
+                     sparkline(outlines[row.function], width)});
   }
   out.put('\n');
   write_table(

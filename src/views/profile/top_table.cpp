@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/units.h"
+#include "profile/timeline.h"
 
 namespace spent::views {
 
@@ -37,6 +38,7 @@ TableBuilder TopTable::columns() const {
   add_names(table);
   add_costs(table);
   add_event_statistics(table);
+  if (metric_.adding == Adding::peak && groups_.grouping == Grouping::function) add_outlines(table);
   add_companion(table, "alloc");
   add_companion(table, "entries");
   if (groups_.grouping == Grouping::function) add_places(table);
@@ -124,6 +126,14 @@ void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) 
   add(summed ? "self_" + other->name : other->name, !summed || order_ == profile::Order::self,
       &profile::Cost::self);
   if (summed) add("total_" + other->name, order_ == profile::Order::total, &profile::Cost::total);
+}
+
+void TopTable::add_outlines(TableBuilder& table) const {
+  constexpr std::size_t kWidth = 24;
+  table.add({.heading = "over time", .drop_order = 1, .style = Style::accent},
+            [this, outlines = band_outlines(profile_, kWidth)](std::size_t row) {
+              return sparkline(outlines[rows_[row].function], kWidth);
+            });
 }
 
 /// Where the function is, or if the profile does not say, its costliest line.

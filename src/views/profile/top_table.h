@@ -23,6 +23,7 @@ class TopTable {
   void add_costs(TableBuilder& table) const;
   void add_event_statistics(TableBuilder& table) const;
   void add_companion(TableBuilder& table, std::string_view metric_name) const;
+  void add_outlines(TableBuilder& table) const;
   void add_places(TableBuilder& table) const;
 
   const profile::Profile& profile_;

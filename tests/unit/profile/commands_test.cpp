@@ -58,6 +58,15 @@ TEST(Commands, SourceShowsTheCostBesideTheCode) {
   EXPECT_THAT(shell("cd / && spent source - < \"$OLDPWD/rprof/recurse.out\"").out, HasSubstr("--source DIR"));
 }
 
+TEST(Commands, TopShowsEachBandsPeakAndCourse) {
+  std::string census = "JOB \"x\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
+  for (const int bytes : {100, 400, 700})
+    census += fmt::format("BEGIN_SAMPLE {0}\nleak\t{0}\nEND_SAMPLE {0}\n", bytes);
+  const Scratch scratch;
+  EXPECT_THAT(shell("spent top " + scratch.write("x.hp", census)).out,
+              testing::ContainsRegex("leak +700 B .*▂▅█\n"));
+}
+
 TEST(Commands, FilterTurnsStatedFiguresIntoEstimates) {
   const std::string top = "top ghc/wordfreq/percent.prof --metric time_percent";
   EXPECT_EQ(answer(top)["rows"][0]["estimated"], Value(false));

@@ -75,6 +75,8 @@ TEST(GhcReport, DamageIsNamed) {
   EXPECT_EQ(warnings_of(load_text(text.substr(0, text.size() - 1))), "");
   EXPECT_THAT(warnings_of(load_file("ghc/edited/two-writers.prof")), HasSubstr("another run"));
   EXPECT_EQ(costs_in("ghc/edited/hot-list-only.prof", "ticks")["insert"].first, 413);
+  EXPECT_THAT(refusal_of(ghc_edited("ghc/wordfreq/exact.prof", "COST CENTRE      MODULE", "COST")),
+              HasSubstr("input:23: expected the tree's heading"));
   EXPECT_THAT(refusal_of(text.substr(0, 150)), HasSubstr("truncated"));
   EXPECT_THAT(refusal_of(read_file("ghc/leak/retainer-sets.prof")), HasSubstr("retainer"));
 }
