@@ -31,7 +31,9 @@ class SummaryCommand final : public Command {
     Output out = Output::standard_output();
     for (formats::Contents& contents : inputs) {
       const SummaryTarget target{out, views::table_format(format_), views::Terminal::of(out),
-                                 shell_words(inputs.size() == 1 ? paths_ : contents.paths)};
+                                 shell_words(inputs.size() == 1 ? paths_
+                                             : contents.jobs    ? contents.paths
+                                                                : std::vector{contents.paths.front()})};
       if (&contents != inputs.data() && target.format != views::TableFormat::json) out.put('\n');
       if (contents.runs) {
         summarise_profile(std::move(contents), profile_, target);

@@ -4,6 +4,7 @@
 
 #include "base/chunks.h"
 #include "formats/detect.h"
+#include "formats/recording/manifest.h"
 #include "formats/recording/recording.h"
 #include "profile/profile.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The files under a folder, in name order, without dot-files and the empty logs of idle days.
+/// The files and recordings under a folder, in name order, without dot-files and the empty logs of idle days.
 std::vector<std::string> files_under(const fs::path& folder) {
   std::vector<std::string> files;
   std::error_code error;
@@ -21,6 +22,9 @@ std::vector<std::string> files_under(const fs::path& folder) {
     std::error_code ignored;
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
+    } else if (!entry->is_symlink(ignored) && fs::exists(entry->path() / recording::kManifestName, ignored)) {
+      entry.disable_recursion_pending();
+      files.push_back(entry->path());
     } else if (entry->is_regular_file(ignored) && entry->file_size(ignored) > 0) {
       files.push_back(entry->path());
     }
@@ -83,6 +87,11 @@ class Loader {
     Contents* last = nullptr;
     Diagnostics strays(folder, options_.strict);
     for (const std::string& path : files_under(folder)) {
+      if (std::error_code ignored; fs::is_directory(path, ignored)) {
+        add_folder(path);
+        last = &loaded_.back();
+        continue;
+      }
       Input input = Input::open(path, options_.progress);
       if (input.peek(1).empty() && !input.cut_short()) continue;
       const Format* format = nullptr;

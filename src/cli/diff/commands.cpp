@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/profile/chosen_profile.h"
 #include "views/diff/answer.h"
@@ -8,27 +7,9 @@
 namespace spent::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace profile::diff;
 
 constexpr int kGateTripped = 3;
-
-/// A folder that holds only folders, such as recordings, stands for each of them.
-std::vector<std::string> with_subfolders(const std::vector<std::string>& paths) {
-  std::vector<std::string> expanded;
-  for (const std::string& path : paths) {
-    std::vector<std::string> inside;
-    std::error_code error;
-    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
-      if (!entry->path().filename().native().starts_with('.')) inside.push_back(entry->path());
-    }
-    const auto is_folder = [&](const std::string& entry) { return fs::is_directory(entry, error); };
-    if (inside.empty() || !std::ranges::all_of(inside, is_folder)) inside = {path};
-    std::ranges::sort(inside);
-    expanded.insert(expanded.end(), inside.begin(), inside.end());
-  }
-  return expanded;
-}
 
 class DiffCommand : public Command {
  public:
@@ -96,7 +77,7 @@ class DiffCommand : public Command {
 
   std::vector<Repeat> load(std::size_t side) {
     std::vector<Repeat> repeats;
-    for (const formats::Contents& contents : shared_.input.load(with_subfolders(paths_[side]))) {
+    for (const formats::Contents& contents : shared_.input.load(paths_[side])) {
       require_model(contents, formats::Model::profile);
       Repeat& repeat = repeats.emplace_back(Repeat{contents.name, contents.runs});
       for (const auto& [name, copy] : contents.saved_sources) repeat.saved_sources.supply(name, copy);

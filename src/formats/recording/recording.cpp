@@ -82,6 +82,7 @@ class Reader {
                                          real ? "is listed twice" : "is no file inside the recording"));
       return std::nullopt;
     }
+    contents_.paths.push_back(folder_ / name);
     Input input = Input::open(folder_ / name, options_.progress);
     if (input.peek(1).empty()) {
       diagnostics_.damage(0, excerpt(name) + " is empty, as when the command is killed");

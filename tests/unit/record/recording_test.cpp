@@ -51,6 +51,16 @@ TEST(Recording, IsInputToEveryProfileCommand) {
   EXPECT_THAT(shell("spent source recording/v1").out, HasSubstr("out <- c(out, i)"));
 }
 
+TEST(Recording, IsFoundInsideAFolderAndNeverOverwritten) {
+  const test::Scratch scratch;
+  const std::string runs = scratch.path();
+  test::shell("cp -r recording/v1 " + runs + "/a; cp -r recording/v1 " + runs + "/b");
+  EXPECT_EQ(test::answer("top --merge " + runs)["metric"]["total"],
+            Value(2 * *test::answer("top recording/v1")["metric"]["total"].number()));
+  EXPECT_THAT(test::shell("cd " + runs + " && spent report a -o a/Rprof.out").err,
+              testing::HasSubstr("is an input"));
+}
+
 TEST(Recording, RefusesALaterVersion) {
   EXPECT_THAT(Forged(R"("version": 2)").refusal(),
               HasSubstr("version 2, and this spent reads up to version 1"));
