@@ -9,9 +9,6 @@ namespace spent::formats::eventlog {
 namespace {
 
 constexpr std::size_t kBufferBytes = 256 << 10;  // An event has at most 64 KiB.
-constexpr std::int32_t kVariableSize = 0xFFFF;
-constexpr std::int32_t kUndeclared = -1;
-constexpr std::uint16_t kEndOfData = 0xFFFF;
 constexpr const char* kCut = "the eventlog is truncated";
 
 }  // namespace
@@ -50,27 +47,6 @@ void EventStream::expect(std::string_view tag) {
                                            tag.data(), offset() - tag.size()));
 }
 
-bool EventStream::next(Event& event) {
-  if (!has(2)) return stop(kCut);
-  event.type = Fields(unread_).number<std::uint16_t>();
-  if (event.type == kEndOfData) return false;
-  const std::int32_t declared = event.type < sizes_.size() ? sizes_[event.type] : kUndeclared;
-  if (declared == kUndeclared) {
-    return stop(fmt::format("the eventlog is damaged at byte {}: its header has no event type {}", offset(),
-                            event.type));
-  }
-
-  const std::size_t head_size = declared == kVariableSize ? 12 : 10;
-  if (!has(head_size)) return stop(kCut);
-  Fields head(unread_.substr(2));
-  event.nanoseconds = head.number<std::uint64_t>();
-  const std::size_t size = declared == kVariableSize ? head.number<std::uint16_t>() : declared;
-  if (!has(head_size + size)) return stop(kCut);
-  event.fields = Fields(unread_.substr(head_size, size));
-  unread_.remove_prefix(head_size + size);
-  return true;
-}
-
 bool EventStream::refill(std::size_t size) {
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
@@ -80,8 +56,14 @@ bool EventStream::refill(std::size_t size) {
   return unread_.size() >= size;
 }
 
-bool EventStream::stop(std::string problem) {
-  problem_ = std::move(problem);
+bool EventStream::stop_at_cut() {
+  problem_ = kCut;
+  return false;
+}
+
+bool EventStream::stop_at_undeclared(std::uint16_t type) {
+  problem_ =
+      fmt::format("the eventlog is damaged at byte {}: its header has no event type {}", offset(), type);
   return false;
 }
 

@@ -58,19 +58,40 @@ class EventStream {
   explicit EventStream(Reading& reading);
 
   /// False at the end of the data, or where it can be read no further.
-  bool next(Event& event);
+  [[gnu::always_inline]] bool next(Event& event) {
+    if (!has(2)) return stop_at_cut();
+    event.type = Fields(unread_).number<std::uint16_t>();
+    if (event.type == kEndOfData) return false;
+    const std::int32_t declared = event.type < sizes_.size() ? sizes_[event.type] : kUndeclared;
+    if (declared == kUndeclared) return stop_at_undeclared(event.type);
+
+    const std::size_t head_size = declared == kVariableSize ? 12 : 10;
+    if (!has(head_size)) return stop_at_cut();
+    Fields head(unread_.substr(2));
+    event.nanoseconds = head.number<std::uint64_t>();
+    const std::size_t size = declared == kVariableSize ? head.number<std::uint16_t>() : declared;
+    if (!has(head_size + size)) return stop_at_cut();
+    event.fields = Fields(unread_.substr(head_size, size));
+    unread_.remove_prefix(head_size + size);
+    return true;
+  }
   /// After the end: why it came early; nothing if the file is whole.
   const std::optional<std::string>& problem() const { return problem_; }
   /// How many bytes have been read.
   std::uint64_t offset() const { return filled_ - unread_.size(); }
 
  private:
+  static constexpr std::int32_t kVariableSize = 0xFFFF;
+  static constexpr std::int32_t kUndeclared = -1;
+  static constexpr std::uint16_t kEndOfData = 0xFFFF;
+
   void read_event_type();
   std::string_view header_bytes(std::size_t size);
   void expect(std::string_view tag);
   bool has(std::size_t size) { return unread_.size() >= size || refill(size); }
   bool refill(std::size_t size);
-  bool stop(std::string problem);
+  bool stop_at_cut();
+  bool stop_at_undeclared(std::uint16_t type);
 
   Reading& reading_;
   std::vector<std::int32_t> sizes_;  ///< Of each type's payload.

@@ -40,7 +40,9 @@ constexpr std::array<std::string_view, 10> kBreakdowns = {
 
 double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e3; }
 
-std::string_view take_stack(Fields& fields) { return fields.bytes(4 * fields.number<std::uint8_t>()); }
+[[gnu::always_inline]] inline std::string_view take_stack(Fields& fields) {
+  return fields.bytes(4 * fields.number<std::uint8_t>());
+}
 
 /// Each capability writes its own blocks, so the file's order need not be that of time.
 void sort_by_time(profile::Timeline& timeline) {
@@ -134,10 +136,19 @@ class Reader {
     const std::string_view stack = take_stack(event.fields);
     if (event.fields.overrun()) return;
     profile::Timeline& timeline = profile_.timeline;
-    const bool repeated = !timeline.nodes.empty() && time_stacks_[timeline.nodes.back()] == stack;
-    timeline.nodes.push_back(repeated ? timeline.nodes.back() : NodeId(time_stacks_.intern(stack)));
+    timeline.nodes.push_back(NodeId(stack_index(stack)));
     timeline.starts.push_back(microseconds(event.nanoseconds));
     timeline.lanes.push_back(capability);
+  }
+
+  /// A sample usually has the stack that was last seen with its innermost centre, which saves hashing it.
+  std::uint32_t stack_index(std::string_view stack) {
+    RecentStack& recent = recent_stacks_[Fields(stack).number<std::uint32_t>() % recent_stacks_.size()];
+    if (stack.empty() || recent.stack != stack) {
+      recent.index = time_stacks_.intern(stack);
+      recent.stack = time_stacks_[recent.index];
+    }
+    return recent.index;
   }
 
   void begin_census(std::uint64_t nanoseconds) {
@@ -214,6 +225,11 @@ class Reader {
     censuses_.add_to(profile_, nodes);
   }
 
+  struct RecentStack {
+    std::string_view stack;
+    std::uint32_t index = 0;
+  };
+
   static constexpr char kStackKey = 's';
   static constexpr char kNameKey = 'n';
 
@@ -222,6 +238,7 @@ class Reader {
   profile::Profile& profile_;
   Names names_;
   StringPool time_stacks_;
+  std::array<RecentStack, 256> recent_stacks_;
   double tick_ = 0;  ///< Microseconds.
   CensusLog censuses_;
   StringPool bands_;  ///< kStackKey and a stack, or kNameKey and a name.

@@ -2,14 +2,16 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/interchange/buckets.h"
 #include "formats/interchange/svg/svg.h"
 #include "formats/interchange/writing.h"
-#include "profile/call_tree.h"
+#include "profile/aggregate.h"
 
 namespace spent::formats::svg {
 namespace {
 
 using profile::Kind;
+using profile::NodeId;
 
 // In pixels.
 constexpr double kWidth = 1200;
@@ -41,43 +43,52 @@ g:hover rect{stroke:#1f2328}
 )";
 
 struct Box {
-  const profile::TreeNode* node = nullptr;
+  NodeId node = profile::kRoot;  ///< In the tree of functions.
+  std::size_t row = 0;
   double x = 0;
   double width = 0;
 };
 
-/// Rounded totals and the peaks of bands can add up to more than their parent, and are then narrowed to fit.
-std::vector<Box> lay_out(const std::vector<profile::TreeNode>& nodes, double total) {
-  struct Room {
-    double children = 0;  ///< The sum of their totals.
-    double next_x = 0;
-    double scale = 0;
-  };
-  std::vector<Room> rooms(nodes.size() + 1);
-  const auto room_above = [&](const profile::TreeNode& node) -> Room& {
-    return rooms[node.parent.value_or(nodes.size())];
-  };
-  const auto open = [](Room& room, double x, double width, double cost) {
-    room.next_x = x;
-    room.scale = share(width, std::max(cost, room.children));
-  };
-  for (const profile::TreeNode& node : nodes) room_above(node).children += std::max(node.total, 0.0);
-  open(rooms.back(), kMargin, kGraphWidth, total);
-
-  std::vector<Box> boxes;
-  for (std::size_t index = 0; index < nodes.size(); ++index) {
-    Room& room = room_above(nodes[index]);
-    const Box box{&nodes[index], room.next_x, std::max(nodes[index].total, 0.0) * room.scale};
-    room.next_x += box.width;
-    open(rooms[index], box.x, box.width, box.node->total);
-    if (box.width >= kNarrowestBox) boxes.push_back(box);
-  }
-  if (boxes.size() > kMostBoxes) {
-    std::stable_sort(boxes.begin(), boxes.end(),
-                     [](const Box& a, const Box& b) { return a.width > b.width; });
-    boxes.resize(kMostBoxes);
+/// Row by row, and only as far as boxes can be seen. Rounded totals and the peaks of bands can add up to
+/// more than their parent, and are then narrowed to fit.
+std::vector<Box> lay_out(const profile::StackTree& tree, const std::vector<double>& totals) {
+  const Buckets children(tree.size(), tree.size() - 1,
+                         [&](std::size_t item) { return tree.parent(NodeId(item + 1)); });
+  std::vector<Box> boxes{{.x = kMargin, .width = kGraphWidth}};
+  std::vector<NodeId> callees;
+  for (std::size_t next = 0; next < boxes.size() && boxes[next].row < kMostRows && boxes.size() < kMostBoxes;
+       ++next) {
+    const Box parent = boxes[next];
+    callees.clear();
+    double sum = 0;
+    for (const std::uint32_t item : children[parent.node]) {
+      callees.emplace_back(item + 1);
+      sum += std::max(totals[item + 1], 0.0);
+    }
+    std::stable_sort(callees.begin(), callees.end(),
+                     [&](NodeId a, NodeId b) { return totals[a] > totals[b]; });
+    const double scale = share(parent.width, std::max(totals[parent.node], sum));
+    double x = parent.x;
+    for (const NodeId callee : callees) {
+      if (totals[callee] <= 0 || totals[callee] * scale < kNarrowestBox) break;
+      x += boxes.emplace_back(Box{callee, parent.row + 1, x, totals[callee] * scale}).width;
+    }
   }
   return boxes;
+}
+
+std::vector<double> totals_of(const FunctionTree& stacks, const profile::Profile& profile,
+                              const profile::Metric& metric) {
+  const std::vector<double> by_frame = profile::node_totals(profile, metric);
+  std::vector<double> totals(stacks.tree.size());
+  totals[profile::kRoot] = metric.total();
+  for (NodeId node{1}; node < by_frame.size(); node = NodeId(node + 1)) {
+    if (stacks.nodes[node] != stacks.nodes[profile.tree.parent(node)])
+      totals[stacks.nodes[node]] += by_frame[node];
+  }
+  // A picture needs room for callees even where, as with entries, a total does not include them.
+  if (metric.adding != profile::Adding::self_only) return totals;
+  return profile::subtree_sums(stacks.tree.parents(), stacks.self_costs(metric));
 }
 
 /// The same name has the same colour in every graph.
@@ -110,18 +121,17 @@ class Drawing {
         total_(metric_.total()) {}
 
   void draw() {
-    const auto nodes = profile::call_tree(exporting_.profile, metric_,
-                                          {.max_depth = kMostRows, .min_share = kNarrowestBox / kGraphWidth});
-    const std::vector<Box> boxes = lay_out(nodes, total_);
-    std::size_t rows = 0;
-    for (const Box& box : boxes) rows = std::max<std::size_t>(rows, box.node->depth + 1);
+    const FunctionTree stacks(exporting_.profile);
+    const std::vector<double> selves = stacks.self_costs(metric_);
+    const std::vector<double> totals = totals_of(stacks, exporting_.profile, metric_);
+    const std::vector<Box> boxes = lay_out(stacks.tree, totals);
 
-    draw_heading(rows);
-    draw_box("all", fmt::format("all\n{}", amount(total_)), "all", kMargin, kGraphWidth, 0);
-    for (const Box& box : boxes) {
-      const profile::Function& function = symbols_[box.node->function];
-      draw_box(function.name, tooltip(*box.node), colour_class(function), box.x, box.width,
-               box.node->depth + 1);
+    draw_heading(boxes.back().row);
+    draw_box(boxes[0], "all", "all\n" + amount(total_), "all");
+    for (const Box& box : std::span(boxes).subspan(1)) {
+      const profile::Function& function = symbols_[stacks.function(box.node)];
+      draw_box(box, function.name, tooltip(function, selves[box.node], totals[box.node]),
+               colour_class(function));
     }
     out_.write("</svg>\n");
   }
@@ -159,10 +169,9 @@ class Drawing {
     return fmt::format("{}{} ({})", quantity, noun, format_quantity(share(value, total_), unit::kFraction));
   }
 
-  std::string tooltip(const profile::TreeNode& node) const {
-    const profile::Function& function = symbols_[node.function];
+  std::string tooltip(const profile::Function& function, double self, double total) const {
     std::string text =
-        fmt::format("{}\ntotal {}\nself {}", visible(function.name), amount(node.total), amount(node.self));
+        fmt::format("{}\ntotal {}\nself {}", visible(function.name), amount(total), amount(self));
     if (function.kind != Kind::ordinary) text.append("\n").append(profile::kind_name(function.kind));
     if (!function.module.empty()) text += "\n" + visible(function.module);
     if (function.file.valid()) text += "\n" + visible(symbols_[function.file]);
@@ -170,8 +179,8 @@ class Drawing {
     return text;
   }
 
-  void draw_box(std::string_view name, std::string_view tooltip, std::string_view colour, double x,
-                double width, std::size_t row) {
+  void draw_box(const Box& box, std::string_view name, std::string_view tooltip, std::string_view colour) {
+    const auto [node, row, x, width] = box;
     const double y = kGraphTop + static_cast<double>(row) * kRowHeight;
     const double gap = std::min(1.0, width / 4);
     out_.print(R"(<g><title>{}</title><rect class="{}" x="{:.2f}" y="{}" width="{:.2f}" height="18"/>)",
