@@ -5,11 +5,11 @@ from pathlib import Path
 
 STEPS = 35_000
 OPERATIONS = [
-    ("segmap", 6469, "steps.fut:11:26-44"),
+    ("segmap", 6469, "steps.fut:11:26-44->lib/stats.fut:11:11-18->lib/stats.fut:7:3-29"),
     ("segred_stage_1", 6481, "steps.fut:12:14-31->lib/stats.fut:11:11-18->lib/stats.fut:4:3-13"),
-    ("segmap", 6502, "steps.fut:13:12-40->steps.fut:7:3-38"),
+    ("segmap", 6502, "steps.fut:13:12-40->steps.fut:7:3-38->lib/stats.fut:11:11-18->lib/stats.fut:4:3-13"),
     ("scan_stage_1", 6530, "steps.fut:14:9-27->lib/stats.fut:14:3-30"),
-    ("copy", 6555, "steps.fut:15:6-21"),
+    ("copy", 6555, "steps.fut:15:6-21->lib/stats.fut:13:6-15:12->lib/stats.fut:14:14-25"),
 ]
 
 

@@ -141,8 +141,8 @@ void map_chunks(Input& input, const ChunkOptions& options,
     std::vector<std::jthread> threads;
     try {
       for (const auto& other : others) threads.emplace_back(drain, std::cref(other), std::string());
-    } catch (
-        const std::system_error&) {  // NOLINT(bugprone-empty-catch): at a limit on threads, go on with fewer.
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // At a limit on threads, go on with fewer.
     }
     drain(worker, std::move(buffer));
   }

@@ -208,7 +208,8 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
 
 }  // namespace
 
-JsonEnd read_json(Input& input, JsonVisitor& visitor) {
+// RapidJSON's many small steps run much faster as one function.
+[[gnu::flatten]] JsonEnd read_json(Input& input, JsonVisitor& visitor) {
   JsonStream stream(input);
   JsonEvents events(stream, visitor);
   rapidjson::Reader reader;

@@ -79,7 +79,7 @@ std::optional<SourceFile> SourceFinder::find(std::string_view name, std::vector<
       if (!found) continue;
       if (suffix != path && suffix == base_name(path)) {
         warnings.push_back(
-            {fmt::format("took {} for {}, although only the base name agrees", real.native(), name)});
+            {fmt::format("took {} for {}, although only the base name agrees", real.filename().native(), name)});
       }
       return found;
     }

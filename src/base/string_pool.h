@@ -21,7 +21,7 @@ struct TextHash {
 class StringPool {
  public:
   StringPool() = default;
-  StringPool(StringPool&&) = default;
+  StringPool(StringPool&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque allocates.
   StringPool& operator=(StringPool&&) = default;
 
   /// A string not seen before gets the number size().

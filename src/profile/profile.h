@@ -77,7 +77,7 @@ struct Metric {
   Stated stated;
 
   void add(NodeId node, double value) {
-    if (node >= self.size()) self.resize(node + 1);
+    while (node >= self.size()) self.push_back(0);  // Nodes mostly come one by one, and resize() is a call.
     self[node] += value;
   }
   double total() const;

@@ -59,6 +59,7 @@ class RecordCommand final : public Command {
 
   void declare(Options& options) override {
     std::vector<std::string> names;
+    names.reserve(kProfilers.size());
     for (const Profiler& profiler : kProfilers) names.emplace_back(profiler.name);
     options.insert(
         options.end(),

@@ -31,7 +31,7 @@ std::optional<std::filesystem::path> find_program(const std::string& word) {
   const char* variable = std::getenv("PATH");
   for (std::string_view folders = variable != nullptr ? variable : "/usr/bin:/bin"; !folders.empty();) {
     const std::string_view folder = take_until(folders, ':');
-    const std::filesystem::path file = std::filesystem::path(folder.empty() ? "." : folder) / word;
+    std::filesystem::path file = std::filesystem::path(folder.empty() ? "." : folder) / word;
     if (is_executable(file)) return file;
   }
   return std::nullopt;

@@ -69,7 +69,7 @@ class Reader {
   /// A recording may come from anyone, so it can name only its own regular files, wherever links lead.
   std::optional<fs::path> file_under(const fs::path& real_root, const std::string& name) const {
     std::error_code error;
-    const fs::path real = fs::canonical(real_folder_ / name, error);
+    fs::path real = fs::canonical(real_folder_ / name, error);
     if (error || !fs::is_regular_file(real, error) || !lies_openly_under(real, real_root))
       return std::nullopt;
     return real;

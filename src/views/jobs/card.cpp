@@ -46,7 +46,7 @@ std::string use_words(std::optional<double> used, std::optional<double> requeste
 
 std::string cpu_words(const Job& job) {
   if (!job.cpu_seconds) return "unknown";
-  const std::string time = amount(job.cpu_seconds.number(), unit::kSeconds) + " of CPU time";
+  std::string time = amount(job.cpu_seconds.number(), unit::kSeconds) + " of CPU time";
   if (!job.cpu_efficiency()) return time;
   return fmt::format("{:.1f} of {} busy on average, {}", *job.busy_cores(), count_of(*job.cores, "core"),
                      time);

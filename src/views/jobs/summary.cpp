@@ -21,7 +21,7 @@ void print_load(const Screen& screen, const jobs::Selection& selection) {
 }
 
 void print_efficiencies(const Screen& screen, const jobs::Usage& usage) {
-  const auto gauge = [&](std::string_view label, const jobs::Efficiency& efficiency, std::string text,
+  const auto gauge = [&](std::string_view label, const jobs::Efficiency& efficiency, const std::string& text,
                          std::string_view otherwise) {
     print_gauge(screen, label, efficiency.value(),
                 efficiency.value() ? text : "unknown: " + std::string(otherwise));

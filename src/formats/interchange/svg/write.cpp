@@ -104,7 +104,7 @@ std::string fitted(std::string_view name, double width) {
   constexpr std::size_t kShortestLabel = 3;
   const auto columns = static_cast<std::size_t>(std::max(width - 7, 0.0) / kCharacterWidth);
   if (columns < kShortestLabel) return {};
-  const std::string label = visible(name);
+  std::string label = visible(name);
   if (display_width(label) <= columns) return label;
   const std::size_t slash = label.substr(0, label.find_first_of("( <[")).rfind('/');
   const bool has_package = slash != std::string::npos && label.find('.', slash) != std::string::npos;
@@ -163,7 +163,7 @@ class Drawing {
   }
 
   std::string amount(double value) const {
-    const std::string quantity = format_quantity(value, metric_.unit);
+    std::string quantity = format_quantity(value, metric_.unit);
     if (metric_.unit == unit::kPercent) return quantity;
     const std::string noun = metric_.unit == unit::kCount ? " " + visible(metric_.name) : "";
     return fmt::format("{}{} ({})", quantity, noun, format_quantity(share(value, total_), unit::kFraction));
