@@ -18,6 +18,7 @@ BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-even
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake --log-level=WARNING -DSPENT_WERROR=$(if $(CI),ON,OFF) --preset
 WITH_SPENT = PATH="$(CURDIR)/build/release:$$PATH"
+LIST_CPP := git ls-files -z '*.cpp' '*.h' ':!tests/data'
 NPM_TOOLS := node_modules/.tools-installed
 
 build:
@@ -54,7 +55,7 @@ test-peers: build
 
 lint: $(NPM_TOOLS)
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
-	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+	$(LIST_CPP) | xargs -0 clang-format --dry-run --Werror
 	scripts/check-layers
 	npm run lint
 	@$(CONFIGURE) release -DSPENT_TESTS=ON >/dev/null
@@ -62,7 +63,7 @@ lint: $(NPM_TOOLS)
 
 format: $(NPM_TOOLS)
 	@scripts/install-packages $(LINT_PACKAGES)
-	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format -i
+	$(LIST_CPP) | xargs -0 clang-format -i
 	npm run format
 
 bench: build $(NPM_TOOLS)

@@ -78,8 +78,8 @@ std::optional<SourceFile> SourceFinder::find(std::string_view name, std::vector<
       std::optional<SourceFile> found = read_source(real);
       if (!found) continue;
       if (suffix != path && suffix == base_name(path)) {
-        warnings.push_back(
-            {fmt::format("took {} for {}, although only the base name agrees", real.filename().native(), name)});
+        warnings.push_back({fmt::format("took {} for {}, although only the base name agrees",
+                                        real.filename().native(), name)});
       }
       return found;
     }
