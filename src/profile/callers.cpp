@@ -26,6 +26,7 @@ class CallTally {
 
   std::vector<Call> largest_first() const {
     std::vector<Call> calls;
+    calls.reserve(entries_.size());
     for (const auto& [other, entry] : entries_) calls.push_back({FunctionId(other), entry.value, entry.self});
     std::ranges::stable_sort(calls, {}, [](const Call& call) { return -std::abs(call.value); });
     return calls;

@@ -77,7 +77,8 @@ void add_recorded_facts(const Value::Object& recording, std::vector<std::string>
 
 std::vector<std::string> facts_of(const ProfileSummary& summary) {
   const profile::Profile& profile = summary.profile;
-  std::vector<std::string> facts{total_fact(summary.metric)};
+  std::vector<std::string> facts{summary.metric.total() == 0 ? "no cost recorded"
+                                                             : total_fact(summary.metric)};
   for (const Metric& metric : profile.metrics) {
     if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0) continue;
     facts.push_back(metric.name == "time" ? total_fact(metric) + " in all" : total_fact(metric));

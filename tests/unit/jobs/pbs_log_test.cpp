@@ -78,6 +78,7 @@ TEST(TorqueLog, NamesEachDamagedLine) {
   EXPECT_EQ(log.jobs->size(), 1U);
   EXPECT_EQ(log.jobs->rejected, 4U);
   std::vector<std::uint64_t> lines;
+  lines.reserve(log.warnings.size());
   for (const Warning& warning : log.warnings) lines.push_back(warning.line);
   EXPECT_THAT(lines, ElementsAre(1, 4, 5, 6));
   EXPECT_THAT(test::error_of([&] { test::load_text(whole + cut, {.strict = true}); }), HasSubstr("input:2:"));
