@@ -1,4 +1,5 @@
-import { answer, expect, rowsOf, test } from "./fixtures";
+import { pathToFileURL } from "node:url";
+import { answer, expect, rowsOf, spent, test } from "./fixtures";
 import {
   costList,
   details,
@@ -241,4 +242,16 @@ test("a missing source loses only its text, and the page says how to supply it",
   );
   expect(await lineCosts(page, "time")).toEqual({ 7: 10000 });
   await expect(page.getByRole("tabpanel")).toContainText(/gone.R was not found.*--source DIR/);
+});
+
+test("a page that embeds the report is told of the selected line", async ({ page, write }) => {
+  write("report.html", spent("report", "examples/r/model.out", "-o", "-"));
+  const host = write(
+    "host.html",
+    `<script>onmessage = ({ data }) => { document.title = JSON.stringify(data); };</script>
+     <iframe src="report.html" width="1200" height="700"></iframe>`,
+  );
+  await page.goto(pathToFileURL(host).href);
+  await page.frameLocator("iframe").getByRole("link", { name: /Show/ }).click();
+  await expect(page).toHaveTitle('{"source":"spent","file":"model.R","line":14}');
 });

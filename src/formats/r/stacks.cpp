@@ -76,6 +76,8 @@ profile::Function function_named(std::string_view name) {
   profile::Function function{.name = name};
   if (const std::size_t colons = name.find("::"); colons != std::string_view::npos)
     function.module = name.substr(0, colons);
+  // As a module, Shiny's outputs get a colour and a sum of their own.
+  if (name.starts_with("output$")) function.module = "output$";
   if (name == "<GC>") function.kind = Kind::gc;
   if (name == "compiler:::tryCmpfun" || name == "compiler:::tryCompile" ||
       name == "compiler:::checkCompilerOptions") {

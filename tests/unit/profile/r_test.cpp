@@ -62,6 +62,13 @@ TEST(Rprof, ShinysFramesAreInternalBetweenItsMarkers) {
   EXPECT_EQ(flags, "i-iii-");
 }
 
+TEST(Rprof, PackagesAndShinysOutputsAreModules) {
+  const formats::Contents contents =
+      load_text("sample.interval=1\n\"stats::sd\" \"output$plot\" \n\"output$table\" \n");
+  EXPECT_EQ(costs(first_run(contents), "", Grouping::module),
+            (Costs{{"stats", {1, 1}}, {"output$", {1, 2}}}));
+}
+
 TEST(Rprof, DamageIsNamed) {
   const formats::Contents killed = load_file("rprof/killed.out");
   EXPECT_EQ(first_run(killed).metric("samples").total(), 297);

@@ -8,7 +8,16 @@ export type Changes = Readonly<Record<string, string | number | undefined>>;
 
 const parse = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const place = new Store(parse());
-addEventListener("hashchange", () => place.set(parse()));
+addEventListener("hashchange", () => {
+  place.set(parse());
+  tellEmbedder(place.value);
+});
+
+/** Lets an editor that shows the report in a frame follow the selected line. */
+function tellEmbedder({ file, line }: Place): void {
+  if (parent !== window && file && line)
+    parent.postMessage({ source: "spent", file, line: Number(line) }, "*");
+}
 
 export const usePlace = (): Place => useStore(place);
 
