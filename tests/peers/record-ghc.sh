@@ -2,18 +2,23 @@
 # Records a real Haskell program, alone and under cabal. Needs ghc, ghc-prof and cabal-install.
 source tests/peers/recording.bash
 
+# The busy part is first-order. With Prelude's sum, or `when` in the loop, GHC 9.0.2's profiling runtime now and then
+# aborts with "PAP object entered"; +RTS -V0.00005 -C0.00005 -A16k brings that out within a few runs.
 cat > Main.hs <<'H'
 import Control.Monad
 import System.CPUTime
 import System.Environment
 import System.Exit
 work :: Int -> Int
-work n = let xs = [1 .. n] in sum xs + length xs
+work n = total 0 [1 .. n]
+total :: Int -> [Int] -> Int
+total acc [] = acc
+total acc (x : xs) = acc `seq` total (acc + x) xs
 -- Long enough for a heap census on any machine.
 busyUntil :: Integer -> IO ()
 busyUntil end = do
   now <- getCPUTime
-  when (now < end) $ work (1000 + fromInteger (now `mod` 7)) `seq` busyUntil end
+  if now < end && work (500000 + fromInteger (now `mod` 7)) > 0 then busyUntil end else return ()
 main :: IO ()
 main = do
   arguments <- getArgs
@@ -55,5 +60,5 @@ says err "cabal run --enable-profiling"
 
 echo "-- edited" > Main.hs
 exits 0 spent source cabal --metric alloc
-says out "sum xs + length xs"
+says out "total 0 [1 .. n]"
 echo "record with GHC: passed"
