@@ -1,4 +1,4 @@
-.PHONY: install package test-install
+.PHONY: install package test-install fuzz
 
 PREFIX ?= /usr/local
 PACKAGING_PACKAGES := dpkg-dev file
