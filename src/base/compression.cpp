@@ -7,6 +7,7 @@
 #include <spent/diagnostics.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
@@ -17,9 +18,12 @@
 namespace spent {
 namespace {
 
-enum class Decoded { more, stream_end, damaged };
+enum class Decoded { more, stream_end, damaged, window_too_large };
 
 constexpr int kGzipWindow = 16 + MAX_WBITS;
+/// An xz or zstd header says how much memory its decoder is to take.
+constexpr int kWindowLog = 28;
+constexpr std::size_t kWindowBytes = std::size_t{1} << kWindowLog;
 
 /// Decodes one stream, advancing `in` and `out` past what it used.
 class Decoder {
@@ -44,13 +48,13 @@ auto step_stream(Stream& stream, std::span<char>& in, std::span<char>& out, Run 
   return code;
 }
 
-void require_started(bool started) {
-  if (!started) throw std::bad_alloc();
+void require_memory(bool allocated) {
+  if (!allocated) throw std::bad_alloc();
 }
 
 class GzipDecoder final : public Decoder {
  public:
-  GzipDecoder() { require_started(inflateInit2(&stream_, kGzipWindow) == Z_OK); }
+  GzipDecoder() { require_memory(inflateInit2(&stream_, kGzipWindow) == Z_OK); }
   ~GzipDecoder() override { inflateEnd(&stream_); }
   Decoded step(std::span<char>& in, std::span<char>& out) override {
     const int code = step_stream(stream_, in, out, [&] { return inflate(&stream_, Z_NO_FLUSH); });
@@ -64,11 +68,13 @@ class GzipDecoder final : public Decoder {
 
 class XzDecoder final : public Decoder {
  public:
-  XzDecoder() { require_started(lzma_stream_decoder(&stream_, 256 * limits::kMiB, 0) == LZMA_OK); }
+  XzDecoder() { require_memory(lzma_stream_decoder(&stream_, kWindowBytes, 0) == LZMA_OK); }
   ~XzDecoder() override { lzma_end(&stream_); }
   Decoded step(std::span<char>& in, std::span<char>& out) override {
     const lzma_ret code = step_stream(stream_, in, out, [&] { return lzma_code(&stream_, LZMA_RUN); });
     if (code == LZMA_STREAM_END) return Decoded::stream_end;
+    if (code == LZMA_MEMLIMIT_ERROR) return Decoded::window_too_large;
+    require_memory(code != LZMA_MEM_ERROR);
     return code == LZMA_OK || code == LZMA_BUF_ERROR ? Decoded::more : Decoded::damaged;
   }
 
@@ -78,7 +84,7 @@ class XzDecoder final : public Decoder {
 
 class Bzip2Decoder final : public Decoder {
  public:
-  Bzip2Decoder() { require_started(BZ2_bzDecompressInit(&stream_, 0, 0) == BZ_OK); }
+  Bzip2Decoder() { require_memory(BZ2_bzDecompressInit(&stream_, 0, 0) == BZ_OK); }
   ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&stream_); }
   Decoded step(std::span<char>& in, std::span<char>& out) override {
     const int code = step_stream(stream_, in, out, [&] { return BZ2_bzDecompress(&stream_); });
@@ -92,7 +98,10 @@ class Bzip2Decoder final : public Decoder {
 
 class ZstdDecoder final : public Decoder {
  public:
-  ZstdDecoder() { require_started(context_ != nullptr); }
+  ZstdDecoder() {
+    require_memory(context_ != nullptr);
+    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax, kWindowLog);
+  }
   ~ZstdDecoder() override { ZSTD_freeDCtx(context_); }
   Decoded step(std::span<char>& in, std::span<char>& out) override {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
@@ -100,7 +109,10 @@ class ZstdDecoder final : public Decoder {
     const std::size_t code = ZSTD_decompressStream(context_, &to, &from);
     in = in.subspan(from.pos);
     out = out.subspan(to.pos);
-    if (ZSTD_isError(code) != 0) return Decoded::damaged;
+    const ZSTD_ErrorCode error = ZSTD_getErrorCode(code);
+    if (error == ZSTD_error_frameParameter_windowTooLarge) return Decoded::window_too_large;
+    require_memory(error != ZSTD_error_memory_allocation);
+    if (error != ZSTD_error_no_error) return Decoded::damaged;
     return code == 0 ? Decoded::stream_end : Decoded::more;
   }
 
@@ -170,6 +182,11 @@ class DecompressedSource final : public ByteSource {
   void decode(std::span<char>& out) {
     const Decoded result = decoder_->step(pending_, out);
     if (result == Decoded::stream_end) decoder_.reset();
+    if (result == Decoded::window_too_large) {
+      throw Error(
+          fmt::format("{}: its {} window is beyond the limit of {} MiB; if you trust it, decompress it first",
+                      name_, codec_.name, kWindowBytes / limits::kMiB));
+    }
     if (result == Decoded::damaged) {
       throw Error(
           fmt::format("{}: the {} data is damaged; copy or compress the file again", name_, codec_.name));
@@ -218,7 +235,7 @@ std::string gzip(std::string_view bytes, int level) {
   if (bytes.size() > INT32_MAX)
     throw Error("the output is beyond the limit of 2 GiB; narrow it with --focus");
   z_stream stream{};
-  require_started(deflateInit2(&stream, level, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+  require_memory(deflateInit2(&stream, level, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) == Z_OK);
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());

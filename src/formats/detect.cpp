@@ -12,8 +12,28 @@
 namespace spent::formats {
 namespace {
 
-constexpr std::size_t kHeadBytes = 64 << 10;
-constexpr int kBannerLines = 60;
+/// A file that holds an input, or leads to one, and is easily given in its place.
+struct NearMiss {
+  std::size_t offset;
+  std::string_view magic;
+  std::string_view advice;
+};
+constexpr std::string_view kTarAdvice = "a tar archive; unpack it, and give the folder";
+constexpr NearMiss kNearMisses[] = {
+    {0, "PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {257, {"ustar\0", 6}, kTarAdvice},
+    {257, {"ustar  \0", 8}, kTarAdvice},
+    {0, "PERFILE2", "perf's own recording; print it with perf script"},
+    {0, "\177ELF", "a program; spent record -- PROGRAM profiles it"}};
+
+/// Before any format is tried: the files in a tar archive would pass for one file under a banner.
+void refuse_near_miss(Input& input) {
+  const std::string_view head = input.peek(kHeadBytes);
+  for (const NearMiss& miss : kNearMisses) {
+    if (head.size() < miss.offset || !head.substr(miss.offset).starts_with(miss.magic)) continue;
+    Diagnostics(input.name(), false).fail(0, fmt::format("unknown format: this is {}", miss.advice));
+  }
+}
 
 std::string format_names() {
   std::string names;
@@ -50,6 +70,7 @@ const Format& detect(Input& input, std::string_view forced) {
     return *named;
   }
 
+  refuse_near_miss(input);
   for (const bool loose : {false, true}) {
     const auto wanted = [&](const Format& format) { return format.loose == loose; };
     if (const Format* format = first_that_fits(input, wanted)) return *format;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/accelerate/log_line.h"
 #include "formats/accelerate/parser.h"
+#include "formats/detect.h"
 
 namespace spent::formats::accelerate {
 namespace {
@@ -74,11 +75,10 @@ struct Start {
   bool found = false;
 };
 
-/// Passes over log lines and a banner. Under a banner a program must start at the left, as it is printed,
-/// and be more than "unit 5", which could be a line of folded stacks.
+/// Passes over a banner and over log lines, which stay in the text for their kernel times. Under a banner a
+/// program must start at the left, as it is printed, and be more than "unit 5", which could be folded stacks.
 Start find_start(std::string_view text) {
   constexpr std::size_t kWindow = 4 << 10;
-  constexpr int kBannerLines = 60;
   int banner = 0;
   std::string_view rest = text;
   for (std::uint32_t lines = 0; !rest.empty() && banner <= kBannerLines; ++lines) {

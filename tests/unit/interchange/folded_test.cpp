@@ -25,6 +25,16 @@ TEST(Folded, ALineWithoutACountIsNamed) {
   EXPECT_THAT(warnings_of(contents), HasSubstr("2: expected a stack and a count"));
 }
 
+TEST(Folded, ABannerEndsAboveTheFirstStack) {
+  const auto total = [](const std::string& top) {
+    return first_run(load_text(top + "a;b 1\na;c 2\n")).metric().total();
+  };
+  EXPECT_EQ(total("Last login: Mon Mar  2 2026\n$ cat out\n<module> (a.py) 4\n"), 7);
+  EXPECT_EQ(total("a 4\noops\n"), 7);
+  EXPECT_THAT(warnings_of(load_text("$ cat out\na;b\na;c 2\na;d 1\n")),
+              testing::StartsWith("2: expected a stack"));
+}
+
 TEST(Folded, ProseIsNotTakenForStacks) {
   EXPECT_THAT(refusal_of("Dear all,\nwe meet in room 12\nas usual.\n"), HasSubstr("format"));
 }

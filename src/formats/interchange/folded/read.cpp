@@ -2,10 +2,12 @@
 #include <cmath>
 
 #include "base/chunks.h"
+#include "base/depth.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/detect.h"
 #include "formats/interchange/folded/folded.h"
 #include "formats/interchange/limits.h"
 #include "profile/profile.h"
@@ -29,6 +31,26 @@ std::optional<double> take_count(std::string_view& text) {
   if (!count || *count > kLargestValue) return std::nullopt;
   text = trim_right(rest);
   return count;
+}
+
+/// Prose has several words, and a blank after any semicolon.
+bool is_plainly_stack(std::string_view line) {
+  const bool counted = take_count(line).has_value();
+  return contains(line, ";") ? !contains(line, "; ") : counted && !contains(line, " ");
+}
+
+/// A banner's line may end in a number, as "Last login: … 2026" does. So the banner reaches to the last line
+/// without a count above the first plain stack.
+std::size_t banner_size(std::string_view head) {
+  std::size_t size = 0;
+  std::string_view rest = head;
+  for (int number = 0; number <= kBannerLines && !rest.empty(); ++number) {
+    std::string_view line = take_line(rest);
+    if (is_comment_or_blank(line)) continue;
+    if (is_plainly_stack(line)) return size;
+    if (!take_count(line)) size = head.size() - rest.size();
+  }
+  return 0;
 }
 
 /// The profile so far. "main;f 7 3" is either a stack that ends in "f 7" or, if every line has two counts,
@@ -126,6 +148,8 @@ class Worker : public ChunkWorker {
                             "expected a stack and a count, found " + excerpt(line.rest));
         continue;
       }
+      if (line.shared + line.added > limits::kDepth)
+        diagnostics_.fail(first_line + line.offset, deep_stack_refusal());
       path_.resize(line.shared + 1);
       for (std::uint32_t added = 0; added < line.added; ++added, ++name) {
         if (!frames_[*name].valid()) frames_[*name] = stacks_.frame(names_[*name]);
@@ -159,7 +183,7 @@ class Worker : public ChunkWorker {
       stack.remove_prefix(name.size() + 1);
     }
     previous_.resize(line.shared);
-    while (!stack.empty()) {
+    while (!stack.empty() && previous_.size() <= limits::kDepth) {
       const std::string_view name = take_until(stack, ';');
       if (name.empty()) continue;
       previous_.push_back(name);
@@ -204,6 +228,7 @@ bool sniff(std::string_view head) {
 void read(Reading& reading) {
   profile::Profile& profile = reading.contents.add_run();
   Stacks stacks(profile);
+  reading.input.skip(banner_size(reading.input.peek(kHeadBytes)));
   map_chunks(reading.input, {.threads = reading.options.threads},
              [&] { return std::make_unique<Worker>(stacks, reading.diagnostics); });
   if (!stacks.finish()) reading.diagnostics.fail(0, "no line is in the folded format, \"main;parse 12\"");

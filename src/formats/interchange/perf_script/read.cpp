@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/demangle.h"
+#include "base/depth.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -119,6 +120,7 @@ class Reader {
       record_.reset();
       return damage("the file is truncated inside a stack, which was dropped");
     }
+    if (calls_.size() == limits::kDepth) reading_.diagnostics.fail(lines_.number(), deep_stack_refusal());
     if (frame.address != address_) same_address_ = calls_.size();
     address_ = frame.address;
     calls_.push_back({text_.intern(frame.symbol), text_.intern(frame.object)});

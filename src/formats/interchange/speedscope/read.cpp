@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/demangle.h"
+#include "base/depth.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -60,6 +61,7 @@ class Reader : public JsonVisitor {
     if (path.depth() == 2 && path[0] == "profiles") {
       threads_.emplace_back();
       events_ = {};
+      depth_ = 0;
     }
   }
   void end_object(const JsonPath& path) override {
@@ -67,7 +69,10 @@ class Reader : public JsonVisitor {
     if (in_profile(path, 2)) check_thread();
   }
   void begin_array(const JsonPath& path) override {
-    if (in_profile(path, 4) && path[2] == "samples") threads_.back().stacks.push_back(kRoot);
+    if (in_profile(path, 4) && path[2] == "samples") {
+      threads_.back().stacks.push_back(kRoot);
+      depth_ = 0;
+    }
   }
 
   void text(const JsonPath& path, std::string_view text) override {
@@ -87,8 +92,7 @@ class Reader : public JsonVisitor {
 
   void number(const JsonPath& path, double number) override {
     if (in_profile(path, 5) && path[2] == "samples" && !threads_.back().stacks.empty()) {
-      Thread& thread = threads_.back();
-      thread.stacks.back() = thread.tree.child(thread.stacks.back(), frame_index(number));
+      descend(threads_.back().stacks.back(), frame_index(number));
     } else if (in_profile(path, 4) && path[2] == "weights") {
       if (number < 0) fail("a weight is negative");
       threads_.back().weights.push_back(amount(number));
@@ -119,6 +123,11 @@ class Reader : public JsonVisitor {
     return number;
   }
 
+  void descend(NodeId& stack, FrameId frame) {
+    if (++depth_ > limits::kDepth) fail(deep_stack_refusal());
+    stack = threads_.back().tree.child(stack, frame);
+  }
+
   void add_event(const Events::Event& event) {
     if ((event.type != 'O' && event.type != 'C') || !event.frame || !event.at) {
       fail("an event needs a type of O or C, a frame and a time");
@@ -135,9 +144,10 @@ class Reader : public JsonVisitor {
     }
     events_.last_at = *event.at;
     if (event.type == 'O') {
-      events_.open = thread.tree.child(events_.open, *event.frame);
+      descend(events_.open, *event.frame);
     } else if (events_.open != kRoot && thread.tree.frame(events_.open) == *event.frame) {
       events_.open = thread.tree.parent(events_.open);
+      --depth_;
     } else {
       fail(fmt::format("frame {} is closed at {}, but it is not the innermost open frame",
                        std::size_t{*event.frame}, *event.at));
@@ -199,6 +209,7 @@ class Reader : public JsonVisitor {
   std::vector<SharedFrame> frames_;
   std::vector<Thread> threads_;
   Events events_;
+  std::size_t depth_ = 0;  ///< Of the stack that is being read.
 };
 
 }  // namespace
