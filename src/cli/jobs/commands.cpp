@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/jobs/job_options.h"
 #include "cli/shared_options.h"
+#include "formats/accounting/sacct.h"
 #include "jobs/findings.h"
 #include "views/answer.h"
 #include "views/jobs/group_fields.h"
@@ -145,6 +146,7 @@ class JobsCommand : public Command {
     return {"jobs",
             "Who used the cluster, how well, and what to ask for next time",
             {"spent jobs /var/spool/torque/server_priv/accounting",
+             std::string(formats::accounting::kSacctCommand) + " > march.sacct",
              "spent jobs march.sacct --by account,month --rate 0.04",
              "spent jobs march.sacct --list --state timeout --sort wasted -n 20",
              "spent jobs march.sacct --job 41207", "spent jobs march.sacct --advise --user ann"}};
@@ -203,10 +205,8 @@ class JobsCommand : public Command {
 
  private:
   void explain_emptiness(const formats::Contents& contents) const {
-    const std::string cause =
-        fmt::format("{}: no finished job matches{}", logs_name(contents), filter_.arguments());
-    if (!filter_.ids.empty()) throw Error(visible(cause) + "; --list shows those that are there");
-    if (contents.jobs->size() > 0) print_notice(cause);
+    if (!filter_.ids.empty()) throw Error(filter_.explain_no_match(contents));
+    if (contents.jobs->size() > 0) print_notice(filter_.explain_no_match(contents));
   }
 
   std::string arguments() const {

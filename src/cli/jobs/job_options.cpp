@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
 #include "base/scan.h"
 #include "base/text.h"
@@ -35,6 +34,22 @@ std::optional<jobs::Instant> instant_of(const std::string& text, std::string_vie
   throw UsageError(
       fmt::format("{}: expected a time such as 2026-03, 2026-03-01 or 2026-03-01T14:30, found {}", option,
                   excerpt(text)));
+}
+
+/// The option of `spent jobs` that lists the values of the first filter that no job passes.
+std::string_view listing_for(const jobs::Ledger& ledger, const jobs::Filter& filter) {
+  const std::pair<jobs::Filter, std::string_view> parts[] = {
+      {{.users = filter.users}, "--by user"},
+      {{.groups = filter.groups}, "--by group"},
+      {{.accounts = filter.accounts}, "--by account"},
+      {{.queues = filter.queues}, "--by queue"},
+      {{.outcomes = filter.outcomes}, "--by state"},
+      {{.name = filter.name}, "--by name"},
+      {{.since = filter.since, .until = filter.until}, "--by day"}};
+  for (const auto& [part, listing] : parts) {
+    if (jobs::Selection(ledger, part).jobs().empty()) return listing;
+  }
+  return "--list";
 }
 
 }  // namespace
@@ -83,22 +98,23 @@ std::string JobFilterOptions::arguments() const {
   add("--account", accounts);
   add("--queue", queues);
   add("--state", states);
-  add("--name", {name});
+  add(name_option, {name});
   add("--since", {since});
   add("--until", {until});
   return words;
 }
 
-void RateOptions::declare(Options& options) {
-  options.push_back({"--rate", &given.core_hour, "PRICE", "The price of a core-hour, to show costs"});
-  options.push_back({"--gpu-rate", &given.gpu_hour, "PRICE", "The price of a GPU-hour"});
+std::string JobFilterOptions::explain_no_match(const formats::Contents& logs) const {
+  const std::string cause = fmt::format("{}: no finished job matches{}", logs_name(logs), arguments());
+  if (logs.jobs->size() == 0) return visible(cause + "; the logs hold none at all");
+  return visible(fmt::format("{}; spent jobs {} {} shows what there is", cause,
+                             logs.paths.size() == 1 ? shell_word(logs.paths.front()) : "FILE…",
+                             listing_for(*logs.jobs, filter(logs.jobs->calendar()))));
 }
 
-jobs::Rates RateOptions::rates() const {
-  for (const double rate : {given.core_hour.value_or(0), given.gpu_hour.value_or(0)}) {
-    if (rate < 0 || !std::isfinite(rate)) throw UsageError("--rate and --gpu-rate take a price of 0 or more");
-  }
-  return given;
+void RateOptions::declare(Options& options) {
+  options.push_back({"--rate", &given_.core_hour, "PRICE", "The price of a core-hour, to show costs"});
+  options.push_back({"--gpu-rate", &given_.gpu_hour, "PRICE", "The price of a GPU-hour"});
 }
 
 Option time_zone_option(std::string& zone) {
@@ -111,8 +127,7 @@ Option capacity_option(std::optional<double>& cores) {
 }
 
 std::optional<double> checked_capacity(std::optional<double> cores) {
-  if (cores && (*cores <= 0 || !std::isfinite(*cores)))
-    throw UsageError("--capacity takes a number of cores above 0");
+  if (cores == 0.0) throw UsageError("--capacity takes a number of cores above 0");
   return cores;
 }
 

@@ -16,6 +16,7 @@ namespace spent::cli {
 struct JobFilterOptions {
   std::vector<std::string> ids, users, groups, accounts, queues, states;
   std::string name, since, until;
+  std::string name_option = "--name";  ///< As the user gave it, for messages.
 
   void declare(Options& options);
   /// Throws UsageError for a state or a time that cannot be read.
@@ -25,15 +26,18 @@ struct JobFilterOptions {
   }
   /// Those that are set, as shell words with a space before each; empty if none is.
   std::string arguments() const;
+  /// For an empty selection: says so, and gives the command that shows what there is to choose from.
+  std::string explain_no_match(const formats::Contents& logs) const;
 };
 
 /// --rate and --gpu-rate.
-struct RateOptions {
-  jobs::Rates given;
-
+class RateOptions {
+ public:
   void declare(Options& options);
-  /// Throws UsageError for a negative one.
-  jobs::Rates rates() const;
+  const jobs::Rates& rates() const { return given_; }
+
+ private:
+  jobs::Rates given_;
 };
 
 /// For InputOptions::time_zone.

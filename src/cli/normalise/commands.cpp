@@ -62,10 +62,7 @@ class NormaliseCommand : public Command {
     if (delivery.may_comment()) print_warnings(config.warnings);
     const bool complete = read_inputs(config.fields, delivery);
     delivery.finish();
-    if (protocol() == Protocol::filter && !failed_.empty() && delivery.failures() > 0) {
-      print_notice(fmt::format("{} of {} lines could not be read; see {}", delivery.failures(),
-                               delivery.messages(), failed_));
-    }
+    if (protocol() == Protocol::filter && delivery.failures() > 0) tell_of_failures(delivery);
     // SIGTERM is the ordinary end of a stream; of a file left half read, the caller must learn.
     if (!complete || stop_signal() == SIGINT) die_of_signal();
     return 0;
@@ -102,6 +99,19 @@ class NormaliseCommand : public Command {
         if (!is_same_file(output, input)) continue;
         throw Error(output + ": it is an input, and is never overwritten; choose another name");
       }
+    }
+  }
+
+  void tell_of_failures(const Delivery& delivery) const {
+    if (!failed_.empty()) {
+      print_notice(fmt::format("{} of {} lines could not be read; see {}", delivery.failures(),
+                               delivery.messages(), failed_));
+    }
+    // A redirected standard error may be all that keeps the unreadable lines.
+    if (delivery.failures() == delivery.messages() && (!failed_.empty() || ::isatty(STDERR_FILENO) != 0)) {
+      print_notice(
+          "no line is from Torque, PBS, Lmod, Snoopy or Shorewall; for sacct's output, use "
+          "spent jobs FILE --list --format ndjson");
     }
   }
 

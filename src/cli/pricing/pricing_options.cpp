@@ -1,9 +1,6 @@
 #include "cli/pricing/pricing_options.h"
 
-#include <fmt/core.h>
-
 #include "base/pattern.h"
-#include "base/text.h"
 #include "profile/prices.h"
 
 namespace spent::cli {
@@ -25,6 +22,7 @@ jobs::Selection JobSource::select(const formats::Contents& profile, const format
   if (!name.empty()) {
     [[maybe_unused]] const Pattern checked(name, "--job-name");
     filter.name = name;
+    filter.name_option = "--job-name";
   }
   if (filter.ids.empty() && filter.name.empty()) {
     const std::string* recorded = member(profile.recording, "job_id").text();
@@ -36,10 +34,7 @@ jobs::Selection JobSource::select(const formats::Contents& profile, const format
     filter.ids = {*recorded};
   }
   jobs::Selection selection = filter.select(*accounts.jobs);
-  if (selection.jobs().empty()) {
-    throw Error(fmt::format("{}: no finished job matches{}; spent jobs {} --list shows those that there are",
-                            logs_name(accounts), filter.arguments(), shell_word(accounts.name)));
-  }
+  if (selection.jobs().empty()) throw Error(filter.explain_no_match(accounts));
   return selection;
 }
 

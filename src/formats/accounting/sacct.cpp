@@ -6,16 +6,12 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "formats/accounting/sacct_rows.h"
+#include "formats/accounting/sacct_values.h"
 #include "formats/accounting/shared_ledger.h"
 
 namespace spent::formats::accounting {
 namespace {
 
-constexpr std::string_view kRecommendedCommand =
-    "sacct -a -D -P -S START -E END -o "
-    "JobID,Cluster,User,Group,Account,Partition,State,ExitCode,Submit,Start,End,"
-    "Elapsed,Timelimit,NNodes,AllocCPUS,NTasks,TotalCPU,ReqMem,MaxRSS,AllocTRES,TRESUsageInTot,NodeList,"
-    "JobName";
 /// Slurm allows a name of 1024 bytes.
 constexpr std::size_t kLongestBrokenRow = 8192;
 constexpr std::size_t kDateSearchBytes = 4 << 20;
@@ -23,6 +19,18 @@ constexpr std::size_t kDateSearchBytes = 4 << 20;
 std::optional<SacctLayout> layout_at(std::string_view line) {
   auto layout = SacctLayout::of_header(line);
   return layout ? layout : SacctLayout::of_xdmod_row(line);
+}
+
+bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text.front()); }
+
+/// What `sacct -n -P` writes. It cannot be read, but deserves a better answer than "unknown format".
+bool is_row_without_header(std::string_view line) {
+  if (!starts_with_digit(line)) return false;
+  take_until(line, '|');
+  while (!line.empty()) {
+    if (parse_state(take_until(line, '|'))) return true;
+  }
+  return false;
 }
 
 class SacctReader {
@@ -37,7 +45,7 @@ class SacctReader {
     for (std::string_view line; lines_.next(line);) {
       if (!trim(line).empty()) take(line);
     }
-    if (!layout_) refuse(0, "no header line names sacct's columns");
+    if (!layout_) refuse(0, "no header line names sacct's columns, as happens with -n");
     if (!broken_row_.empty()) drop_broken_row();
     if (lines_.unterminated() && last_rejected_ != lines_.number())
       warn_of_missing_newline(reading_, lines_.number());
@@ -48,7 +56,11 @@ class SacctReader {
     if (!broken_row_.empty() && continue_row(line)) return;
     if (!layout_) layout_ = SacctLayout::of_xdmod_row(line);
     if (layout_ && layout_->needs_ruler()) {
-      if (!layout_->take_ruler(line)) refuse(lines_.number(), "expected a line of dashes under the header");
+      if (!layout_->take_ruler(line)) {
+        refuse(lines_.number(),
+               "spaces divide the columns, perhaps in place of tabs, and no line of dashes says where each "
+               "starts");
+      }
       return check_columns();
     }
     if (layout_ && layout_->split(line) == SacctLayout::Split::whole && has_job_id())
@@ -78,7 +90,7 @@ class SacctReader {
   /// False if the line is a row in its own right, so that the broken one was simply cut.
   bool continue_row(std::string_view line) {
     if (broken_row_.size() > kLongestBrokenRow ||
-        (layout_->split(line) == SacctLayout::Split::whole && has_job_id() && is_digit(line.front()))) {
+        (layout_->split(line) == SacctLayout::Split::whole && has_job_id() && starts_with_digit(line))) {
       drop_broken_row();
       return false;
     }
@@ -97,10 +109,7 @@ class SacctReader {
     broken_row_.clear();
   }
 
-  bool has_job_id() const {
-    const std::string_view id = (*layout_)[Column::id];
-    return !id.empty() && is_digit(id.front());
-  }
+  bool has_job_id() const { return starts_with_digit((*layout_)[Column::id]); }
 
   void add_row(std::uint64_t line) {
     for (const Column column : {Column::submit, Column::start, Column::end}) {
@@ -128,8 +137,8 @@ class SacctReader {
     }
     if (!layout.has(Column::cpus) && !layout.has(Column::alloc_tres)) {
       reading_.diagnostics.warn(
-          lines_.number(), fmt::format("there is no AllocCPUS column, so core-hours are unknown; run\n  {}",
-                                       kRecommendedCommand));
+          lines_.number(),
+          fmt::format("there is no AllocCPUS column, so core-hours are unknown; run\n  {}", kSacctCommand));
     }
   }
 
@@ -139,7 +148,7 @@ class SacctReader {
   }
 
   [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const {
-    reading_.diagnostics.fail(line, fmt::format("{}; run\n  {}", cause, kRecommendedCommand));
+    reading_.diagnostics.fail(line, fmt::format("{}; run\n  {}", cause, kSacctCommand));
   }
 
   Reading& reading_;
@@ -156,10 +165,14 @@ class SacctReader {
 }  // namespace
 
 bool sniff_sacct(std::string_view head) {
-  auto layout = layout_at(take_line(head));
-  if (!layout || !layout->needs_ruler()) return layout.has_value();
+  const std::string_view first = take_line(head);
+  auto layout = layout_at(first);
+  if (!layout) return is_row_without_header(first);
+  if (!layout->needs_ruler()) return true;
   head = head.substr(std::min(head.find_first_not_of("\r\n"), head.size()));
-  return layout->take_ruler(take_line(head));
+  // Without a ruler the reader refuses, and says why. Prose may name columns too, but not open with the id.
+  return (starts_with_digit(head) && trim_left(first).starts_with("JobID")) ||
+         layout->take_ruler(take_line(head));
 }
 
 void read_sacct(Reading& reading) { SacctReader(reading).read(); }

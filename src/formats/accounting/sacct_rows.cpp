@@ -133,6 +133,7 @@ void SacctRows::add_step(const SacctLayout& row, const Owner& owner) {
   // The extern step has a task on each node, whatever the job does.
   if (tasks > 1 && !contains(row[Column::id], ".e")) job.many_tasks = true;
 
+  // Slurm counts use in bytes, where it counts an allocation in MiB.
   auto memory = parse_slurm_amount(tres_value(whole_tres(row, Column::usage_tres), "mem"));
   if (const auto largest_task = parse_slurm_amount(row[Column::max_rss]); largest_task && !memory) {
     memory = times(*largest_task, std::max<std::uint64_t>(tasks, 1));

@@ -27,9 +27,10 @@ class JsonKey {
   std::size_t size_ = 0;
 };
 
-/// A buffer of compact JSON, a value a line. Most of the output is fixed keys and plain ASCII, which this
-/// copies as they are; JsonWriter would look at each byte. Every value is followed by a comma, which
-/// closing takes back, so there is no state to keep.
+/// A buffer of compact JSON, a value a line. JsonWriter cannot serve here: a record that proves unreadable
+/// halfway must be taken back, and most of the output is fixed keys and plain ASCII, which this copies whole
+/// where JsonWriter looks at each byte. Every value is followed by a comma, which closing takes back, so
+/// there is no state to keep.
 class JsonLines {
  public:
   std::string_view bytes() const { return {bytes_.data(), size_}; }

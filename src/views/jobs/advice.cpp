@@ -86,7 +86,7 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
 
   const std::size_t shown = count == 0 ? recurring.size() : std::min(count, recurring.size());
   for (const Advice& one : recurring.first(shown)) print_one(screen, ledger, one, site.rates);
-  screen.out.put('\n');
+  if (shown < advice.size() || saved.value() > 0.0) screen.out.put('\n');
   if (shown < recurring.size()) {
     print_note(screen.out, screen.terminal,
                fmt::format("{} of {} shown; -n 0 shows all, and --user or --name picks some.", shown,

@@ -12,12 +12,16 @@ namespace spent::views::usage {
 namespace {
 
 void print_load(const Screen& screen, const jobs::Selection& selection) {
-  const std::size_t slices = screen.terminal.width < 80 ? 24 : 48;
+  const std::size_t slices = screen.terminal.width < 96 ? 24 : 48;
   const std::vector<double> cores = jobs::cores_in_use(selection, slices);
   if (cores.size() < slices) return;
   const double peak = *std::max_element(cores.begin(), cores.end());
   if (peak < 1) return;
-  print_fact(screen, "Load", sparkline(cores, slices) + " up to " + count_of(std::round(peak), "core"));
+  const double slice_seconds =
+      static_cast<double>(selection.period()->seconds()) / static_cast<double>(slices);
+  print_fact(screen, "Load",
+             fmt::format("{} up to {} ({} means)", sparkline(cores, slices),
+                         count_of(std::round(peak), "core"), amount(slice_seconds, unit::kSeconds)));
 }
 
 void print_efficiencies(const Screen& screen, const jobs::Usage& usage) {

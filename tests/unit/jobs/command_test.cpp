@@ -23,6 +23,7 @@ TEST_F(JobsCommand, SummaryNamesWhoWastesMost) {
   EXPECT_THAT(
       out, AllOf(HasSubstr("3 jobs"), HasSubstr("10.0 core-hours"), HasSubstr("2.00 GPU-hours"),
                  HasSubstr("70.0%"), HasSubstr("1.00 in 1 job that failed"), HasSubstr("Who wastes most")));
+  EXPECT_THAT(out, HasSubstr("up to 10 cores (75.0 s means)"));
   EXPECT_LT(out.rfind("ann"), out.rfind("bob"));
 }
 
@@ -64,6 +65,24 @@ TEST_F(JobsCommand, CardsAndArrays) {
   const test::Ran missing = test::shell("spent jobs " + log + " --job 99");
   EXPECT_EQ(missing.status, 1);
   EXPECT_THAT(missing.err, HasSubstr("no finished job matches --job 99"));
+}
+
+TEST_F(JobsCommand, AFilterThatMatchesNothingPointsToWhatThereIs) {
+  for (const auto& [filter, listing] :
+       {std::pair("--user anne", "--by user"), std::pair("--user ann --name si", "--by name"),
+        std::pair("--since 2026-04", "--by day"), std::pair("--user ann --state failed", "--list")}) {
+    EXPECT_THAT(test::shell("spent jobs " + log + " " + filter).err,
+                HasSubstr(fmt::format("matches {}; spent jobs {} {} shows", filter, log, listing)));
+  }
+  EXPECT_THAT(test::shell("spent top rprof/names.out --job-name si --jobs " + log).err,
+              HasSubstr("matches --job-name si;"));
+}
+
+TEST_F(JobsCommand, HelpGivesTheSacctCommandOfTheManual) {
+  const std::string manual = test::read_file("../../docs/jobs.md");
+  const std::size_t columns = manual.find(" -o JobID");
+  EXPECT_THAT(test::shell("spent jobs --help").out,
+              HasSubstr(manual.substr(columns, manual.find('\n', columns) - columns)));
 }
 
 TEST_F(JobsCommand, NamesStayText) {

@@ -83,6 +83,29 @@ TEST(Sacct, AnyDelimiter) {
     expect_the_one_job(absl::StrReplaceAll(kSacctText, {{"|", delimiter}}));
 }
 
+TEST(Sacct, WhatCannotBeDividedIsRefusedWithTheCause) {
+  EXPECT_THAT(test::refusal_of(absl::StrReplaceAll(kSacctText, {{"|", "    "}})),
+              AllOf(HasSubstr("input:2: spaces divide the columns"), HasSubstr("sacct -a -D -P")));
+  EXPECT_THAT(test::refusal_of(kSacctText.substr(kSacctText.find('\n') + 1)),
+              AllOf(HasSubstr("no header line"), HasSubstr("sacct -a -D -P")));
+}
+
+TEST(Sacct, WithoutACoresColumnCoreHoursAreUnknown) {
+  const auto log = read_log("JobID|Elapsed\n1|01:00:00\n");
+  EXPECT_THAT(log.warnings.at(0).text, HasSubstr("no AllocCPUS column"));
+  EXPECT_EQ(usage_of(log).wall_seconds, 3600);
+  EXPECT_FALSE(usage_of(log).core_seconds.value());
+}
+
+// sacct prints use under TRES_STR_FLAG_BYTES, and an allocation without it.
+TEST(Sacct, BareMemoryIsBytesWhenUsedAndMebibytesWhenAllocated) {
+  const Job job = job_in(
+      read_log("JobID|Elapsed|AllocTRES|TRESUsageInTot\n1|00:01|cpu=1,mem=512|\n1.0|00:01||mem=1048576\n"),
+      "1");
+  EXPECT_EQ(job.mem_requested_bytes.number(), 512 * kMiB);
+  EXPECT_EQ(job.mem_used_bytes.number(), kMiB);
+}
+
 TEST(Sacct, BelowAPromptOrBanner) {
   expect_the_one_job("Welcome to heron\n\n$ sacct -P -o JobID,User,State,Start,Elapsed\n" + kSacctText);
   expect_the_one_job("$ sacct -P --format=User,JobID,Elapsed,State\r\n" +

@@ -74,6 +74,13 @@ TEST_F(Normalise, PassesOnLinesBeyondTheLimitUnchanged) {
   EXPECT_THAT(ran.err, HasSubstr("3 of 5 lines could not be read"));
 }
 
+TEST_F(Normalise, PointsElsewhereWhenNoLineCanBeRead) {
+  EXPECT_THAT(run("echo 'JobID|Elapsed' | spent normalise --failed failed").err,
+              HasSubstr("spent jobs FILE --list"));
+  EXPECT_EQ(run("{ echo x; q 1; } | spent normalise --failed failed").err,
+            "1 of 2 lines could not be read; see failed\n");
+}
+
 TEST_F(Normalise, TakesJunkOnTheFirstLineForOneLine) {
   const Ran ran = run(R"({ printf '\377\376 junk\n'; q 1; } > in; spent normalise in)");
   EXPECT_EQ(jobs(ran.out), "1 ");
