@@ -113,3 +113,38 @@ test("names stay text, and what is unknown is said to be", async ({ page, open, 
   expect((await jobs(page))[0]).toMatchObject({ name, user: name, core: 2, cpu: "–" });
   await expect(panel(page, "Cores in use")).toContainText("The logs do not say when jobs started.");
 });
+
+test("waste and cost that the logs cannot give are not shown as zero", async ({ page, open, write }) => {
+  const rows = "1|ann|FAILED|01:00:00|2\n2|bob|COMPLETED|01:00:00|2\n";
+  await open("report", write("no-cpu.sacct", `JobID|User|State|Elapsed|NCPUS\n${rows}`));
+  expect(await wasters(page)).toMatchObject([{ wasted: 2 }, { wasted: "–" }]);
+  await open("report", write("no-cores.sacct", `JobID|User|State|Elapsed|Priority\n${rows}`), "--rate", "1");
+  await expect(page.getByRole("list", { name: "Totals" })).toHaveText("2 jobs");
+});
+
+test("a laptop's screen has room for each job's waste and efficiencies", async ({ page, open }) => {
+  await page.setViewportSize({ width: 1280, height: 1200 });
+  await open("report", MONTH);
+  expect(Object.keys((await jobs(page))[0])).toEqual(
+    expect.arrayContaining(["wasted", "cpu", "memory", "wall"]),
+  );
+});
+
+test("with too many sums for hours, filters go by days and stay exact", async ({ page, open, write }) => {
+  // 400 users for 480 hours are 192,000 sums.
+  const rows = Array.from({ length: 400 }, (_, job) => {
+    const start = 1772323200 + job * 600;
+    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|20-00:00:00|4|${job * 9000}|4G|\n${job + 1}.0||||||||| ${job}M`;
+  });
+  const header = "JobID|User|Account|State|Start|Elapsed|NCPUS|TotalCPU|ReqMem|MaxRSS";
+  const log = write("long.sacct", `${header}\n${rows.join("\n")}\n`);
+  await open("report", log, "#wasters=account&from=1&to=2");
+  const days = ["--since", "2026-03-02", "--until", "2026-03-04"];
+  await expect(page.getByRole("group", { name: "Filters" })).toContainText("2026-03-02 to 2026-03-03");
+  await expect(panel(page, "Cores in use")).toContainText("mean of each hour · drag to choose days");
+  await expectSameAs(page, log, ...days);
+  await page.getByRole("combobox", { name: "Account" }).selectOption("a3");
+  await expect(panel(page, "Cores in use")).toContainText("mean of each day");
+  const { jobs } = answer("jobs", log, ...days, "--account", "a3");
+  await expect(page.getByRole("list", { name: "Totals" })).toContainText(`${jobs} jobs`);
+});

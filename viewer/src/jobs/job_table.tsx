@@ -8,7 +8,7 @@ import { outcomeColour } from "./bars";
 import { capitalised, clockText, type Dimension, type Ledger, OWNERS } from "./data";
 import { passing, toggle } from "./filter";
 import { Panel, type PanelProps, Swatch } from "./panel";
-import { cost, hasRates, hours } from "./totals";
+import { cost, hours, knowsCost } from "./totals";
 import { WASTED_MEANS } from "./wasters";
 
 const nameOf = (ledger: Ledger, job: number) => ledger.names[ledger.job("name")[job]];
@@ -84,8 +84,6 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     { id: "name", heading: "Name", value: (job) => nameOf(ledger, job) },
     ledger.profiles.length > 0 && profileColumn(ledger),
     choice("user"),
-    { ...choice("account"), optional: true },
-    { ...choice("queue"), optional: true },
     { ...choice("outcome"), width: 132 },
     {
       id: "start",
@@ -103,7 +101,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       width: 100,
       value: (job) => (cores(job) === null ? null : hours(held(cores(job), job))),
     },
-    hasRates(ledger) && {
+    knowsCost(ledger) && {
       id: "cost",
       heading: "Cost",
       unit: "money",
@@ -123,6 +121,8 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     efficiency("memory", "Memory"),
     efficiency("wall", "Walltime"),
     { id: "wait", heading: "Wait", unit: "seconds", width: 80, optional: true, value: figure("waitSeconds") },
+    { ...choice("account"), optional: true },
+    { ...choice("queue"), optional: true },
   ];
 }
 

@@ -12,7 +12,16 @@ import { type Filter, filterAt, isUnfiltered } from "./filter";
 import { JobTable } from "./job_table";
 import type { PanelProps } from "./panel";
 import { CoresInUse, HeldAgainstUsed } from "./timelines";
-import { cost, cpuEfficiency, hasRates, hours, memoryEfficiency, sumCells, wallEfficiency } from "./totals";
+import {
+  cost,
+  cpuEfficiency,
+  hours,
+  knowsCost,
+  memoryEfficiency,
+  sumCells,
+  wallEfficiency,
+  wastedHours,
+} from "./totals";
 import { Wasters } from "./wasters";
 
 const FILTER_KEYS = [...DIMENSIONS, "from", "to"];
@@ -33,7 +42,7 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
     [totals.jobs, "count", totals.jobs === 1 ? "job" : "jobs"],
     [ledger.knowsCores ? hours(totals.core) : null, "hours", "core-hours"],
     [totals.gpu > 0 ? hours(totals.gpu) : null, "hours", "GPU-hours"],
-    [hasRates(ledger) ? cost(ledger, totals.core, totals.gpu) : null, "money", "cost"],
+    [knowsCost(ledger) ? cost(ledger, totals.core, totals.gpu) : null, "money", "cost"],
     [
       offered > 0 ? totals.core / offered : null,
       "fraction",
@@ -42,7 +51,7 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
     [cpuEfficiency(totals), "fraction", "of CPU used"],
     [memoryEfficiency(totals), "fraction", "of memory used"],
     [wallEfficiency(totals), "fraction", "of walltime used"],
-    [ledger.knowsWaste ? hours(totals.wasted) : null, "hours", "core-hours wasted"],
+    [ledger.knowsWaste ? wastedHours(totals) : null, "hours", "core-hours wasted"],
   ];
   return facts
     .filter(([value]) => value !== null)

@@ -56,6 +56,13 @@ export const wallEfficiency = (totals: Totals) => ratio(totals.wallUsed, totals.
 
 export const hours = (seconds: number): number => seconds / 3600;
 
-export const hasRates = ({ rate, gpuRate }: Ledger): boolean => rate !== null || gpuRate !== null;
+/** Unknown if no run was lost and none has a CPU time. */
+export const wastedHours = (totals: Totals): number | null =>
+  totals.wasted === 0 && totals.unmeasured > 0 && cpuEfficiency(totals) === null
+    ? null
+    : hours(totals.wasted);
+
+export const knowsCost = ({ rate, gpuRate, knowsCores }: Ledger): boolean =>
+  (rate !== null && knowsCores) || gpuRate !== null;
 export const cost = ({ rate, gpuRate }: Ledger, coreSeconds: number, gpuSeconds: number): number =>
   (rate ?? 0) * hours(coreSeconds) + (gpuRate ?? 0) * hours(gpuSeconds);

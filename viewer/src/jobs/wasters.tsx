@@ -5,7 +5,16 @@ import { share } from "../ui/units";
 import { capitalised } from "./data";
 import { toggle, without } from "./filter";
 import { Panel, type PanelProps, useOwner } from "./panel";
-import { cost, cpuEfficiency, hasRates, hours, memoryEfficiency, sumCells, type Totals } from "./totals";
+import {
+  cost,
+  cpuEfficiency,
+  hours,
+  knowsCost,
+  memoryEfficiency,
+  sumCells,
+  type Totals,
+  wastedHours,
+} from "./totals";
 
 export const WASTED_MEANS =
   "The core-hours of runs that failed, timed out or ran out of memory, and the idle ones of the rest";
@@ -24,7 +33,7 @@ export function Wasters({ ledger, filter }: PanelProps) {
       heading: "Wasted",
       title: WASTED_MEANS,
       unit: "hours",
-      value: ({ wasted }) => hours(wasted),
+      value: wastedHours,
       share: ({ wasted }) => share(wasted, allWasted),
     },
     {
@@ -34,7 +43,7 @@ export function Wasters({ ledger, filter }: PanelProps) {
       value: ({ core }) => (ledger.knowsCores ? hours(core) : null),
     },
     { id: "cpu", heading: "CPU", unit: "fraction", width: 64, value: cpuEfficiency },
-    hasRates(ledger) && {
+    knowsCost(ledger) && {
       id: "cost",
       heading: "Cost",
       unit: "money",
