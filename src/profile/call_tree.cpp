@@ -35,7 +35,10 @@ FunctionId function_at(const Profile& profile, NodeId node) {
 
 Branches top_down(const Profile& profile, const Metric& metric) {
   const std::vector<double> totals = node_totals(profile, metric);
-  const bool numbered = !profile.node_numbers.empty();
+  // A numbered stack is shown even without cost, but not among heap bands, nor they among the stacks.
+  const bool numbered = !profile.node_numbers.empty() && metric.adding != Adding::peak;
+  std::vector<bool> is_band(profile.tree.size());
+  for (const NodeId band : profile.censuses.bands) is_band[band] = true;
   Branches branches;
   absl::flat_hash_map<std::pair<NodeId, FunctionId>, NodeId> children;
   std::vector<NodeId> branch_of(profile.tree.size(), kRoot);
@@ -47,7 +50,7 @@ Branches top_down(const Profile& profile, const Metric& metric) {
     NodeId& branch = numbered ? fresh : children[{parent, function}];
     if (!branch.valid()) branch = branches.add(parent, function, node);
     branch_of[node] = branch;
-    if (numbered) branches.nodes[branch].number = profile.node_numbers[node];
+    if (numbered && !is_band[node]) branches.nodes[branch].number = profile.node_numbers[node];
     branches.nodes[branch].self += metric.self[node];
     branches.nodes[branch].total += totals[node];
     branches.weights[branch] +=

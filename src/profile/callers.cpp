@@ -50,6 +50,17 @@ std::string full_name(const Symbols& symbols, const Function& function, bool wit
   return name;
 }
 
+/// A heap band is named after the functions of its stack, and has no calls to show.
+void prefer_functions_to_bands(const Profile& profile, std::vector<FunctionId>& found) {
+  std::vector<bool> is_band(profile.symbols.functions().size());
+  for (const NodeId band : profile.censuses.bands) {
+    if (const FunctionId id = profile.symbols[profile.tree.frame(band)].function; id.valid())
+      is_band[id] = true;
+  }
+  const auto names_band = [&](FunctionId id) -> bool { return is_band[id]; };
+  if (!std::ranges::all_of(found, names_band)) std::erase_if(found, names_band);
+}
+
 }  // namespace
 
 Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function) {
@@ -106,6 +117,7 @@ FunctionId find_function(const Profile& profile, std::string_view text) {
   }
   if (found.empty())
     found = matching([&](const Function& function) { return contains(function.name, text); });
+  if (found.size() > 1) prefer_functions_to_bands(profile, found);
   if (found.size() == 1) return found.front();
   if (found.empty())
     throw Error(fmt::format("no function is called {}; spent top -n 0 lists them", excerpt(text)));

@@ -175,16 +175,18 @@ void tiny_events(const Profile& profile, Findings& found) {
                   format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
 }
 
-/// Whether the series climbs for at least a third of the run, each quarter of the climb a tenth of the peak
-/// above the one before.
+/// Whether the series climbs for at least a fifth of the run, each quarter of the climb a tenth of the peak
+/// above the one before. A leak may start late, so the climb starts where the band first stirs.
 bool keeps_growing(const std::vector<double>& series) {
-  const auto peak = std::max_element(series.begin(), series.end());
-  const std::ptrdiff_t climb = peak - series.begin() + 1;
-  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 3, 4)) return false;
+  const auto peak = std::ranges::max_element(series);
+  auto foot = std::find_if(series.begin(), peak, [&](double bytes) { return bytes > *peak / 20; });
+  if (foot != series.begin()) --foot;
+  const std::ptrdiff_t climb = peak - foot + 1;
+  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 5, 4)) return false;
   double before = -*peak;
   for (std::ptrdiff_t quarter = 0; quarter < 4; ++quarter) {
-    const auto first = series.begin() + climb * quarter / 4;
-    const auto last = series.begin() + climb * (quarter + 1) / 4;
+    const auto first = foot + climb * quarter / 4;
+    const auto last = foot + climb * (quarter + 1) / 4;
     const double mean = std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
     if (mean < before + *peak / 10) return false;
     before = mean;

@@ -76,7 +76,7 @@ class GhcRecipe final : public Recipe {
     stem_flag_ = "-po" + (folder.path() / "profile").native();
     Words flags{"+RTS", "-P", stem_flag_, "-RTS"};
     if (heap_) {
-      flags.insert(flags.begin() + 1, "-hc");
+      flags.insert(flags.begin() + 1, {"-hc", "-L120"});  // By default, bands' names are cut at 25.
       set_old_heap_profiles_aside();
     }
     // The last flags win, but the runtime reads none after either of these words.

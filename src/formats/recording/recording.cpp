@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "formats/load.h"
 #include "formats/recording/manifest.h"
@@ -16,12 +17,43 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using NumberedStacks = absl::flat_hash_map<std::int64_t, profile::FrameId>;
+
+NumberedStacks numbered_stacks(const profile::Profile& profile) {
+  NumberedStacks stacks;
+  for (profile::NodeId node(1); node < profile.node_numbers.size(); node = profile::NodeId(node + 1)) {
+    stacks.emplace(profile.node_numbers[node], profile.tree.frame(node));
+  }
+  return stacks;
+}
+
+/// A band such as "(303)go/main" names no source, but stack 303 of the same run does. Invalid if there is
+/// no such stack.
+profile::FrameId add_placed_band(profile::Symbols& symbols, const NumberedStacks& stacks,
+                                 profile::Function band) {
+  std::string_view name = band.name;
+  const auto number = take_prefix(name, "(") ? take_integer(name) : std::nullopt;
+  const auto stack = number ? stacks.find(static_cast<std::int64_t>(*number)) : stacks.end();
+  if (stack == stacks.end()) return {};
+  const profile::RangeId range = symbols[stack->second].range;
+  if (!range.valid()) return {};
+  band.file = symbols[range].file;
+  band.line = symbols[range].line;
+  return symbols.add_frame({symbols.add_function(band), range});
+}
+
 /// Puts a heap profile's bands beside the stacks, so that one run has the metrics of both.
 void add_heap(profile::Profile& profile, const profile::Profile& heap) {
+  const NumberedStacks stacks = numbered_stacks(profile);
   profile::SymbolMap translate(heap.symbols, profile.symbols);
   std::vector<profile::NodeId> places{profile::kRoot};
   for (profile::NodeId node(1); node < heap.tree.size(); node = profile::NodeId(node + 1)) {
-    places.push_back(profile.tree.append(places[heap.tree.parent(node)], translate(heap.tree.frame(node))));
+    const profile::FrameId frame = heap.tree.frame(node);
+    const profile::FunctionId band = heap.symbols[frame].function;
+    const profile::FrameId placed =
+        band.valid() ? add_placed_band(profile.symbols, stacks, heap.symbols[band]) : profile::FrameId();
+    places.push_back(
+        profile.tree.append(places[heap.tree.parent(node)], placed.valid() ? placed : translate(frame)));
   }
   profile.censuses = heap.censuses;
   for (profile::NodeId& band : profile.censuses.bands) band = places[band];

@@ -19,6 +19,7 @@ std::string measured(const Comparison& comparison) {
   if (metric == kRunTime) return "Mean run time";
   if (request.normalise) return "The selection's share of " + metric;
   if (!request.filter.empty()) return "Selected " + metric;
+  if (metric == "heap_peak") return "The peak heap";
   return fmt::format("Total {}{}", metric, comparison.datasets.empty() ? "" : " of events");
 }
 

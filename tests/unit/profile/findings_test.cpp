@@ -113,5 +113,13 @@ TEST(Findings, BandMustKeepGrowing) {
   EXPECT_THAT(rules_for_heap({.1, .2, .3, .4, .5, .6, .7, .8}), IsEmpty());
 }
 
+TEST(Findings, BandMayStartGrowingLate) {
+  EXPECT_THAT(rules_for_heap({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 24, 35, 43, 30, 12}),
+              ElementsAre("growing-band"));
+  std::vector<double> spike(100);
+  spike.insert(spike.end(), {12, 24, 35, 43});
+  EXPECT_THAT(rules_for_heap(spike), IsEmpty());
+}
+
 }  // namespace
 }  // namespace spent::profile

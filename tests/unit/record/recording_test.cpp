@@ -126,6 +126,23 @@ TEST(Recording, JoinsAHeapProfileToTheStacksOrStandsOnItAlone) {
   EXPECT_EQ(first_run(forged.load()).metric().total(), 15);
 }
 
+TEST(Recording, GivesABandTheLineOfTheStackWithItsNumber) {
+  const Forged forged = Forged::with(R"("p")", "", R"(, "heap": "h")");
+  forged.scratch.write("rec/p", read_file("ghc/wordfreq/exact.prof"));
+  forged.scratch.write("rec/h",
+                       "JOB \"x\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"
+                       "BEGIN_SAMPLE 0.1\n(298)fib/main\t10\n(9999)gone\t5\nMAIN\t1\nEND_SAMPLE 0.1\n");
+  const formats::Contents both = forged.load();
+  EXPECT_EQ(costs(first_run(both), "heap_peak", profile::Grouping::line), (Costs{{"Main.hs:14", {10, 10}}}));
+  EXPECT_EQ(first_run(both).metric("heap_peak").total(), 16);
+
+  // Beside each other, bands and stacks stay out of each other's answers.
+  const std::string folder = forged.folder();
+  EXPECT_EQ(answer("tree " + folder)["nodes"], answer("tree ghc/wordfreq/exact.prof")["nodes"]);
+  EXPECT_EQ(answer("tree --metric heap_peak " + folder)["nodes"].array()->size(), 3U);
+  EXPECT_EQ(answer("callers fi " + folder)["function"]["name"], Value("fib"));
+}
+
 RC_GTEST_PROP(Recording, ADamagedManifestGivesAResultOrAnError, (char byte, bool cut)) {
   std::string text = read_file("recording/v1/recording.json");
   const auto at = *rc::gen::inRange<std::size_t>(0, text.size());
