@@ -4,6 +4,7 @@ profile <- function(expr, interval = 0.01, output = NULL,
   if (!is.numeric(interval) || length(interval) != 1 || !is.finite(interval) || interval <= 0) {
     stop("`interval` must be a positive number of seconds")
   }
+  if (!is.null(output) && !dir.exists(dirname(output))) stop("the folder of `output` does not exist: ", dirname(output))
   binary <- find_binary()
 
   # RStudio's viewer shows only files under the session's temporary folder.
@@ -26,7 +27,11 @@ profile <- function(expr, interval = 0.01, output = NULL,
     options(before)
     drop_outer_frames(samples)
     run(binary, c("report", samples, "--expr", source, "--source", start, "-o", report))
-    if (open) show_report(report)
+    if (open) {
+      show_report(report)
+    } else if (is.null(output)) {
+      message("The report is ", report, " until R exits; output = \"report.html\" keeps it.")
+    }
   })
   .spent_sample(held$block, samples, interval)
   invisible(structure(report, rprof = samples, source = source))

@@ -33,6 +33,9 @@ stopifnot(any(grepl(typed, answer(report, "source"), fixed = TRUE)))
 options(viewer = NULL, browser = function(url) shown <<- url)
 failure <- tryCatch(spent::profile(stop("boom"), output = "it's here.html", open = TRUE), error = conditionMessage)
 stopifnot(failure == "boom", file.exists("it's here.html"), basename(shown) == "it's here.html")
+told <- capture.output(spent::profile(1, open = FALSE), type = "message")
+stopifnot(any(grepl("index.html until R exits", told)))
+stopifnot(grepl("does not exist", tryCatch(spent::profile(1, output = "absent/a.html"), error = conditionMessage)))
 R
 export R_LIBS=$PWD/spent.Rcheck
 exits 0 Rscript use.R

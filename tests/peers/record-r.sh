@@ -54,6 +54,10 @@ exits 3 spent record -o inline -- Rscript -e 'x <- sort(runif(2e6))' -e 'quit(st
 exits 0 spent source inline
 says out "sort(runif(2e6))"
 
+mkdir $'odd\nname'
+echo 'quit(status = 4)' > $'odd\nname/caf\xe9.R'
+exits 4 env -C $'odd\nname' LC_ALL=C.UTF-8 spent record -o $'caf\xe9' -- Rscript $'caf\xe9.R'
+
 printf '#!/usr/bin/env Rscript\nwhile (file.size("killed/Rprof.out") == 0) sort(runif(1e5))\n' > endless
 printf 'file.create("ready")\nrepeat {}\n' >> endless
 chmod +x endless

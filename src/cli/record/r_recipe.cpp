@@ -41,7 +41,7 @@ constexpr std::string_view kDriver = R"r(
   # Scripts find their own path here.
   arguments <- commandArgs()
   at <- grep("^--file=", arguments)[1]
-  arguments <- append(arguments[-at], gsub(" ", "~+~", own_words, fixed = TRUE), at - 1)
+  arguments <- append(arguments[-at], gsub(" ", "~+~", own_words, fixed = TRUE, useBytes = TRUE), at - 1)
   trailing <- commandArgs(trailingOnly = TRUE)
   unlockBinding("commandArgs", baseenv())
   assign("commandArgs", function(trailingOnly = FALSE) if (trailingOnly) trailing else arguments, baseenv())
@@ -103,7 +103,9 @@ class RRecipe final : public Recipe {
     out.finish();
 
     Words command = options_;
-    command.push_back(driver);
+    // R's start-up script splits and expands this word, so it must not hold an odd name of a folder above.
+    const bool survives = driver.find_first_of("\t\n\\*?[") == std::string::npos;
+    command.push_back(survives ? driver : "./" + std::filesystem::proximate(driver).native());
     command.insert(command.end(), arguments_.begin(), arguments_.end());
     return command;
   }
