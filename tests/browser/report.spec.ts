@@ -85,6 +85,12 @@ test("a finding links to its place", async ({ page, open, write }) => {
   await expect(selectedLine(page)).toHaveText("2");
 });
 
+test("the header's figures have their units", async ({ page, open }) => {
+  await open("report", "examples/r/model.out", "#tab=about");
+  await expect(page.locator(".sheet")).toContainText(/Interval\s*10\.0 ms.*GC profiling\s*yes/s);
+  await expect(totals(page)).toContainText("5.47 GiB allocated");
+});
+
 test("the command's filters and metric carry into the page", async ({ page, open, write }) => {
   await open("report", writeModel(write), "--focus", "fit", "--metric", "samples");
   await expect(totals(page)).toContainText("30.0 ms time");

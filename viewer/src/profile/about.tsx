@@ -5,15 +5,32 @@ import type { View } from "./view";
 
 const isScalar = (value: unknown) => ["string", "number", "boolean"].includes(typeof value);
 
+/** The keys whose figure has a unit, with what to call each. */
+const MEASURED = new Map([
+  ["interval", ["Interval", "microseconds"]],
+  ["total_time", ["Total time", "seconds"]],
+  ["allocation", ["Allocation", "bytes"]],
+  ["wall_seconds", ["Wall time", "seconds"]],
+  ["cpu_seconds", ["CPU time", "seconds"]],
+  ["peak_memory_bytes", ["Peak memory", "bytes"]],
+]);
+
+function wordText(word: unknown): string {
+  if (typeof word === "boolean") return word ? "yes" : "no";
+  return typeof word === "number" && Number.isInteger(word) && word > 99_999
+    ? formatCount(word)
+    : String(word);
+}
+
 /** The members that fit on a line. */
 function figuresOf(members: Record<string, unknown>): Figure[] {
   return Object.entries(members).flatMap(([key, value]): Figure[] => {
+    const measured = MEASURED.get(key);
+    if (measured && typeof value === "number") return [[measured[0], formatQuantity(value, measured[1])]];
     const words = Array.isArray(value) ? value : [value];
     if (words.length === 0 || !words.every(isScalar)) return [];
-    const text = words.map((word) =>
-      Number.isInteger(word) && word > 99_999 ? formatCount(word) : String(word),
-    );
-    return [[capitalised(key.replaceAll("_", " ")), text.join(" ")]];
+    const label = capitalised(key.replaceAll("_", " ")).replace(/^Gc /, "GC ");
+    return [[label, words.map(wordText).join(" ")]];
   });
 }
 

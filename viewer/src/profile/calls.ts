@@ -19,7 +19,7 @@ export const siteOfCall = cached((call: Call, stacks: Stacks, metric: Metric): n
     : heaviestRange(subtreeSums(stacks, metric), call.nodes, (node) => callSite(stacks, node)),
 );
 
-export const hottestRangeOfCall = cached((call: Call, stacks: Stacks, metric: Metric): number =>
+const hottestRangeOfCall = cached((call: Call, stacks: Stacks, metric: Metric): number =>
   heaviestRange(subtreeSums(stacks, metric), call.nodes, (node) => rangeOf(stacks, node)),
 );
 

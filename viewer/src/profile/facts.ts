@@ -10,11 +10,17 @@ import { spreadOf } from "./runs/spread";
 import type { View } from "./view";
 
 const MOST_METRICS = 5;
+/** As in the terminal's summary. */
+const WORDS = new Map([
+  ["alloc", "allocated"],
+  ["heap_peak", "peak heap"],
+]);
 
 function metricFact(stacks: Stacks, metric: Metric): Fact {
   const total = totalOf(stacks, metric);
   const approximate = accuracyOf(stacks, metric) === "estimated";
-  const name = metric.name === "count" && stacks.run.header.holdsEvents ? "events" : metricName(metric);
+  const counts = metric.name === "count" && stacks.run.header.holdsEvents;
+  const name = counts ? "events" : (WORDS.get(metric.name) ?? metricName(metric));
   const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
   return {
     value: `${approximate ? "≈ " : ""}${formatQuantity(total, metric.unit)}`,
@@ -38,13 +44,10 @@ function peakFacts(stacks: Stacks): Fact[] {
   const levels = stacks.run.numbers("sample.heap");
   const peak =
     levels.length > 0 ? samplesWithin(stacks).reduce((most, at) => Math.max(most, levels[at] || 0), 0) : 0;
-  const peaks = [["the heap", peak] as const, ...stacks.run.header.peakMemory].filter(
-    ([, bytes]) => bytes > 0,
-  );
-  return peaks.map(([space, bytes]) => ({
-    value: formatQuantity(bytes, "bytes"),
-    label: `peak in ${space}`,
-  }));
+  const spaces = stacks.run.header.peakMemory.map(([space, bytes]) => [`peak in ${space}`, bytes] as const);
+  return [["peak heap", peak] as const, ...spaces]
+    .filter(([, bytes]) => bytes > 0)
+    .map(([label, bytes]) => ({ value: formatQuantity(bytes, "bytes"), label }));
 }
 
 const facts = cached((stacks: Stacks): Fact[] => {

@@ -34,7 +34,7 @@ export interface View {
   matches?: Uint8Array;
 }
 
-export const runOf = cached((document: ReportDocument, index: number) => new Run(document, index));
+const runOf = cached((document: ReportDocument, index: number) => new Run(document, index));
 
 function stacksAt(run: Run, place: Place): Stacks {
   const window = { from: Number(place.from), to: Number(place.to) };

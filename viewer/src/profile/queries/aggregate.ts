@@ -184,11 +184,7 @@ export interface EventStatistics {
 }
 
 /** By group, over the events of the nodes that it owns. Empty unless the timeline holds events. */
-export function statisticsBy(
-  stacks: Stacks,
-  metric: Metric,
-  owner: Int32Array,
-): Map<number, EventStatistics> {
+function statisticsBy(stacks: Stacks, metric: Metric, owner: Int32Array): Map<number, EventStatistics> {
   const statistics = new Map<number, EventStatistics>();
   const [nodes, values] = [sampleNodes(stacks.run), sampleValues(stacks.run, metric)];
   if (!stacks.run.header.holdsEvents || values.length === 0) return statistics;

@@ -32,7 +32,7 @@ export function filtered(stacks: Stacks, { focus, ignore, hide }: Filter): Stack
 }
 
 /** The frames of a framework or of the language's runtime. */
-export const internalFrames = cached((run: Run) =>
+const internalFrames = cached((run: Run) =>
   markFrames(run, (frame) => {
     const kind = run.header.kinds[run.frames.function[frame]];
     return run.frames.internal[frame] === 1 || kind === "internal" || kind === "runtime";
