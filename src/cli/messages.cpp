@@ -35,6 +35,10 @@ void print_warnings(const std::vector<Warning>& warnings) {
 
 void print_notice(std::string_view text) { print_message(views::Style::plain, "", text); }
 
+void print_written(std::string_view path) {
+  if (path != "-") print_notice("wrote " + visible(path));
+}
+
 ProgressLine::~ProgressLine() {
   if (shown_) write_to_error("\r\x1b[K");
 }

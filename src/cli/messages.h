@@ -13,6 +13,8 @@ namespace spent::cli {
 void print_error(std::string_view text);
 void print_warnings(const std::vector<Warning>& warnings);
 void print_notice(std::string_view text);
+/// Names the file that was written, unless it is "-".
+void print_written(std::string_view path);
 
 /// A line that shows how far a long read has come. It appears only on a terminal, and goes with the object.
 class ProgressLine {

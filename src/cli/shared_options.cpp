@@ -1,6 +1,7 @@
 #include "cli/shared_options.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/text.h"
 #include "formats/load.h"
@@ -19,11 +20,17 @@ void InputOptions::declare(Options& options) {
 
 std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>& paths) const {
   ProgressLine progress;
-  return formats::load(paths, {.format = format,
-                               .strict = strict,
-                               .threads = static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX)),
-                               .time_zone = time_zone,
-                               .progress = [&](auto done, auto size) { progress.update(done, size); }});
+  try {
+    return formats::load(paths, {.format = format,
+                                 .strict = strict,
+                                 .threads = static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX)),
+                                 .time_zone = time_zone,
+                                 .progress = [&](auto done, auto size) { progress.update(done, size); }});
+  } catch (const Error& error) {
+    const std::string advice = paths.size() == 1 ? advice_for_source(paths.front()) : "";
+    if (advice.empty()) throw;
+    throw Error(error.what() + advice);
+  }
 }
 
 Option files_argument(std::vector<std::string>& paths, std::string help) {
@@ -34,6 +41,25 @@ Option format_option(std::string& format, const std::vector<std::string>& more) 
   Option option{"--format", &format, "NAME", "Answer as", {"table", "json", "csv", "markdown"}};
   option.choices.insert(option.choices.end(), more.begin(), more.end());
   return option;
+}
+
+std::string input_word(const std::string& path) {
+  if (path == "-") return "FILE";
+  return shell_word(path.starts_with('-') ? "./" + path : path);
+}
+
+std::string advice_for_source(const std::string& path) {
+  const std::filesystem::path file(path);
+  if (std::error_code ignored; !is_regular_file(file, ignored)) return "";
+  const auto advice = [&](std::string_view before, std::string_view after = "") {
+    return fmt::format("\nTo profile this program: {} {}{}", before, input_word(path), after);
+  };
+  const std::string extension = file.extension();
+  if (extension == ".R" || extension == ".r") return advice("spent record -- Rscript");
+  if (extension == ".js" || extension == ".mjs") return advice("spent record -- node");
+  if (extension == ".hs") return advice("ghc -O -prof -fprof-auto", " -o prog && spent record -- ./prog");
+  if (extension == ".fut") return advice("futhark bench --backend=BACKEND --profile --json results.json");
+  return "";
 }
 
 void require_model(const formats::Contents& contents, formats::Model model) {

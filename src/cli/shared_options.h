@@ -27,6 +27,11 @@ Option files_argument(std::vector<std::string>& paths, std::string help);
 /// --format table|json|csv|markdown, and any further choices.
 Option format_option(std::string& format, const std::vector<std::string>& more = {});
 
+/// An input as a word of a command to type. Standard input cannot be read again, so it becomes FILE.
+std::string input_word(const std::string& path);
+/// For a source file that was given in place of a profile or a command: what to do with it. Else empty.
+std::string advice_for_source(const std::string& path);
+
 /// Throws Error, naming the command that suits the input, unless it holds this model.
 void require_model(const formats::Contents& contents, formats::Model model);
 

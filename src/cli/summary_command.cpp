@@ -1,5 +1,6 @@
 #include "cli/summary_command.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
@@ -49,21 +50,29 @@ class SummaryCommand final : public Command {
 
  private:
   void refuse_mistyped_command() const {
+    const auto absent = [](const std::string& path) {
+      std::error_code ignored;
+      return !std::filesystem::exists(path, ignored);
+    };
+    for (const auto& command : all_commands()) {
+      const std::string name = command->describe().name;
+      if (!name.empty() && std::ranges::find(paths_, name) != paths_.end() && absent(name))
+        throw UsageError(fmt::format("the command comes first: spent {} ...", name));
+    }
     const std::string& first = paths_.front();
     const bool bare_word = first.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-    if (std::error_code ignored; bare_word && paths_.size() > 1 && !std::filesystem::exists(first, ignored)) {
-      throw UsageError(
-          fmt::format("{} is no file; if it is a command, it must come first and be one of those in "
-                      "spent --help",
-                      excerpt(first)));
+    if (bare_word && paths_.size() > 1 && absent(first)) {
+      throw UsageError(excerpt(first) +
+                       " is neither a file nor a command; spent --help lists the commands, and "
+                       "spent FILE alone gives a summary");
     }
   }
 
   /// A long list, as from a glob, is cut to its first.
   static std::string shell_words(const std::vector<std::string>& paths) {
-    if (paths.size() > 3) return shell_word(paths.front()) + " ...";
+    if (paths.size() > 3) return input_word(paths.front()) + " ...";
     std::string words;
-    for (const std::string& path : paths) words.append(words.empty() ? "" : " ").append(shell_word(path));
+    for (const std::string& path : paths) words.append(words.empty() ? "" : " ").append(input_word(path));
     return words;
   }
 

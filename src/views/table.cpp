@@ -12,12 +12,18 @@
 namespace spent::views {
 namespace {
 
-void write_row_object(JsonWriter& json, const Table& table, std::size_t row) {
+/// Calls visit(key, cell) for the cells of a row that are for programs.
+template <class Visit>
+void for_each_member(const Table& table, std::size_t row, Visit visit) {
   const Table::Cells cells = table.row(row);
-  json.begin_object();
   for (std::size_t index = 0; index < cells.size(); ++index) {
-    if (!table.columns[index].key.empty()) json.member(table.columns[index].key, cells[index]);
+    if (!table.columns[index].key.empty()) visit(table.columns[index].key, cells[index]);
   }
+}
+
+void write_row_object(JsonWriter& json, const Table& table, std::size_t row) {
+  json.begin_object();
+  for_each_member(table, row, [&](const std::string& key, const Value& cell) { json.member(key, cell); });
   json.end_object();
 }
 
@@ -119,6 +125,17 @@ void write_rows(JsonWriter& json, const Table& table) {
   json.begin_array();
   for (std::size_t row = 0; row < table.size; ++row) write_row_object(json, table, row);
   json.end_array();
+}
+
+Value rows_value(const Table& table) {
+  Value::Array rows;
+  for (std::size_t row = 0; row < table.size; ++row) {
+    Value::Object object;
+    for_each_member(table, row,
+                    [&](const std::string& key, const Value& cell) { object.emplace_back(key, cell); });
+    rows.emplace_back(std::move(object));
+  }
+  return rows;
 }
 
 std::string escape_markdown(std::string_view text) {

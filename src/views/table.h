@@ -42,6 +42,8 @@ struct Table {
 void write_table(Output& out, const Table& table, TableFormat format, const Terminal& terminal = {});
 /// The rows as an array of objects, as part of a larger answer.
 void write_rows(JsonWriter& json, const Table& table);
+/// The same in memory, for a short table.
+Value rows_value(const Table& table);
 
 /// Text that Markdown shows as it is.
 std::string escape_markdown(std::string_view text);

@@ -56,11 +56,14 @@ void assign(const Option& option, const std::string& text) {
 
 void assign_positionals(const std::vector<std::string>& words, const Options& options) {
   auto word = words.begin();
+  std::string taken;
   for (const Option& option : options) {
     if (!is_positional(option)) continue;
     if (word == words.end() && !option.optional) {
-      throw UsageError(fmt::format("{} is missing", option.value.empty() ? option.names : option.value));
+      throw UsageError(
+          fmt::format("{} is missing{}", option.value.empty() ? option.names : option.value, taken));
     }
+    if (word != words.end()) taken = fmt::format(", since {} was taken as {}", excerpt(*word), option.value);
     const bool takes_rest = std::holds_alternative<std::vector<std::string>*>(option.target);
     for (bool first = true; word != words.end() && (first || takes_rest); first = false)
       assign(option, *word++);

@@ -27,7 +27,7 @@ class DiffCommand : public Command {
          {"new", &arguments_[kNew], "NEW", "The same, after the change", {}, true},
          {"--old", &paths_[kOld], "FILE", "A run of the old side; may be repeated"},
          {"--new", &paths_[kNew], "FILE", "A run of the new side; may be repeated"},
-         {"--by", &by_, "WHAT", "What a row is", {"function", "line", "file", "module", "dataset"}},
+         {"--by", &by_, "GROUP", "What a row is", {"function", "line", "file", "module", "dataset"}},
          {"--sort", &sort_, "COST", "The cost to compare, without or with callees", {"self", "total"}},
          {"-n,--rows", &rows_, "N", "How many rows; 0 for all (default: 20, and all in JSON and CSV)"},
          {"--normalise", &normalise_, "", "Compare shares of each profile instead of amounts"},
@@ -98,24 +98,15 @@ class DiffCommand : public Command {
   }
 
   void write_report(const views::diff::Outline& outline) const {
-    Output out = Output::file(report_path_, files_read_);
     views::html::Report report;
     views::html::add_diff(report, outline);
-    report.write(out);
-    out.finish();
-    if (report_path_ != "-") print_notice("Wrote " + report_path_);
+    report.save(report_path_, files_read_);
+    print_written(report_path_);
   }
 
   void write_answer(const views::diff::Outline& outline) const {
-    using profile::Grouping;
-    views::diff::Listing listing{.order = sort_ == "total" ? profile::Order::total : profile::Order::self,
-                                 .rows = rows_};
-    if (by_ != "dataset") {
-      listing.grouping = by_ == "line"     ? Grouping::line
-                         : by_ == "file"   ? Grouping::file
-                         : by_ == "module" ? Grouping::module
-                                           : Grouping::function;
-    }
+    views::diff::Listing listing{.order = order_named(sort_), .rows = rows_};
+    if (by_ != "dataset") listing.grouping = grouping_named(by_);
     Output out = Output::standard_output();
     views::diff::write_answer(out, outline, listing, views::table_format(format_));
     out.finish();

@@ -1,5 +1,9 @@
 #include "profile/callers.h"
 
+#include <filesystem>
+
+#include "base/diagnostics.h"
+#include "base/text.h"
 #include "cli/profile/profile_command.h"
 #include "views/profile/callers_view.h"
 
@@ -18,6 +22,15 @@ class CallersCommand final : public ProfileCommand {
   void declare_own(Options& options) override {
     options.push_back(
         {"name", &name_, "NAME", "The function: its name, Module.name, or a part of just one name"});
+  }
+
+  void check_paths(const std::vector<std::string>& paths) const override {
+    std::error_code ignored;
+    const std::string& last = paths.back();
+    if (last == "-" || std::filesystem::exists(last, ignored) || !std::filesystem::exists(name_, ignored))
+      return;
+    throw UsageError(fmt::format("{} is no file; the function comes first: spent callers {} {}",
+                                 excerpt(last), shell_word(last), input_word(name_)));
   }
 
   void answer(const Answer& answer) override {

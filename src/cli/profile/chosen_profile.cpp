@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.h"
 #include "formats/load.h"
 #include "profile/merge.h"
 #include "profile/selection.h"
@@ -46,6 +47,15 @@ void merge_profiles(std::vector<formats::Contents>& inputs, std::string_view run
 }
 
 }  // namespace
+
+profile::Grouping grouping_named(std::string_view name) {
+  using enum profile::Grouping;
+  return name == "line" ? line : name == "file" ? file : name == "module" ? module : function;
+}
+
+profile::Order order_named(std::string_view name) {
+  return name == "total" ? profile::Order::total : profile::Order::self;
+}
 
 void ProfileOptions::declare(Options& options) {
   options.insert(
@@ -100,6 +110,22 @@ SourceFinder ProfileOptions::sources(const formats::Contents& contents) const {
     finder.supply("<expr>", expr_file);
   }
   return finder;
+}
+
+std::string ProfileOptions::as_typed() const {
+  std::string words = merge ? " --merge" : "";
+  const auto add = [&](std::string_view option, const std::string& value) {
+    if (!value.empty()) words += fmt::format(" {} {}", option, shell_word(value));
+  };
+  add("--input-format", input.format);
+  add("--run", run);
+  add("--metric", metric);
+  add("--focus", filter.focus);
+  add("--ignore", filter.ignore);
+  add("--hide", filter.hide);
+  for (const std::string& folder : source_folders) add("--source", folder);
+  add("--expr", expr_file);
+  return words;
 }
 
 }  // namespace spent::cli

@@ -8,6 +8,7 @@
 #include "base/source_files.h"
 #include "cli/shared_options.h"
 #include "cli/summary.h"
+#include "profile/aggregate.h"
 #include "profile/filter.h"
 
 namespace spent::cli {
@@ -39,7 +40,14 @@ struct ProfileOptions {
   ChosenProfile open(const std::vector<std::string>& paths,
                      const std::function<void(formats::Contents&)>& amend = {}) const;
   SourceFinder sources(const formats::Contents& contents) const;
+  /// The options that another command needs to see the same profile, each after a space.
+  std::string as_typed() const;
 };
+
+/// The value of --by; the function, if it names no other.
+profile::Grouping grouping_named(std::string_view name);
+/// The value of --sort.
+profile::Order order_named(std::string_view name);
 
 /// Prints the warnings too, since choosing a run can add some.
 void summarise_profile(formats::Contents contents, const ProfileOptions& options,

@@ -1,9 +1,17 @@
+#include <absl/strings/str_join.h>
+
 #include "base/diagnostics.h"
 #include "cli/profile/profile_command.h"
 #include "formats/exporter.h"
 
 namespace spent::cli {
 namespace {
+
+std::vector<std::string> exporter_names() {
+  std::vector<std::string> names;
+  for (const formats::Exporter& exporter : formats::all_exporters()) names.emplace_back(exporter.name);
+  return names;
+}
 
 class ExportCommand final : public Command {
  public:
@@ -16,17 +24,16 @@ class ExportCommand final : public Command {
   }
 
   void declare(Options& options) override {
-    std::vector<std::string> names;
-    for (const formats::Exporter& exporter : formats::all_exporters()) names.emplace_back(exporter.name);
     options.push_back(files_argument(paths_, "A profile, a recording, or - for standard input"));
-    options.push_back({"--to", &to_, "NAME", "The format to write", names});
+    options.push_back({"--to", &to_, "NAME", "The format to write", exporter_names()});
     options.push_back({"-o,--output", &output_, "FILE", "Where to write it (default: standard output)"});
     options.push_back({"--sort", &sort_, "", "Merged order instead of time order, for frames"});
     shared_.declare(options);
   }
 
   int run() override {
-    if (to_.empty()) throw UsageError("--to is missing; see spent export --help");
+    if (to_.empty())
+      throw UsageError("--to is missing; it takes one of " + absl::StrJoin(exporter_names(), ", "));
     const formats::Exporter& exporter = formats::find_exporter(to_);
     const ChosenProfile chosen = shared_.open(paths_);
     Output out = Output::file(output_, chosen.contents.paths);

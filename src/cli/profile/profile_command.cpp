@@ -13,6 +13,7 @@ void ProfileCommand::declare(Options& options) {
 }
 
 int ProfileCommand::run() {
+  check_paths(paths_);
   const ChosenProfile chosen =
       shared_.open(paths_, [this](formats::Contents& contents) { amend(contents, shared_.input); });
   Output out = Output::standard_output();

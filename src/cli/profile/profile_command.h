@@ -26,6 +26,8 @@ class ProfileCommand : public Command {
 
   /// The command's own options, which come before the shared ones.
   virtual void declare_own(Options& options) = 0;
+  /// May refuse the files before they are read.
+  virtual void check_paths(const std::vector<std::string>& /*paths*/) const {}
   /// May change what was read, before a run is chosen and filtered.
   virtual void amend(formats::Contents& /*contents*/, const InputOptions& /*input*/) {}
   virtual void answer(const Answer& answer) = 0;

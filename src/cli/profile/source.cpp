@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/diagnostics.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "cli/pricing/priced_command.h"
@@ -38,6 +39,11 @@ class SourceCommand final : public PricedCommand {
   void declare_own(Options& options) override {
     options.push_back({"--file", &file_, "NAME", "Show all of this one file"});
     declare_pricing(options);
+  }
+
+  void check_paths(const std::vector<std::string>& paths) const override {
+    if (paths.size() < 2 || advice_for_source(paths.back()).empty()) return;
+    throw UsageError("to see one source file, write --file " + shell_word(paths.back()));
   }
 
   void answer(const Answer& answer) override {

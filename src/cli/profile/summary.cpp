@@ -17,7 +17,7 @@ void summarise_profile(formats::Contents contents, const ProfileOptions& options
   views::write_profile_summary(
       target.out, target.terminal, target.format,
       {input.name, input.format, *input.runs, *chosen.profile, *chosen.metric, chosen.sources, chosen.note,
-       target.arguments + (options.merge ? " --merge" : ""), input.recording},
+       target.arguments + options.as_typed(), input.recording},
       input.warnings);
 }
 

@@ -43,12 +43,8 @@ class TopCommand final : public PricedCommand {
     print_notes(answer.out, answer.terminal, answer.format, prices);
   }
 
-  profile::Order order() const { return sort_ == "total" ? profile::Order::total : profile::Order::self; }
-
-  profile::Grouping grouping() const {
-    using enum profile::Grouping;
-    return by_ == "line" ? line : by_ == "file" ? file : by_ == "module" ? module : function;
-  }
+  profile::Order order() const { return order_named(sort_); }
+  profile::Grouping grouping() const { return grouping_named(by_); }
 
   std::string by_;
   std::string sort_;

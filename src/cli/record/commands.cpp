@@ -74,7 +74,8 @@ class RecordCommand final : public Command {
     if (const std::string& program = command_.front(); !find_program(program)) {
       std::error_code ignored;
       const bool exists = std::filesystem::exists(program, ignored);
-      print_error(program + (exists ? ": it is no program on the PATH, nor the path of an executable file"
+      print_error(program + (exists ? ": it is no program on the PATH, nor the path of an executable file" +
+                                          advice_for(program)
                                     : ": command not found"));
       return exists && program.find('/') != std::string::npos ? kCannotRunStatus : kNotFoundStatus;
     }
@@ -82,6 +83,10 @@ class RecordCommand final : public Command {
   }
 
  private:
+  static std::string advice_for(const std::string& file) {
+    return find_program("./" + file) ? "; write " + shell_word("./" + file) : advice_for_source(file);
+  }
+
   /// A script is run through its interpreter only where that is how the profiler gets in.
   std::pair<const Profiler&, Request> choose() const {
     const auto request_for = [&](const Words& words) {
@@ -156,7 +161,7 @@ class RecordCommand final : public Command {
     out.put('\n');
     out.flush();
     summarise_profile(read(folder), {},
-                      {out, views::TableFormat::table, views::Terminal::of(out), shell_word(folder.name())});
+                      {out, views::TableFormat::table, views::Terminal::of(out), input_word(folder.name())});
     out.finish();
   }
 

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "api/report_plan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/pricing/report_pricing.h"
 #include "cli/profile/chosen_profile.h"
-#include "cli/program/program_report.h"
 #include "cli/report/browser.h"
 #include "cli/report/jobs_report.h"
-#include "views/html/profile/profile_document.h"
 
 namespace spent::cli {
 namespace {
@@ -19,7 +18,7 @@ namespace {
 std::string listed(const std::vector<std::string>& names, std::size_t most) {
   std::string text;
   for (std::size_t index = 0; index < std::min(most, names.size()); ++index) {
-    text.append(index == 0 ? "" : ", ").append(names[index]);
+    text.append(index == 0 ? "" : ", ").append(visible(names[index]));
   }
   return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
 }
@@ -37,9 +36,9 @@ void print_source_use(views::html::SourceUse use) {
                              listed(use.embedded, count)));
   }
   if (!use.missing.empty()) {
-    print_notice(fmt::format("could not find {}: {}; name their folder with --source DIR",
+    print_notice(fmt::format("could not find {}: {}; name {} folder with --source DIR",
                              count_of(static_cast<double>(use.missing.size()), "source file"),
-                             listed(use.missing, kMissingListed)));
+                             listed(use.missing, kMissingListed), use.missing.size() == 1 ? "its" : "their"));
   }
 }
 
@@ -63,51 +62,29 @@ class ReportCommand : public Command {
 
   int run() override {
     if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
-    views::html::Report report;
     std::vector<formats::Contents> all = profile_.load(paths_);
     const ReportPrices prices =
         price_inputs(all, job_source_, profile_.input, jobs_.filter, jobs_.rates.rates().core_hour);
-    for (const formats::Contents& contents : all) {
-      inputs_.insert(inputs_.end(), contents.paths.begin(), contents.paths.end());
-      print_warnings(contents.warnings);
-      add(report, contents, all, prices);
-    }
-    Output out = Output::file(output_, inputs_);
-    report.write(out);
-    out.finish();
-    if (output_ != "-") print_notice("wrote " + output_);
+    for (const formats::Contents& contents : all) print_warnings(contents.warnings);
+    print_source_use(write_planned_report(all, plan(prices), output_));
+    print_written(output_);
     if (open_) open_in_browser(output_);
     return 0;
   }
 
  private:
-  void add(views::html::Report& report, const formats::Contents& contents,
-           const std::vector<formats::Contents>& all, const ReportPrices& prices) {
-    if (contents.jobs) {
+  ReportPlan plan(const ReportPrices& prices) const {
+    ReportPlan chosen{
+        .run = profile_.run, .metric = profile_.metric, .filter = profile_.filter, .bills = prices.bills};
+    chosen.add_jobs = [this, &prices](views::html::Report& report, const formats::Contents& contents) {
       jobs_.add(report, contents, prices.links);
-    } else if (contents.program) {
-      add_program_page(report, contents, all);
-    } else {
-      const SourceFinder finder = profile_.sources(contents);
-      const auto bill = prices.bills.find(report.size());
-      const views::html::SourceUse use =
-          views::html::add_profile(report, {.name = contents.name,
-                                            .format = contents.format,
-                                            .runs = contents.runs,
-                                            .warnings = contents.warnings,
-                                            .recording = contents.recording,
-                                            .run = profile_.run,
-                                            .metric = profile_.metric,
-                                            .filter = profile_.filter,
-                                            .sources = no_source_ ? nullptr : &finder,
-                                            .bill = bill == prices.bills.end() ? nullptr : &bill->second});
-      inputs_.insert(inputs_.end(), use.embedded.begin(), use.embedded.end());
-      print_source_use(use);
-    }
+    };
+    if (!no_source_)
+      chosen.sources = [this](const formats::Contents& contents) { return profile_.sources(contents); };
+    return chosen;
   }
 
   std::vector<std::string> paths_;
-  std::vector<std::string> inputs_;  ///< Every file read, which the page must not replace.
   std::string output_ = "report.html";
   bool open_ = false;
   bool no_source_ = false;

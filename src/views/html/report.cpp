@@ -1,11 +1,14 @@
 #include "views/html/report.h"
 
 #include <absl/strings/escaping.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 
 #include "base/compression.h"
 #include "views/html/page.h"
@@ -50,6 +53,18 @@ std::string little_endian_doubles(std::span<const double> values) {
   return bytes;
 }
 
+/// As when a glob follows -o, and the first profile is taken for the page's name.
+bool holds_something_else(const std::filesystem::path& file) {
+  constexpr std::size_t kDoctypeBytes = 15;
+  std::error_code ignored;
+  if (file.extension() == ".html" || file.extension() == ".htm" || !is_regular_file(file, ignored))
+    return false;
+  std::string head(kDoctypeBytes, '\0');
+  const std::streamsize size =
+      std::ifstream(file, std::ios::binary).read(head.data(), kDoctypeBytes).gcount();
+  return size > 0 && !std::string_view(kPageBefore).starts_with(head);
+}
+
 }  // namespace
 
 Document::Document(std::string_view kind, std::string_view name) : kind_(kind), name_(name) {
@@ -92,6 +107,15 @@ void Report::write(Output& out) {
   for (Document& document : documents_) document.finish(envelope);
   envelope.end_array().end_line();
   out.write(kPageAfter);
+}
+
+void Report::save(const std::string& path, const std::vector<std::string>& inputs) {
+  Output out = Output::file(path, inputs);
+  if (out.descriptor() != STDOUT_FILENO && holds_something_else(path)) {
+    throw Error(path + ": it exists and is not an HTML page, so it is left as it is; choose another name");
+  }
+  write(out);
+  out.finish();
 }
 
 }  // namespace spent::views::html

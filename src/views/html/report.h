@@ -55,6 +55,8 @@ class Report {
 
   /// Once only.
   void write(Output& out);
+  /// Writes it to a file, which must be none of `inputs`, nor any other that is plainly not a page.
+  void save(const std::string& path, const std::vector<std::string>& inputs);
 
  private:
   std::deque<Document> documents_;

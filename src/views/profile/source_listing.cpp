@@ -91,6 +91,8 @@ class Listing {
 
     std::size_t next = 1;
     const auto print_through = [&](std::size_t first, std::size_t last) {
+      if (first == next + 1 && next <= lines.size())
+        first = next;  // The mark of a gap would take as much room.
       if (first > next && next > 1 && source)
         out_.print("{}\n",
                    terminal_.paint(Style::dim, fmt::format("{:>{}}", "⋮", price_headings_.size() + 39)));

@@ -24,20 +24,6 @@ constexpr std::size_t kTopFunctions = 10;
 constexpr std::size_t kTopLines = 5;
 constexpr std::size_t kSparkWidth = 24;
 
-Value rows_value(const Table& table) {
-  Value::Array rows;
-  for (std::size_t row = 0; row < table.size; ++row) {
-    Table::Cells cells = table.row(row);
-    Value::Object object;
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      if (!table.columns[column].key.empty())
-        object.emplace_back(table.columns[column].key, std::move(cells[column]));
-    }
-    rows.emplace_back(std::move(object));
-  }
-  return rows;
-}
-
 void write_summary_json(Output& out, const ProfileSummary& summary, const std::vector<Warning>& warnings) {
   const profile::Profile& profile = summary.profile;
   Summary answer{.kind = "profile",
@@ -57,7 +43,9 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
 }
 
 std::string total_fact(const Metric& metric) {
-  std::string name = metric.name == "alloc" ? "allocated" : metric.name;
+  std::string name = metric.name == "alloc"       ? "allocated"
+                     : metric.name == "heap_peak" ? "peak heap"
+                                                  : metric.name;
   std::ranges::replace(name, '_', ' ');
   const std::string amount = format_quantity(metric.total(), metric.unit);
   if (metric.name == "count") return count_of(metric.total(), "event");
@@ -133,38 +121,51 @@ void print_lines(Output& out, const Terminal& terminal, const ProfileSummary& su
               TableFormat::table, terminal);
 }
 
+/// The outlines go by census, and censuses need not be evenly spaced in time.
+std::string course_heading(const profile::Censuses& censuses) {
+  return fmt::format("{} {} in {}", format_count(static_cast<double>(censuses.times.size())),
+                     censuses.times.size() == 1 ? "census" : "censuses",
+                     format_quantity(censuses.times.back(), unit::kMicroseconds));
+}
+
 void print_bands(Output& out, const Terminal& terminal, const profile::Profile& profile, const Metric& heap) {
   const std::vector<profile::Row> rows = top_rows(profile, heap, Grouping::function, Order::self);
   if (rows.empty()) return;
   const std::size_t width = std::min(kSparkWidth, terminal.width / 4);
   const std::vector<std::vector<double>> outlines = band_outlines(profile, width);
-  std::vector<Table::Cells> cells{{"(whole heap)", heap.total(), 1, sparkline(band_series(profile), width)}};
+  std::vector<Table::Cells> cells{
+      {"(whole heap)", heap.total(), 1, sparkline(band_series(profile), width), {}}};
   for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopFunctions))) {
     cells.push_back({label(profile, row), row.self, share(row.self, heap.total()),
-                     sparkline(outlines[row.function], width)});
+                     sparkline(outlines[row.function], width), shown_place(profile, row.file, row.line)});
   }
   out.put('\n');
-  write_table(
-      out,
-      Table::of({{.heading = "band"},
-                 {.heading = "peak", .unit = heap.unit},
-                 {.heading = "%", .unit = std::string(unit::kFraction)},
-                 {.heading = "over " + format_quantity(profile.censuses.times.back(), unit::kMicroseconds),
-                  .style = Style::accent}},
-                std::move(cells)),
-      TableFormat::table, terminal);
+  write_table(out,
+              Table::of({{.heading = "band"},
+                         {.heading = "peak", .unit = heap.unit},
+                         {.heading = "%", .unit = std::string(unit::kFraction)},
+                         {.heading = course_heading(profile.censuses), .style = Style::accent},
+                         {.heading = "at", .drop_order = 1, .style = Style::dim}},
+                        std::move(cells)),
+              TableFormat::table, terminal);
   print_note(out, terminal, "Bands peak at different moments, so their peaks do not add up.");
+}
+
+/// The bands of a heap may have none although the stacks beside them do.
+bool has_lines(const profile::Profile& profile, const Metric& metric) {
+  return metric.adding == Adding::peak ? !top_rows(profile, metric, Grouping::line, Order::self).empty()
+                                       : !profile.symbols.ranges().empty();
 }
 
 std::vector<NextStep> next_steps(const ProfileSummary& summary) {
   const profile::Profile& profile = summary.profile;
   std::string input = summary.arguments;
-  if (!summary.runs.add_up && summary.runs.profiles.size() > 1) input += " --run " + shell_word(profile.name);
+  if (!summary.runs.add_up && !summary.note.empty()) input += " --run " + shell_word(profile.name);
   std::vector<NextStep> steps;
-  if (summary.metric.adding != Adding::peak && profile.tree.size() > 1) {
-    steps.push_back(profile.symbols.ranges().empty()
-                        ? NextStep{"spent tree " + input, "who calls what"}
-                        : NextStep{"spent source " + input, "the code with its cost"});
+  if (has_lines(profile, summary.metric)) {
+    steps.push_back({"spent source " + input, "the code with its cost"});
+  } else if (summary.metric.adding != Adding::peak && profile.tree.size() > 1) {
+    steps.push_back({"spent tree " + input, "who calls what"});
   }
   steps.push_back({"spent report " + summary.arguments + " --open", "all of it, in the browser"});
   return steps;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <spent/profile.h>
 
+#include <map>
 #include <sstream>
 
 #include "base/lines.h"
@@ -56,6 +57,50 @@ TEST(Commands, SourceShowsTheCostBesideTheCode) {
   EXPECT_THAT(shell("spent source rprof/sim-mem-gc-line.out").out,
               testing::ContainsRegex("310 ms +310 ms +34.1% .* 7 +x <- x \\+ sin"));
   EXPECT_THAT(shell("cd / && spent source - < \"$OLDPWD/rprof/recurse.out\"").out, HasSubstr("--source DIR"));
+}
+
+TEST(Commands, SourceMarksAGapOnlyWhereThatSavesRoom) {
+  const Scratch scratch;
+  const std::string path =
+      scratch.write("p", "line profiling: sample.interval=1\n#File 1: a.R\n1#1 \n1#7 \n1#14 \n");
+  shell("seq -f 'code%g' 14 > " + scratch.write("a.R", ""));
+  EXPECT_EQ(shell("spent source " + path + " | grep -oE 'code[0-9]+|⋮' | xargs").out,
+            "code1 code2 code3 code4 code5 code6 code7 code8 code9 ⋮ code12 code13 code14\n");
+}
+
+TEST(Commands, NextStepsCanBePasted) {
+  const Scratch scratch;
+  scratch.write("-it's.out", read_file("rprof/recurse.out"));
+  const std::string here = "cd " + scratch.path().native() + " && ";
+  const std::string options = " --metric samples --hide '^FUN$' --source /usr/share";
+  const Ran pasted = shell(here + "spent" + options + " -- -*.out | grep '^  spent source' | bash");
+  EXPECT_THAT(pasted.out, HasSubstr("recurse.R · samples"));
+  EXPECT_EQ(pasted.out, shell(here + "spent source ./-*.out" + options).out);
+  EXPECT_THAT(shell("spent - < rprof/recurse.out").out, HasSubstr("spent source FILE"));
+}
+
+TEST(Commands, HeapSummaryLeadsToTheLeakingLine) {
+  const std::string summary = shell("COLUMNS=120 spent ../../examples/leak/leak.eventlog").out;
+  EXPECT_THAT(summary, HasSubstr("(Leak.hs:21) keeps growing"));
+  EXPECT_THAT(summary, testing::ContainsRegex("74.6 MiB +57.2% +[^ ]+ +Leak.hs:21\n"));
+  EXPECT_THAT(summary, HasSubstr("spent source "));
+  EXPECT_THAT(shell("spent ../../examples/leak/leak.hp").out, testing::Not(HasSubstr("spent source ")));
+}
+
+TEST(Commands, UsualMistakesGetTheCommandToType) {
+  for (const auto& [arguments, advice] : std::map<std::string, std::string>{
+           {"model.R", "spent record -- Rscript model.R"},
+           {"record -- model.R", "spent record -- Rscript model.R"},
+           {"top ../haskell/Main.hs", "ghc -O -prof -fprof-auto ../haskell/Main.hs"},
+           {"model.out top", "the command comes first: spent top"},
+           {"callers model.out lm", "spent callers lm model.out"},
+           {"callers model.out", "\"model.out\" was taken as NAME"},
+           {"source model.out model.R", "--file model.R"},
+           {"export model.out", "one of pprof, "}}) {
+    const Ran ran = shell("cd ../../examples/r && spent " + arguments);
+    EXPECT_NE(ran.status, 0) << arguments;
+    EXPECT_THAT(ran.err, HasSubstr(advice));
+  }
 }
 
 TEST(Commands, TopShowsEachBandsPeakAndCourse) {

@@ -69,6 +69,16 @@ TEST_F(ReportCommand, WritesNothingWhenItRefuses) {
   EXPECT_EQ(run("ls -A").out, "here.R\np.out\n");
 }
 
+TEST_F(ReportCommand, ReplacesAPageButNoOtherFile) {
+  scratch_.write("q.out", kProfile);
+  for (const std::string command : {"report -o *.out", "diff q.out q.out -o p.out"}) {
+    EXPECT_THAT(run("spent " + command).err, HasSubstr("p.out: it exists and is not an HTML page"));
+  }
+  EXPECT_EQ(page("p.out"), kProfile);
+  EXPECT_EQ(run("touch page && spent report p.out -o page && spent report p.out -o page").status, 0);
+  EXPECT_EQ(run("echo old > a.html && spent report p.out -o a.html && cmp page a.html").status, 0);
+}
+
 TEST_F(ReportCommand, GivesTheSamePageEachTime) {
   EXPECT_EQ(run("spent report p.out --threads 1").status, 0);
   EXPECT_EQ(run("spent report p.out --threads 3 -o -").out, page());
@@ -89,6 +99,14 @@ TEST_F(ReportCommand, TheLibraryWritesTheSamePage) {
   write_report({Document::read_file(input)}, output);
   EXPECT_EQ(run("spent report -o - " + shell_word(input)).out, page("library.html"));
   EXPECT_THAT(error_of([&] { write_report({}, output); }), HasSubstr("at least one"));
+}
+
+TEST_F(ReportCommand, TheLibraryJoinsAKernelLogToItsProgramToo) {
+  const std::string stem = "../../examples/accelerate/segmented";
+  write_report({Document::read_file(stem + ".acc"), Document::read_file(stem + ".log")},
+               scratch_.path() / "report.html");
+  EXPECT_THAT(document_json(), HasSubstr("12500"));  // The foldSeg's kernel, in microseconds.
+  EXPECT_EQ(shell("spent report -o - " + stem + ".{acc,log}").out, page());
 }
 
 TEST(EmbeddedSources, CountsOffsetsAsJavaScriptDoes) {
