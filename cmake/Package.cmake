@@ -15,6 +15,13 @@ set_target_properties(spent_static PROPERTIES
   OUTPUT_NAME spent RUNTIME_OUTPUT_DIRECTORY static LINK_DEPENDS $<TARGET_FILE:spent>)
 install(TARGETS spent_static RUNTIME COMPONENT static_command EXCLUDE_FROM_ALL)
 
+set(linked ${PROJECT_BINARY_DIR}/static/linked.txt)
+set(notices ${PROJECT_BINARY_DIR}/static/third-party-notices.txt)
+target_link_options(spent_static PRIVATE LINKER:--dependency-file=${linked})
+add_custom_command(TARGET spent_static POST_BUILD
+  COMMAND packaging/notices ${linked} ${notices} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+install(FILES ${notices} TYPE DOC COMPONENT notices EXCLUDE_FROM_ALL)
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/PackageContents.cmake)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -6,7 +6,8 @@ deb=$(echo "$build"/packages/spent_*.deb)
 dpkg-deb --extract "$deb" root
 main_job root/usr/bin/spent
 
-for file in man/man1/spent.1 bash-completion/completions/spent zsh/vendor-completions/_spent doc/spent/install.md; do
+for file in man/man1/spent.1 bash-completion/completions/spent zsh/vendor-completions/_spent \
+  doc/spent/{install.md,third-party-notices.txt}; do
   [[ -s root/usr/share/$file ]] || fail "the package lacks $file"
 done
 

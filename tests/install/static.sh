@@ -4,6 +4,11 @@ source tests/install/support.bash
 
 tar -xzf "$build"/packages/spent-*.tar.gz --strip-components=1
 [[ -s share/man/man1/spent.1 ]] || fail "the tarball lacks the manual"
+for holder in libc6-dev libstdc++ libre2-dev libzstd-dev libfmt-dev libcli11-dev rapidjson-dev preact uplot \
+  /usr/share/common-licenses/Apache-2.0; do
+  expect "$holder" grep '^======== ' share/doc/spent/third-party-notices.txt
+done
+expect "$(cat "$checkout/node_modules/preact/LICENSE")" cat share/doc/spent/third-party-notices.txt
 mkdir root
 mv bin/spent root
 cd root
