@@ -124,3 +124,10 @@ test("runs stand side by side, with their spread, their log and their failures",
   await page.getByLabel("Run", { exact: true }).selectOption({ index: 0 });
   await expect(totals(page)).toContainText("100 µs time");
 });
+
+test("a line's statistics count only the events of the metric's layer", async ({ page, open }) => {
+  await open("report", "tests/data/futhark/nested-multicore.json", "#tab=functions");
+  await press(page, "By line");
+  // Of its 14 events, the three tasks take 712, 900 and 1,616 microseconds.
+  expect(await rowsOf(grid(page, "Lines"))).toMatchObject([{ events: 3, mean: 1076, min: 712, max: 1616 }]);
+});

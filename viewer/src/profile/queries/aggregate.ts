@@ -188,9 +188,11 @@ function statisticsBy(stacks: Stacks, metric: Metric, owner: Int32Array): Map<nu
   const statistics = new Map<number, EventStatistics>();
   const [nodes, values] = [sampleNodes(stacks.run), sampleValues(stacks.run, metric)];
   if (!stacks.run.header.holdsEvents || values.length === 0) return statistics;
+  // The first metric times every event. A later one may be of some stacks only, and gives the others 0.
+  const costs = metric.index === 0 ? undefined : stacks.run.numbers(`self.${metric.index}`);
   for (const event of keptSamples(stacks)) {
     const [group, value] = [owner[bearerOf(stacks, nodes[event])], values[event]];
-    if (group === NONE) continue;
+    if (group === NONE || costs?.[nodes[event]] === 0) continue;
     const known = statistics.get(group);
     if (known) addEvents(known, { count: 1, sum: value, minimum: value, maximum: value });
     else statistics.set(group, { count: 1, sum: value, minimum: value, maximum: value });
