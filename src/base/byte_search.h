@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -9,8 +10,14 @@
 #include <emmintrin.h>
 #endif
 
-/// Searches that usually end within a few bytes, where calling memchr costs more than the search.
+/// The program's vector code. Each function has a portable twin, which other processors run.
 namespace spent {
+
+/// With the widest instructions that this processor has.
+std::size_t count_byte(std::string_view text, char byte);
+std::size_t count_byte_portable(std::string_view text, char byte);
+
+// The searches below usually end within a few bytes, where a call costs more than wider vectors save.
 
 constexpr std::size_t find_either_portable(std::string_view text, std::size_t from, char first, char second) {
   while (from < text.size() && text[from] != first && text[from] != second) ++from;
@@ -18,10 +25,17 @@ constexpr std::size_t find_either_portable(std::string_view text, std::size_t fr
 }
 
 #if defined(__SSE2__)
-/// A bit for each of the 16 bytes at `at` that equals `byte`.
+[[gnu::always_inline]] inline __m128i load_16(const char* at) {
+  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+}
+
+/// A bit for each of the 16 bytes.
+[[gnu::always_inline]] inline std::uint32_t equal_bytes(__m128i one, __m128i other) {
+  return static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(one, other)));
+}
+
 [[gnu::always_inline]] inline std::uint32_t matches_in_16(const char* at, char byte) {
-  const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
-  return static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte))));
+  return equal_bytes(load_16(at), _mm_set1_epi8(byte));
 }
 #endif
 
@@ -41,6 +55,42 @@ constexpr std::size_t find_either_portable(std::string_view text, std::size_t fr
 [[gnu::always_inline]] inline std::size_t find_byte(std::string_view text, std::size_t from, char byte) {
   return find_either(text, from, byte, byte);
 }
+
+/// A short text that is looked for again and again, at known places.
+class Prefix {
+ public:
+  static constexpr std::size_t kLongest = 32;
+
+  Prefix() = default;
+  /// An empty or longer text is never found.
+  explicit Prefix(std::string_view text) {
+    if (text.empty() || text.size() > kLongest) return;
+    size_ = text.copy(bytes_.data(), kLongest);
+    beyond_ = static_cast<std::uint32_t>(~std::uint64_t{0} << size_);
+  }
+
+  std::size_t size() const { return size_; }
+
+  [[gnu::always_inline]] bool is_at(std::string_view text, std::size_t at) const {
+#if defined(__SSE2__)
+    if (at + kLongest <= text.size()) {
+      const auto same = [&](std::size_t from) {
+        return equal_bytes(load_16(text.data() + at + from), load_16(bytes_.data() + from));
+      };
+      return (same(0) | same(16) << 16 | beyond_) == UINT32_MAX && size_ > 0;
+    }
+#endif
+    return is_at_portable(text, at);
+  }
+  bool is_at_portable(std::string_view text, std::size_t at) const {
+    return size_ > 0 && text.substr(at).starts_with(std::string_view(bytes_.data(), size_));
+  }
+
+ private:
+  std::array<char, kLongest> bytes_{};
+  std::size_t size_ = 0;
+  std::uint32_t beyond_ = 0;  ///< A bit for each byte past the text's end.
+};
 
 struct WordMarks {
   std::size_t mark;  ///< `end` if the word has none.

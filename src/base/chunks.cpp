@@ -1,60 +1,61 @@
 #include "base/chunks.h"
 
-#include <sched.h>
-
 #include <algorithm>
+#include <array>
 #include <atomic>
-#include <cmath>
+#include <condition_variable>
 #include <cstring>
+#include <deque>
 #include <exception>
-#include <fstream>
 #include <mutex>
-#include <thread>
+#include <utility>
 #include <vector>
 
 #include "base/limits.h"
 #include "base/lines.h"
+#include "base/threads.h"
 
 namespace spent {
 namespace {
 
+struct Chunk {
+  enum class Stage : std::uint8_t { idle, parsing, parsed };
+
+  std::unique_ptr<ChunkWorker> worker;
+  std::string buffer;
+  std::string_view text;
+  std::size_t lines = 0;
+  bool too_long = false;
+  std::exception_ptr failure;
+  Stage stage = Stage::idle;
+};
+
+/// A thread has a second chunk to go on with while its first waits to be merged.
+using Lane = std::array<Chunk, 2>;
+
+/// No thread waits for its turn to merge: whichever finds the oldest chunk parsed merges all that are
+/// ready. So where merging is the slower half it stays on one core, with its tables in that core's cache.
 class ChunkPipeline {
  public:
   ChunkPipeline(Input& input, const ChunkOptions& options) : input_(input), options_(options) {}
 
-  /// Takes one chunk through reading, parsing and merging; false when there was none left.
-  bool step(ChunkWorker& worker, std::string& buffer) {
+  /// Reads and parses one chunk, and merges what can be; false when there is none left.
+  bool step(Lane& lane) {
+    Chunk& chunk = idle_chunk(lane);
     std::unique_lock reading(read_mutex_);
     if (ended_) return false;
-    const std::uint32_t turn = next_turn_++;
-    std::string_view text;
-    std::exception_ptr failure;
-    bool too_long = false;
+    enqueue(chunk);
     try {
-      text = read_chunk(buffer, too_long);
+      chunk.text = read_chunk(chunk.buffer, chunk.too_long);
       reading.unlock();
-      if (!text.empty()) worker.parse(text);
+      chunk.lines = count_newlines(chunk.text);
+      if (!chunk.text.empty()) chunk.worker->parse(chunk.text);
     } catch (...) {
-      failure = std::current_exception();
+      chunk.failure = std::current_exception();
       ended_ = true;
     }
     if (reading.owns_lock()) reading.unlock();
-    const std::size_t lines = count_newlines(text);
-
-    for (std::uint32_t now = merged_; now != turn; now = merged_) merged_.wait(now);
-    if (!error_) {
-      try {
-        if (failure) std::rethrow_exception(failure);
-        if (too_long) refuse_long_line(input_, line_);
-        if (!text.empty()) worker.merge(line_);
-        line_ += lines;
-      } catch (...) {
-        error_ = std::current_exception();
-        ended_ = true;
-      }
-    }
-    ++merged_;
-    merged_.notify_all();
+    hand_in(chunk);
     return !ended_;
   }
 
@@ -63,6 +64,47 @@ class ChunkPipeline {
   }
 
  private:
+  Chunk& idle_chunk(Lane& lane) {
+    const auto find = [&] { return std::ranges::find(lane, Chunk::Stage::idle, &Chunk::stage); };
+    std::unique_lock queueing(queue_mutex_);
+    merged_.wait(queueing, [&] { return find() != lane.end(); });
+    return *find();
+  }
+
+  void enqueue(Chunk& chunk) {
+    const std::lock_guard queueing(queue_mutex_);
+    queue_.push_back(&chunk);
+    chunk.stage = Chunk::Stage::parsing;
+  }
+
+  void hand_in(Chunk& chunk) {
+    std::unique_lock queueing(queue_mutex_);
+    chunk.stage = Chunk::Stage::parsed;
+    // An older chunk is still being parsed or merged, by a thread that will come to this one.
+    if (queue_.front() != &chunk) return;
+    while (!queue_.empty() && queue_.front()->stage == Chunk::Stage::parsed) {
+      Chunk& oldest = *queue_.front();
+      queueing.unlock();
+      if (!error_) merge(oldest);
+      queueing.lock();
+      oldest.stage = Chunk::Stage::idle;
+      queue_.pop_front();
+      merged_.notify_all();
+    }
+  }
+
+  void merge(const Chunk& chunk) {
+    try {
+      if (chunk.failure) std::rethrow_exception(chunk.failure);
+      if (chunk.too_long) refuse_long_line(input_, line_);
+      if (!chunk.text.empty()) chunk.worker->merge(line_);
+      line_ += chunk.lines;
+    } catch (...) {
+      error_ = std::current_exception();
+      ended_ = true;
+    }
+  }
+
   std::string_view read_chunk(std::string& buffer, bool& too_long) {
     std::size_t filled = carried_.size();
     if (buffer.size() < filled) buffer.resize(filled);
@@ -95,27 +137,17 @@ class ChunkPipeline {
 
   std::mutex read_mutex_;
   std::string carried_;
-  std::uint32_t next_turn_ = 0;
 
-  // Only the thread whose turn equals merged_ touches the two after it.
-  std::atomic<std::uint32_t> merged_ = 0;
+  std::mutex queue_mutex_;    ///< Also guards each chunk's stage.
+  std::deque<Chunk*> queue_;  ///< Read and not yet merged, oldest first.
+  std::condition_variable merged_;
+
+  // Only the thread that is merging touches these.
   std::uint64_t line_ = input_.first_line();
   std::exception_ptr error_;
 };
 
 }  // namespace
-
-unsigned available_cores() {
-  cpu_set_t allowed;
-  unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                       : std::thread::hardware_concurrency();
-  double quota = 0;
-  double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, static_cast<unsigned>(std::ceil(quota / period)));
-  }
-  return std::max(cores, 1U);
-}
 
 std::size_t whole_lines(std::string_view text) {
   const void* last = text.empty() ? nullptr : memrchr(text.data(), '\n', text.size());
@@ -127,24 +159,20 @@ void map_chunks(Input& input, const ChunkOptions& options,
   // Reading and merging are serial, so more threads than this would only wait.
   constexpr unsigned kUsefulThreads = 16;
   ChunkPipeline pipeline(input, options);
-  const auto drain = [&pipeline](const std::unique_ptr<ChunkWorker>& worker, std::string buffer) {
-    while (pipeline.step(*worker, buffer)) {
-    }
-  };
-  const std::unique_ptr<ChunkWorker> worker = make_worker();
-  std::string buffer;
+  std::vector<Lane> lanes(std::clamp(options.threads, 1U, kUsefulThreads));
+  lanes.front().front().worker = make_worker();
   // The first chunk goes alone: a small file needs no thread.
-  if (pipeline.step(*worker, buffer)) {
+  if (pipeline.step(lanes.front())) {
     // All are made before any runs, so that making one may read what merging changes.
-    std::vector<std::unique_ptr<ChunkWorker>> others(std::clamp(options.threads, 1U, kUsefulThreads) - 1);
-    std::ranges::generate(others, make_worker);
-    std::vector<std::jthread> threads;
-    try {
-      for (const auto& other : others) threads.emplace_back(drain, std::cref(other), std::string());
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-      // At a limit on threads, go on with fewer.
+    for (Lane& lane : lanes) {
+      for (Chunk& chunk : lane) {
+        if (!chunk.worker) chunk.worker = make_worker();
+      }
     }
-    drain(worker, std::move(buffer));
+    in_parallel(lanes.size(), options.threads, [&](std::size_t lane) {
+      while (pipeline.step(lanes[lane])) {
+      }
+    });
   }
   pipeline.rethrow();
 }

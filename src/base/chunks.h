@@ -9,9 +9,6 @@
 
 namespace spent {
 
-/// The cores that this process may use, by its affinity mask and its cgroup's quota.
-unsigned available_cores();
-
 /// The length of `text` up to and including its last LF; 0 if it has none.
 std::size_t whole_lines(std::string_view text);
 
@@ -24,14 +21,15 @@ struct ChunkOptions {
   bool live = false;
 };
 
-/// One thread's part in map_chunks. It keeps its buffers and caches from chunk to chunk.
+/// Takes one chunk at a time through map_chunks. It keeps its buffers and caches from chunk to chunk.
 class ChunkWorker {
  public:
   virtual ~ChunkWorker() = default;
   /// Runs beside other workers, so it touches nothing shared. `text` stays valid through merge(). Only
   /// the input's last chunk can end in the middle of a record.
   virtual void parse(std::string_view text) = 0;
-  /// Adds what parse() found to the shared result. Runs alone, in the order of the input.
+  /// Adds what parse() found to the shared result. Runs alone, in the order of the input, and perhaps on
+  /// another thread.
   virtual void merge(std::uint64_t first_line) = 0;
 };
 

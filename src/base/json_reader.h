@@ -14,22 +14,29 @@ namespace spent {
 /// In {"a": [{"b": 1}]} the 1 has depth 3 and the keys "a", "", "b".
 class JsonPath {
  public:
-  std::size_t depth() const { return depth_; }
-  std::string_view operator[](std::size_t level) const { return level < depth_ ? keys_[level] : kNone; }
-  /// The innermost key, or the one `up` levels outside it.
-  std::string_view key(std::size_t up = 0) const { return up < depth_ ? keys_[depth_ - 1 - up] : kNone; }
-
-  void push() {
-    if (depth_ == keys_.size()) keys_.emplace_back();
-    keys_[depth_++].clear();
+  std::size_t depth() const { return starts_.size(); }
+  std::string_view operator[](std::size_t level) const {
+    if (level >= depth()) return {};
+    return {keys_.data() + starts_[level], keys_.data() + (level + 1 < depth() ? starts_[level + 1] : end_)};
   }
-  void pop() { --depth_; }
-  void set_key(std::string_view key) { keys_[depth_ - 1].assign(key); }
+  /// The innermost key, or the one `up` levels outside it.
+  std::string_view key(std::size_t up = 0) const { return (*this)[depth() - 1 - up]; }
+
+  void push() { starts_.push_back(end_); }
+  void pop() {
+    end_ = starts_.back();
+    starts_.pop_back();
+  }
+  void set_key(std::string_view key) {
+    end_ = starts_.back() + key.size();
+    if (end_ > keys_.size()) keys_.resize(2 * end_);
+    key.copy(keys_.data() + starts_.back(), key.size());
+  }
 
  private:
-  static inline const std::string kNone;
-  std::vector<std::string> keys_;
-  std::size_t depth_ = 0;
+  std::string keys_;  ///< One after another, up to end_.
+  std::vector<std::size_t> starts_;
+  std::size_t end_ = 0;
 };
 
 /// Receives a JSON text value by value. A container's own path is given at both its ends. Nulls are skipped.

@@ -4,18 +4,14 @@
 
 #include <cstring>
 
+#include "base/byte_search.h"
 #include "base/chunks.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 
 namespace spent {
 
-// The C library picks memchr's vector instructions at run time.
-std::size_t count_newlines(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
-  return count;
-}
+std::size_t count_newlines(std::string_view text) { return count_byte(text, '\n'); }
 
 void refuse_long_line(const Input& input, std::uint64_t line) {
   throw Error(describe({fmt::format("a line or record is beyond the limit of {} MiB; is this the right file?",

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 /// Words and numbers in ASCII text, without allocating. take_* consume the front of their argument, and
 /// leave it alone when they fail; parse_* need all of theirs to match.
@@ -29,8 +32,14 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+/// A few instructions when `word` is a literal, where == calls memcmp.
+[[gnu::always_inline]] constexpr bool is_word(std::string_view text, std::string_view word) {
+  return text.size() == word.size() &&
+         (word.empty() || __builtin_memcmp(text.data(), word.data(), word.size()) == 0);
+}
+
+[[gnu::always_inline]] constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (text.size() < prefix.size() || !is_word({text.data(), prefix.size()}, prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
 }
@@ -63,19 +72,55 @@ constexpr std::string_view take_last_word(std::string_view& text) {
   return word;
 }
 
+struct Digits {
+  std::uint64_t value = 0;
+  std::size_t count = 0;
+
+  /// Whether there are some, and too few to overflow the type.
+  template <class Integer = std::uint64_t>
+  bool fit() const {
+    return count > 0 && count <= std::numeric_limits<Integer>::digits10;
+  }
+};
+
+/// The digits that eight bytes start with, found and added up in one word, with no branch to mispredict.
+[[gnu::always_inline]] inline Digits leading_digits_of_eight(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
+  word ^= 0x3030303030303030;
+  const std::uint64_t above_nine = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
+  const std::size_t count = static_cast<std::size_t>(std::countr_zero(above_nine)) / 8;
+  if (count == 0) return {};
+  word <<= 64 - 8 * count;
+  word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+  word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+  return {(word * 10000 + (word >> 32)) & 0xFFFFFFFF, count};
+}
+
+[[gnu::always_inline]] inline Digits leading_digits(std::string_view text) {
+  Digits digits;
+  if (text.size() >= 8) {
+    digits = leading_digits_of_eight(text.data());
+    if (digits.count < 8) return digits;
+  }
+  for (; digits.count < text.size() && is_digit(text[digits.count]); ++digits.count)
+    digits.value = digits.value * 10 + static_cast<std::uint64_t>(text[digits.count] - '0');
+  return digits;
+}
+
 /// Fails when the number does not fit the type.
 template <class Integer = std::uint64_t>
 [[gnu::always_inline]] inline std::optional<Integer> take_integer(std::string_view& text, int base = 10) {
-  Integer value{};
   if (base == 10) {  // Most numbers are too short to overflow, and need none of from_chars' checks.
-    const std::size_t safe = std::min<std::size_t>(text.size(), std::numeric_limits<Integer>::digits10);
-    std::size_t length = 0;
-    for (; length < safe && is_digit(text[length]); ++length) value = value * 10 + (text[length] - '0');
-    if (length > 0 && (length == text.size() || !is_digit(text[length]))) {
-      text.remove_prefix(length);
-      return value;
+    const Digits digits = leading_digits(text);
+    if (digits.count == 0 && std::is_unsigned_v<Integer>) return std::nullopt;
+    if (digits.fit<Integer>()) {
+      text.remove_prefix(digits.count);
+      return static_cast<Integer>(digits.value);
     }
   }
+  Integer value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
   if (error != std::errc{}) return std::nullopt;
   text.remove_prefix(static_cast<std::size_t>(end - text.data()));

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/hash/hash.h>
+#include <absl/strings/string_view.h>
 
 #include <cstdint>
-#include <deque>
-#include <string>
+#include <memory>
+#include <span>
 #include <string_view>
+#include <vector>
 
 namespace spent {
 
@@ -16,14 +19,18 @@ struct TextHash {
   }
 };
 
+/// 2^64 over the golden ratio: multiplying by it spreads a number's bits upwards.
+constexpr std::uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
+
+/// For keys that hold their own `hash`, so that a table grows without reading what they stand for.
+struct StoredHash {
+  std::size_t operator()(const auto& key) const { return key.hash * kHashMultiplier >> 16; }
+};
+
 /// Stores each distinct string once, byte for byte, and numbers them from 0 in order of arrival.
-/// Views into it stay valid as it grows and when it is moved.
+/// Views into it stay valid as it grows and when it is moved, and no two start at the same address.
 class StringPool {
  public:
-  StringPool() = default;
-  StringPool(StringPool&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque allocates.
-  StringPool& operator=(StringPool&&) = default;
-
   /// A string not seen before gets the number size().
   std::uint32_t intern(std::string_view text);
   /// The stored copy of `text`, mended to UTF-8.
@@ -33,8 +40,20 @@ class StringPool {
   std::size_t size() const { return strings_.size(); }
 
  private:
-  std::deque<std::string> strings_;
-  absl::flat_hash_map<std::string_view, std::uint32_t, TextHash> index_;
+  struct Key {
+    std::string_view text;
+    std::uint32_t hash;
+    std::uint32_t number;
+
+    bool operator==(const Key& other) const { return hash == other.hash && text == other.text; }
+  };
+
+  std::string_view copy(std::string_view text);
+
+  std::vector<std::unique_ptr<char[]>> blocks_;
+  std::span<char> room_;  ///< What is left of the last block.
+  std::vector<std::string_view> strings_;
+  absl::flat_hash_set<Key, StoredHash> index_;
 };
 
 }  // namespace spent

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/chunks.h"
+#include "base/threads.h"
 #include "formats/detect.h"
 #include "formats/recording/manifest.h"
 #include "formats/recording/recording.h"

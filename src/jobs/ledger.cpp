@@ -3,20 +3,18 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
 
+#include "base/name_pool.h"
 #include "jobs/amount.h"
-#include "jobs/name_pool.h"
 
 namespace spent::jobs {
 namespace {
 
-/// A run's place in the ledger, with the hash of its identity: growing the set then reads no job.
+constexpr int kCacheBits = 13;
+
+/// A run's place in the ledger, with the hash of its identity.
 struct RunSlot {
   std::uint32_t index;
   std::uint32_t hash;
-};
-
-struct RunHash {
-  std::size_t operator()(RunSlot slot) const { return slot.hash * kHashMultiplier >> 16; }
 };
 
 auto identity_of(const Job& job) { return std::tuple(*job.number, job.id_rest, job.cluster, *job.start); }
@@ -38,10 +36,10 @@ struct SameRun {
 }  // namespace
 
 struct Ledger::Tables {
-  explicit Tables(const Ledger& ledger) : runs(0, RunHash{}, SameRun{&ledger}) {}
+  explicit Tables(const Ledger& ledger) : runs(0, StoredHash{}, SameRun{&ledger}) {}
 
-  NamePool names;
-  absl::flat_hash_set<RunSlot, RunHash, SameRun> runs;
+  NamePool names{kCacheBits};
+  absl::flat_hash_set<RunSlot, StoredHash, SameRun> runs;
 };
 
 Ledger::Ledger(Calendar calendar)
@@ -64,20 +62,21 @@ std::size_t Ledger::add(const JobTexts& texts, const Job& figures) {
 }
 
 void Ledger::set_texts(const JobTexts& texts, Job& job) {
+  NamePool& names = tables_->names;
   std::string_view rest = texts.id;
   job.number = rest.starts_with('0') ? Known<std::uint64_t>() : take_amount(rest);
-  job.id_rest = tables_->names.intern(job.number ? rest : texts.id);
-  job.cluster = tables_->names.intern(texts.cluster);
-  job.user = tables_->names.intern(texts.user);
-  job.group = tables_->names.intern(texts.group);
-  job.account = tables_->names.intern(texts.account);
-  job.queue = tables_->names.intern(texts.queue);
-  job.name = tables_->names.intern(texts.name);
-  job.hosts = tables_->names.intern(texts.hosts);
-  job.other = tables_->names.intern(texts.other);
+  job.id_rest = Name{names.intern(job.number ? rest : texts.id)};
+  job.cluster = Name{names.intern(texts.cluster)};
+  job.user = Name{names.intern(texts.user)};
+  job.group = Name{names.intern(texts.group)};
+  job.account = Name{names.intern(texts.account)};
+  job.queue = Name{names.intern(texts.queue)};
+  job.name = Name{names.intern(texts.name)};
+  job.hosts = Name{names.intern(texts.hosts)};
+  job.other = Name{names.intern(texts.other)};
 }
 
-std::string_view Ledger::text(Name name) const { return tables_->names[name]; }
+std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }
 
 std::size_t Ledger::name_count() const { return tables_->names.size(); }
 

@@ -4,7 +4,8 @@
 
 namespace spent::jobs {
 
-void Usage::add(const Job& job, double share) {
+// Flattened, since an optional that is passed to a function goes through memory.
+[[gnu::flatten]] void Usage::add(const Job& job, double share) {
   const std::optional<double> held = job.core_seconds();
   ++jobs;
   wall_seconds += job.wall_seconds * share;

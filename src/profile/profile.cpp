@@ -24,6 +24,16 @@ void check_depth(const StackTree& tree) {
   }
 }
 
+void fit_columns(Profile& profile) {
+  const std::size_t nodes = profile.tree.size();
+  profile.tree.trim();
+  for (Metric& metric : profile.metrics) {
+    fit(metric.self, nodes);
+    if (!metric.stated.node_totals.empty()) fit(metric.stated.node_totals, nodes);
+  }
+  if (!profile.node_numbers.empty()) fit(profile.node_numbers, nodes);
+}
+
 void take_peaks(const Censuses& censuses, Metric& metric) {
   std::ranges::fill(metric.self, 0);
   double peak = 0;
@@ -42,6 +52,11 @@ void take_peaks(const Censuses& censuses, Metric& metric) {
 
 }  // namespace
 
+void SampleValues::start_varying(double value) {
+  values_.assign(size_, first_);
+  values_.push_back(value);
+}
+
 double Metric::total() const {
   return stated.total ? *stated.total : std::accumulate(self.begin(), self.end(), 0.0);
 }
@@ -52,6 +67,7 @@ std::size_t Profile::add_metric(std::string metric_name, std::string_view unit, 
 }
 
 void Profile::add_time_metric(std::size_t samples, double interval_microseconds) {
+  fit_columns(*this);  // So that the new column takes the place of their slack.
   sample_metric = samples;
   default_metric = add_metric("time", unit::kMicroseconds);
   const Metric& counted = metrics[samples];
@@ -66,12 +82,10 @@ void Profile::add_time_metric(std::size_t samples, double interval_microseconds)
 void Profile::finish() {
   check_depth(tree);
   if (metrics.empty()) throw Error("the profile measures nothing: it has no metric");
+  fit_columns(*this);
   for (Metric& each : metrics) {
-    each.self.resize(tree.size());
-    if (!each.stated.node_totals.empty()) each.stated.node_totals.resize(tree.size());
     if (each.adding == Adding::peak) take_peaks(censuses, each);
   }
-  if (!node_numbers.empty()) node_numbers.resize(tree.size());
 }
 
 const Metric* Profile::find_metric(std::string_view metric_name) const {

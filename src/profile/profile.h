@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/columns.h"
 #include "base/value.h"
 #include "profile/stack_tree.h"
 #include "profile/symbols.h"
@@ -19,10 +20,12 @@ namespace spent::profile {
 class SampleValues {
  public:
   void push_back(double value) {
-    if (size_ == 0) first_ = value;
-    if (!values_.empty() || value != first_) {
-      if (values_.empty()) values_.assign(size_, first_);
+    if (!values_.empty()) {
       values_.push_back(value);
+    } else if (size_ == 0) {
+      first_ = value;
+    } else if (value != first_) {
+      start_varying(value);
     }
     ++size_;
   }
@@ -32,6 +35,8 @@ class SampleValues {
   bool constant() const { return values_.empty(); }
 
  private:
+  void start_varying(double value);
+
   std::vector<double> values_;
   double first_ = 0;
   std::size_t size_ = 0;
@@ -76,10 +81,7 @@ struct Metric {
   SampleValues per_sample;   ///< For each entry of the timeline, or empty.
   Stated stated;
 
-  void add(NodeId node, double value) {
-    while (node >= self.size()) self.push_back(0);  // Nodes mostly come one by one, and resize() is a call.
-    self[node] += value;
-  }
+  void add(NodeId node, double value) { item_at(self, node) += value; }
   double total() const;
 };
 
@@ -156,7 +158,7 @@ struct Profile {
   void add_sample(NodeId node, std::span<const double> values) {
     timeline.nodes.push_back(node);
     for (std::size_t index = 0; index < values.size(); ++index) {
-      metrics[index].add(node, values[index]);
+      if (values[index] != 0) metrics[index].add(node, values[index]);
       metrics[index].per_sample.push_back(values[index]);
     }
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/columns.h"
 #include "profile/symbols.h"
 
 namespace spent::profile {
@@ -28,9 +29,19 @@ class StackTree {
   }
   /// Always a new node, and one that child() may not find: for files that hold a tree already.
   NodeId append(NodeId parent, FrameId frame) {
-    parents_.push_back(parent);
-    frames_.push_back(frame);
+    append_to(parents_, parent);
+    append_to(frames_, frame);
     return NodeId(size() - 1);
+  }
+  /// For a file that names the frame of an appended node only later.
+  void set_frame(NodeId node, FrameId frame) { frames_[node] = frame; }
+  void remove_last_appended() {
+    parents_.pop_back();
+    frames_.pop_back();
+  }
+  void trim() {
+    fit(parents_, size());
+    fit(frames_, size());
   }
 
   std::size_t size() const { return parents_.size(); }
@@ -44,10 +55,28 @@ class StackTree {
   absl::flat_hash_map<std::uint64_t, NodeId> children_;
 };
 
+/// Whether each node's descendants directly follow it, as in a file that holds a tree.
+inline bool is_depth_first(const std::vector<NodeId>& parents) {
+  for (std::size_t node = 1; node < parents.size(); ++node) {
+    NodeId open(node - 1);
+    while (open > parents[node]) open = parents[open];
+    if (open != parents[node]) return false;
+  }
+  return true;
+}
+
 /// Visits a tree depth first, children in index order, without recursion. Node 0 is the root and is not
 /// visited; a parent must come before its children.
 template <class Enter, class Leave>
 void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
+  if (is_depth_first(parents)) {
+    for (std::size_t node = 1; node < parents.size(); ++node) {
+      enter(NodeId(node));
+      const NodeId next_parent = node + 1 < parents.size() ? parents[node + 1] : kRoot;
+      for (NodeId open(node); open != next_parent; open = parents[open]) leave(open);
+    }
+    return;
+  }
   std::vector<NodeId> first_child(parents.size());
   std::vector<NodeId> next_sibling(parents.size());
   for (std::size_t node = parents.size(); node-- > 1;) {

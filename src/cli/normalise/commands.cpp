@@ -5,8 +5,9 @@
 #include <csignal>
 #include <filesystem>
 
-#include "base/chunks.h"
 #include "base/diagnostics.h"
+#include "base/input.h"
+#include "base/threads.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/normalise/log_source.h"

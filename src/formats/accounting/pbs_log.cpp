@@ -56,7 +56,7 @@ class LogWorker : public ChunkWorker {
  public:
   LogWorker(Reading& reading, Dialect dialect) : reading_(reading), dialect_(dialect) {}
 
-  void parse(std::string_view text) override {
+  [[gnu::flatten]] void parse(std::string_view text) override {
     runs_.clear();
     problems_.clear();
     made_.clear();
@@ -92,6 +92,10 @@ class LogWorker : public ChunkWorker {
 
   void parse_line(std::string_view line) {
     if (const auto record = parse_record(line)) return parse_run(*record);
+    parse_wrapped_line(line);
+  }
+
+  [[gnu::noinline]] void parse_wrapped_line(std::string_view line) {
     if (auto message = json_message(line)) {
       const auto record = find_record(messages_.emplace_back(std::move(*message)));
       if (record) parse_run(*record);
@@ -105,7 +109,7 @@ class LogWorker : public ChunkWorker {
   void parse_run(const Record& record) {
     if (record.type != 'E' && record.type != 'R') return;
     const std::size_t other_at = made_.size();
-    const RunFields fields = read_run_fields(record.text, made_);
+    const RunFields fields = field_reader_.read(record.text, made_);
     // Only PBS says in an R what the interrupted run used.
     if (record.type == 'R' && !is_present(fields.start)) return;
     const std::size_t hosts_at = made_.size();
@@ -124,13 +128,14 @@ class LogWorker : public ChunkWorker {
                                .account = fields.account,
                                .queue = fields.queue,
                                .name = fields.jobname};
-    runs_.push_back({job, texts, other_at, hosts_at, made_.size()});
+    runs_.emplace_back(job, texts, other_at, hosts_at, made_.size());
   }
 
   void reject(std::string problem) { problems_.push_back({lines_, std::move(problem)}); }
 
   Reading& reading_;
   Dialect dialect_;
+  RunFieldReader field_reader_;
   RunReader run_reader_;
   std::vector<Run> runs_;
   std::vector<Problem> problems_;

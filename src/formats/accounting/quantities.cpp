@@ -52,9 +52,9 @@ jobs::Known<double> parse_duration(std::string_view text) {
     const Amount part = take_amount(text);
     if (!part || count == parts.size()) return std::nullopt;
     parts[count++] = static_cast<double>(*part);
-    if (count == 1 && take_literal(text, "-")) {
+    if (count == 1 && take_prefix(text, "-")) {
       has_days = true;
-    } else if (!take_literal(text, ":")) {
+    } else if (!take_prefix(text, ":")) {
       break;
     }
   }

@@ -48,6 +48,21 @@ class Fields {
     return true;
   }
 
+  /// The key that next() will give; empty at the end.
+  std::string_view key() const { return key_ == text_.size() ? "" : text_.substr(key_, equals_ - key_); }
+
+  /// As next(), but quicker, and only if the value is a plain word followed by `following`, a " key=".
+  [[gnu::always_inline]] bool next_before(const Prefix& following, Field& field) {
+    const std::size_t value = equals_ + 1;
+    if (!following.is_at(text_, word_end_) || is_quote(text_[value]) || follows_dash_l(word_end_ + 1))
+      return false;
+    field = {{text_.data() + key_, equals_ - key_}, {text_.data() + value, word_end_ - value}};
+    key_ = word_end_ + 1;
+    equals_ = word_end_ + following.size() - 1;
+    word_end_ = find_byte(text_, equals_ + 1, ' ');
+    return true;
+  }
+
  private:
   static constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
   static constexpr bool starts_key(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }

@@ -16,11 +16,11 @@ jobs::Known<std::uint32_t> small_count(std::string_view text) { return parse_amo
 void read_amounts(std::string_view amounts, Chunk& chunk) {
   while (!amounts.empty()) {
     std::string_view amount = take_item(amounts, ':');
-    if (take_literal(amount, "ncpus=") || take_literal(amount, "lprocs=")) {
+    if (take_prefix(amount, "ncpus=") || take_prefix(amount, "lprocs=")) {
       chunk.cpus = small_count(amount).optional();
-    } else if (take_literal(amount, "ngpus=") || take_literal(amount, "gpus=")) {
+    } else if (take_prefix(amount, "ngpus=") || take_prefix(amount, "gpus=")) {
       chunk.gpus = small_count(amount).optional();
-    } else if (take_literal(amount, "mem=") || take_literal(amount, "memory=")) {
+    } else if (take_prefix(amount, "mem=") || take_prefix(amount, "memory=")) {
       chunk.memory = amount;
     }
   }
@@ -36,8 +36,8 @@ Chunk counted_chunk(std::string_view text) {
 [[gnu::always_inline]] inline std::optional<SlotRange> take_range(std::string_view& slots) {
   const jobs::Known<std::uint32_t> first = take_amount(slots);
   jobs::Known<std::uint32_t> last = first;
-  if (take_literal(slots, "-")) last = take_amount(slots);
-  if (first && last && *first <= *last && (slots.empty() || take_literal(slots, ","))) {
+  if (take_prefix(slots, "-")) last = take_amount(slots);
+  if (first && last && *first <= *last && (slots.empty() || take_prefix(slots, ","))) {
     return SlotRange{*first, *last};
   }
   slots = {};
@@ -59,9 +59,9 @@ NodeRequest take_node_request(std::string_view& list) {
   request.options = part;
   while (!part.empty()) {
     std::string_view option = take_item(part, ':');
-    if (take_literal(option, "ppn=")) {
+    if (take_prefix(option, "ppn=")) {
       request.ppn = small_count(option).optional();
-    } else if (take_literal(option, "gpus=")) {
+    } else if (take_prefix(option, "gpus=")) {
       request.gpus = small_count(option).optional();
     }
   }
@@ -73,14 +73,14 @@ HostSlots take_host_slots(std::string_view& list) {
   const std::size_t host_end = find_either(list, 0, '/', '+');
   item.host = list.substr(0, host_end);
   list.remove_prefix(host_end);
-  take_literal(list, "/");
+  take_prefix(list, "/");
   const std::size_t slots_end = find_either(list, 0, '*', '+');
   item.slots = list.substr(0, slots_end);
   list.remove_prefix(slots_end);
-  if (take_literal(list, "*")) {
+  if (take_prefix(list, "*")) {
     item.cpus = small_count(take_item(list, '+')).optional();
   } else {
-    take_literal(list, "+");
+    take_prefix(list, "+");
   }
   return item;
 }
@@ -102,7 +102,7 @@ Chunk take_select_chunk(std::string_view& list) { return counted_chunk(take_item
 
 Chunk take_vnode(std::string_view& list) {
   std::string_view text = take_item(list, '+');
-  take_literal(text, "(");
+  take_prefix(text, "(");
   if (text.ends_with(')')) text.remove_suffix(1);
   Chunk chunk;
   chunk.vnode = take_item(text, ':');
@@ -113,7 +113,7 @@ Chunk take_vnode(std::string_view& list) {
 Chunk take_task_request(std::string_view& list) {
   std::string_view request = take_word(list);
   if (request == "-L") request = take_word(list);
-  take_literal(request, "tasks=");
+  take_prefix(request, "tasks=");
   return counted_chunk(request);
 }
 

@@ -27,12 +27,12 @@ Amount sum_over(std::string_view list, Take take, AmountOf amount_of) {
 Amount cpus_of(const Chunk& chunk) { return chunk.cpus; }
 
 std::string_view node_request(const RunFields& fields) {
-  return is_present(fields.requested.nodes) ? fields.requested.nodes : fields.requested.neednodes;
+  return is_present(fields.nodes) ? fields.nodes : fields.neednodes;
 }
 
 /// PBS writes the totals of `select` beside it, so it is needed only where they are missing.
 std::string_view unsummed_select(const RunFields& fields) {
-  return is_present(fields.requested.ncpus) ? std::string_view() : fields.requested.select;
+  return is_present(fields.ncpus) ? std::string_view() : fields.select;
 }
 
 Amount cores_of(const RunFields& fields, Amount slots) {
@@ -40,27 +40,26 @@ Amount cores_of(const RunFields& fields, Amount slots) {
   if (slots) return slots;
   const auto ppn = [](const NodeRequest& part) { return Amount(part.ppn.value_or(1)); };
   if (const Amount cores = sum_over(node_request(fields), take_node_request, ppn)) return cores;
-  if (const Amount procs = parse_amount(fields.requested.procs)) return procs;
-  if (const Amount cpus = parse_amount(fields.requested.ncpus)) return cpus;
-  if (const Amount cpus = sum_over(fields.requested.select, take_select_chunk, cpus_of)) return cpus;
+  if (const Amount procs = parse_amount(fields.procs)) return procs;
+  if (const Amount cpus = parse_amount(fields.ncpus)) return cpus;
+  if (const Amount cpus = sum_over(fields.select, take_select_chunk, cpus_of)) return cpus;
   return sum_over(fields.task_request, take_task_request,
                   [](const Chunk& task) { return Amount(task.cpus.value_or(1)); });
 }
 
 Amount gpus_of(const RunFields& fields) {
   const auto gpus = [](const auto& item) { return Amount(item.gpus); };
-  if (const Amount total = parse_amount(fields.requested.ngpus)) return total;
+  if (const Amount total = parse_amount(fields.ngpus)) return total;
   if (contains(node_request(fields), "gpus="))
     return sum_over(node_request(fields), take_node_request, gpus).value_or(0);
-  if (const Amount total = parse_amount(fields.requested.gpus)) return total;
+  if (const Amount total = parse_amount(fields.gpus)) return total;
   if (const Amount total = sum_over(fields.task_request, take_task_request, gpus)) return total;
   return sum_over(unsummed_select(fields), take_select_chunk, gpus).value_or(0);
 }
 
 Amount requested_memory(const RunFields& fields, Dialect dialect, Amount cores) {
-  if (const Amount total = parse_size(fields.requested.mem, dialect)) return total;
-  if (const Amount each = parse_size(fields.requested.pmem, dialect))
-    return cores ? times(*each, *cores) : Amount();
+  if (const Amount total = parse_size(fields.mem, dialect)) return total;
+  if (const Amount each = parse_size(fields.pmem, dialect)) return cores ? times(*each, *cores) : Amount();
   const auto memory = [dialect](const Chunk& chunk) { return parse_size(chunk.memory, dialect); };
   if (const Amount total = sum_over(fields.task_request, take_task_request, memory)) return total;
   return sum_over(unsummed_select(fields), take_select_chunk, memory);
@@ -108,16 +107,16 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   job.start = instant_of(fields.start);
   job.end = instant_of(fields.end);
   const std::uint32_t elapsed = std::max(job.end.value_or(0), *job.start) - *job.start;
-  job.wall_seconds = jobs::Known<std::uint32_t>(parse_duration(fields.used.walltime)).value_or(elapsed);
-  job.wall_requested_seconds = parse_duration(fields.requested.walltime);
-  job.cpu_seconds = parse_duration(fields.used.cput);
+  job.wall_seconds = jobs::Known<std::uint32_t>(parse_duration(fields.used_walltime)).value_or(elapsed);
+  job.wall_requested_seconds = parse_duration(fields.walltime);
+  job.cpu_seconds = parse_duration(fields.used_cput);
 
   const Amount cores = cores_of(fields, read_hosts(fields.exec_host));
   write_hosts(hosts);
   job.cores = cores;
-  job.nodes = hosts_.empty() ? parse_amount(fields.requested.nodect) : Amount(hosts_.size());
+  job.nodes = hosts_.empty() ? parse_amount(fields.nodect) : Amount(hosts_.size());
   job.gpus = gpus_of(fields);
-  job.mem_used_bytes = parse_size(fields.used.mem, dialect);
+  job.mem_used_bytes = parse_size(fields.used_mem, dialect);
   job.mem_requested_bytes = requested_memory(fields, dialect, cores);
 
   job.exit_code = is_word(fields.exit_status, "0")

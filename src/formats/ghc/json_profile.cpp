@@ -51,13 +51,12 @@ class ProfileVisitor final : public JsonVisitor {
 
   void begin_object(const JsonPath& path) override {
     if (!is_node(path)) return;
-    parents_.push_back(current_);
-    current_ = NodeId(centre_ids().size());
-    centre_ids().push_back(kNoCentre);
+    current_ = profile_.tree.append(current_, profile::FrameId());
+    append_to(centre_ids(), kNoCentre);
   }
 
   void end_object(const JsonPath& path) override {
-    if (is_node(path)) current_ = parents_[current_];
+    if (is_node(path)) current_ = profile_.tree.parent(current_);
     if (path.depth() == 2 && path[0] == "cost_centres") {
       frames_[centre_.id] = add_centre(profile_, centre_.label, centre_.module, centre_.src);
       centre_ = {};
@@ -67,10 +66,10 @@ class ProfileVisitor final : public JsonVisitor {
   void number(const JsonPath& path, double value) override {
     const std::string_view key = path.key();
     if (current_ != profile::kRoot) {
-      if (key == "id") centre_ids()[current_] = to_id(value);
-      if (key == "entries") profile_.metrics[kEntries].add(current_, value);
-      if (key == "ticks") profile_.metrics[kTime].add(current_, value);
-      if (key == "alloc") profile_.metrics[kAlloc].add(current_, value);
+      if (is_word(key, "id")) centre_ids()[current_] = to_id(value);
+      if (is_word(key, "entries")) profile_.metrics[kEntries].add(current_, value);
+      if (is_word(key, "ticks")) profile_.metrics[kTime].add(current_, value);
+      if (is_word(key, "alloc")) profile_.metrics[kAlloc].add(current_, value);
       return;
     }
     if (key == "id") centre_.id = to_id(value);
@@ -93,7 +92,10 @@ class ProfileVisitor final : public JsonVisitor {
   void finish(const JsonEnd& end, Diagnostics& diagnostics) {
     if (end.status == JsonEnd::Status::invalid) diagnostics.fail(end.line, "invalid JSON: " + end.problem);
     const bool cut = end.status == JsonEnd::Status::truncated;
-    if (cut && centre_ids().back() == kNoCentre) centre_ids().pop_back();
+    if (cut && centre_ids().back() == kNoCentre) {
+      centre_ids().pop_back();
+      profile_.tree.remove_last_appended();
+    }
     if (centre_ids().size() == 1) diagnostics.fail(end.line, kNoCosts);
     for (std::size_t node = 1; node < centre_ids().size(); ++node) {
       const auto frame = frames_.find(centre_ids()[node]);
@@ -101,7 +103,7 @@ class ProfileVisitor final : public JsonVisitor {
         diagnostics.fail(
             0, fmt::format("the tree names cost centre {}, which is not listed", centre_ids()[node]));
       }
-      profile_.tree.append(parents_[node], frame->second);
+      profile_.tree.set_frame(NodeId(node), frame->second);
     }
     if (const std::string difference = mismatch(profile_, header_); cut || !difference.empty()) {
       diagnostics.damage(
@@ -119,7 +121,7 @@ class ProfileVisitor final : public JsonVisitor {
     return value >= 0 && value < 0x1p53 ? static_cast<std::int64_t>(value) : kNoCentre;
   }
   static bool is_node(const JsonPath& path) {
-    return path[0] == "profile" && (path.depth() == 1 || path.key(1) == "children");
+    return is_word(path[0], "profile") && (path.depth() == 1 || is_word(path.key(1), "children"));
   }
   std::vector<std::int64_t>& centre_ids() { return profile_.node_numbers; }
 
@@ -135,7 +137,6 @@ class ProfileVisitor final : public JsonVisitor {
   std::string rts_arguments_;
   Centre centre_;
   absl::flat_hash_map<std::int64_t, profile::FrameId> frames_;
-  std::vector<NodeId> parents_{NodeId()};
   NodeId current_ = profile::kRoot;
 };
 

@@ -80,7 +80,7 @@ class TreeAssembler {
     close_from(indent);
     const NodeId node = profile_.tree.append(open_.empty() ? profile::kRoot : open_.back().node, frame);
     open_.push_back({indent, node});
-    profile_.node_numbers.push_back(row.number);
+    append_to(profile_.node_numbers, row.number);
     profile_.metrics[kEntries].add(node, row.entries);
     for (const std::size_t side : {0, 1}) {
       profile::Metric& metric = profile_.metrics[kTime + side];

@@ -42,13 +42,14 @@ struct Memory {
 };
 
 /// ":small:large:nodes:dups:", where the vector heaps count cells of 8 bytes.
-std::optional<Memory> take_memory(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<Memory> take_memory(std::string_view& text) {
   std::string_view rest = text;
   std::array<double, 4> fields{};
   for (double& field : fields) {
-    const auto value = take_prefix(rest, ":") ? take_integer(rest) : std::nullopt;
-    if (!value) return std::nullopt;
-    field = static_cast<double>(*value);
+    const Digits digits = take_prefix(rest, ":") ? leading_digits(rest) : Digits();
+    if (!digits.fit()) return std::nullopt;
+    rest.remove_prefix(digits.count);
+    field = static_cast<double>(digits.value);
   }
   if (!take_prefix(rest, ":")) return std::nullopt;
   text = rest;
@@ -76,6 +77,8 @@ class RprofReader {
     profile_.add_metric("freed", unit::kBytes);
     profile_.add_metric("duplicates", unit::kCount);
   }
+
+  void expect(const CutLine& line) const { stacks_.expect(line.stack); }
 
   void add_line(const CutLine& line, std::uint64_t number) {
     if (open_lines_ > 0) return continue_name(line.text, number);
@@ -220,7 +223,10 @@ class RprofWorker final : public ChunkWorker {
 
   void merge(std::uint64_t first_line) override {
     const std::size_t whole = lines_.size() - (unterminated_ ? 1 : 0);
-    for (std::size_t index = 0; index < whole; ++index) reader_.add_line(lines_[index], first_line + index);
+    for (std::size_t index = 0; index < whole; ++index) {
+      if (constexpr std::size_t kAhead = 6; index + kAhead < whole) reader_.expect(lines_[index + kAhead]);
+      reader_.add_line(lines_[index], first_line + index);
+    }
     if (unterminated_) reader_.add_unterminated_line(lines_.back(), first_line + whole);
   }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/depth.h"
+#include "base/limits.h"
 #include "base/scan.h"
 
 namespace spent::formats::r {
@@ -25,7 +27,7 @@ struct Location {
 };
 
 /// "2#7" and the space after it.
-std::optional<Location> take_location(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<Location> take_location(std::string_view& text) {
   std::string_view rest = text;
   const auto file = take_integer<std::uint32_t>(rest);
   const auto line = file && take_prefix(rest, "#") ? take_integer<std::uint32_t>(rest) : std::nullopt;
@@ -92,13 +94,13 @@ profile::Function function_named(std::string_view name) {
 StackText::StackText(std::string_view stack) : text(trim(stack)), hash(TextHash()(text)) {}
 
 Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
-  const std::pair key(stack.hash, stack.text.size());
-  if (const auto found = known_.find(key); found != known_.end()) return {Status::whole, found->second};
+  if (const auto found = known_.find(stack.hash); found != known_.end())
+    return {Status::whole, found->second};
   if (known_.size() >= kMostKnownStacks) forget_stacks();
   const Parsed parsed = parse_new(stack.text, line);
   if (parsed.status == Status::whole) {
     last_text_ = stack.text;
-    known_.emplace(key, parsed.node);
+    known_.emplace(stack.hash, parsed.node);
   }
   return parsed;
 }
@@ -113,6 +115,7 @@ Stacks::Parsed Stacks::parse_new(std::string_view text, std::uint64_t line) {
     if (text.empty() || (kept > 0 && last_steps_[kept - 1].tail == text.size())) break;
     if (const Status status = take_token(text, tokens_.emplace_back()); status != Status::whole)
       return {status};
+    if (tokens_.size() > limits::kDepth) diagnostics_.fail(line, deep_stack_refusal());
   }
   last_steps_.resize(kept);
   NodeId node = kept == 0 ? profile::kRoot : last_steps_.back().node;
@@ -124,7 +127,7 @@ Stacks::Parsed Stacks::parse_new(std::string_view text, std::uint64_t line) {
 }
 
 FrameId Stacks::frame_for(std::string_view token, std::uint64_t line) {
-  FrameId& known = frames_[absl::string_view(token.data(), token.size())];
+  FrameId& known = item_at(frames_, tokens_seen_.intern(token));
   if (known.valid()) return known;
   profile::Frame frame;
   if (const std::optional<Location> location = take_location(token)) {

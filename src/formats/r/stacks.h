@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "base/name_pool.h"
 #include "profile/profile.h"
 
 namespace spent::formats::r {
@@ -34,11 +35,15 @@ class Stacks {
       : profile_(profile), diagnostics_(diagnostics) {}
 
   Parsed parse(const StackText& stack, std::uint64_t line);
+  /// Says that parse() will soon be asked for this stack.
+  void expect(const StackText& stack) const { known_.prefetch(stack.hash); }
   void declare_file(std::uint32_t number, std::string_view path);
   /// File numbers start again in each run.
   void start_run();
 
  private:
+  static constexpr int kCacheBits = 11;
+
   /// A frame of the stack parsed last, with the length of the text from it to the end.
   struct Step {
     std::size_t tail;
@@ -53,11 +58,12 @@ class Stacks {
   profile::Profile& profile_;
   Diagnostics& diagnostics_;
   absl::flat_hash_map<std::uint32_t, profile::FileId> files_;  ///< Invalid: used but never declared.
-  absl::flat_hash_map<std::string, profile::FrameId> frames_;
+  NamePool tokens_seen_{kCacheBits};
+  std::vector<profile::FrameId> frames_;  ///< For each token seen.
 
-  /// By hash and length, since keeping and comparing the text would double the time. In a full table, the
+  /// By hash, since keeping and comparing the text would double the time. In a full table, the
   /// chance that any two stacks are confused is below one in ten million.
-  absl::flat_hash_map<std::pair<std::size_t, std::size_t>, profile::NodeId> known_;
+  absl::flat_hash_map<std::size_t, profile::NodeId, std::identity> known_;
 
   std::string last_text_;
   std::vector<Step> last_steps_;  ///< Outermost first.

@@ -46,7 +46,7 @@ accounting::Amount bytes_of(std::string_view size, const accounting::Record& rec
 }
 
 jobs::Known<std::int64_t> integer_of(std::string_view text) {
-  const bool negative = accounting::take_literal(text, "-");
+  const bool negative = take_prefix(text, "-");
   const jobs::Known<std::int64_t> size = accounting::parse_amount(text);
   return size && negative ? -*size : size;
 }

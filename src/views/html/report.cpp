@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "base/compression.h"
+#include "base/threads.h"
 #include "views/html/page.h"
 
 namespace spent::views::html {
@@ -28,18 +29,31 @@ bool is_whole(double value) {
   return std::abs(value) <= kLargestWhole && value == static_cast<double>(static_cast<std::int64_t>(value));
 }
 
-/// Zigzag LEB128 of each value, or of its difference from the one before.
-std::string varints(std::span<const double> values, bool differences) {
-  std::string bytes;
-  bytes.reserve(values.size() * 2);
+/// Calls `visit` with each value, or its difference from the one before, with the sign in the lowest bit.
+template <class Visit>
+void for_each_zigzag(std::span<const double> values, bool differences, Visit visit) {
   std::int64_t previous = 0;
   for (const double value : values) {
     const std::int64_t number = static_cast<std::int64_t>(value) - previous;
     if (differences) previous += number;
-    auto rest = static_cast<std::uint64_t>(number < 0 ? -2 * number - 1 : 2 * number);
-    for (; rest >= 0x80; rest >>= 7) bytes.push_back(static_cast<char>(rest | 0x80));
-    bytes.push_back(static_cast<char>(rest));
+    visit(static_cast<std::uint64_t>(number * 2) ^ static_cast<std::uint64_t>(number >> 63));
   }
+}
+
+std::size_t varints_size(std::span<const double> values, bool differences) {
+  std::size_t size = 0;
+  for_each_zigzag(values, differences,
+                  [&](std::uint64_t number) { size += (std::bit_width(number | 1) + 6) / 7; });
+  return size;
+}
+
+/// LEB128.
+std::string varints(std::span<const double> values, bool differences, std::size_t size) {
+  std::string bytes(size, '\0');
+  for_each_zigzag(values, differences, [next = bytes.data()](std::uint64_t rest) mutable {
+    for (; rest >= 0x80; rest >>= 7) *next++ = static_cast<char>(rest | 0x80);
+    *next++ = static_cast<char>(rest);
+  });
   return bytes;
 }
 
@@ -72,49 +86,54 @@ Document::Document(std::string_view kind, std::string_view name) : kind_(kind), 
 }
 
 void Document::add_column(std::string_view name, std::span<const double> values) {
-  const auto add = [&](std::string_view encoding, std::string_view bytes) {
-    columns_.push_back({std::string(name), values.size(), encoding, pack(bytes)});
+  const auto add = [&](std::string_view encoding, std::string bytes) {
+    columns_.push_back({std::string(name), values.size(), encoding, std::move(bytes)});
   };
-  if (!std::all_of(values.begin(), values.end(), is_whole)) {
-    add("doubles", little_endian_doubles(values));
-    return;
-  }
-  const std::string plain = varints(values, false);
-  const std::string differences = varints(values, true);
-  if (differences.size() < plain.size()) {
-    add("differences", differences);
-  } else {
-    add("varints", plain);
-  }
+  if (!std::ranges::all_of(values, [](double value) { return is_whole(value); }))
+    return add("doubles", little_endian_doubles(values));
+  const std::size_t plain = varints_size(values, false);
+  const std::size_t differences = varints_size(values, true);
+  add(differences < plain ? "differences" : "varints",
+      varints(values, differences < plain, std::min(plain, differences)));
 }
 
-void Document::finish(JsonWriter& envelope) {
-  json_.end_object().end_line();
+void Document::write(JsonWriter& envelope) const {
   envelope.begin_object().member("kind", kind_).member("name", absl::Base64Escape(name_));
-  envelope.key("json").text(pack(json_text_.text()));
+  envelope.key("json").text(packed_json_);
   envelope.key("columns").begin_object();
   for (const Column& column : columns_) {
     envelope.key(column.name).begin_object().member("size", column.size).member("encoding", column.encoding);
-    envelope.key("packed").text(column.packed).end_object();
+    envelope.key("packed").text(column.bytes).end_object();
   }
   envelope.end_object().end_object();
 }
 
-void Report::write(Output& out) {
+void Report::write(Output& out, unsigned threads) {
+  std::vector<std::string*> parts;
+  for (Document& document : documents_) {
+    document.json_.end_object().end_line();
+    parts.push_back(&(document.packed_json_ = document.json_text_.text()));
+    for (Document::Column& column : document.columns_) parts.push_back(&column.bytes);
+  }
+  // Largest first, so that the threads finish together.
+  std::ranges::sort(parts, std::greater(), [](const std::string* part) { return part->size(); });
+  in_parallel(parts.size(), threads == 0 ? available_cores() : threads,
+              [&](std::size_t part) { *parts[part] = pack(*parts[part]); });
+
   out.write(kPageBefore);
   JsonWriter envelope(out);
   envelope.begin_array();
-  for (Document& document : documents_) document.finish(envelope);
+  for (const Document& document : documents_) document.write(envelope);
   envelope.end_array().end_line();
   out.write(kPageAfter);
 }
 
-void Report::save(const std::string& path, const std::vector<std::string>& inputs) {
+void Report::save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads) {
   Output out = Output::file(path, inputs);
   if (out.descriptor() != STDOUT_FILENO && holds_something_else(path)) {
     throw Error(path + ": it exists and is not an HTML page, so it is left as it is; choose another name");
   }
-  write(out);
+  write(out, threads);
   out.finish();
 }
 

@@ -35,15 +35,16 @@ class Document {
     std::string name;
     std::size_t size = 0;
     std::string_view encoding;
-    std::string packed;
+    std::string bytes;  ///< Packed only when the report is written, all columns side by side.
   };
 
-  void finish(JsonWriter& envelope);
+  void write(JsonWriter& envelope) const;
 
   std::string kind_;
   std::string name_;
   Output json_text_;
   JsonWriter json_{json_text_};
+  std::string packed_json_;
   std::vector<Column> columns_;
 };
 
@@ -53,10 +54,10 @@ class Report {
   Document& add(std::string_view kind, std::string_view name) { return documents_.emplace_back(kind, name); }
   std::size_t size() const { return documents_.size(); }
 
-  /// Once only.
-  void write(Output& out);
+  /// Once only. 0 threads means one for each core.
+  void write(Output& out, unsigned threads = 0);
   /// Writes it to a file, which must be none of `inputs`, nor any other that is plainly not a page.
-  void save(const std::string& path, const std::vector<std::string>& inputs);
+  void save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads);
 
  private:
   std::deque<Document> documents_;

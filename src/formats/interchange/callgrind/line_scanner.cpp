@@ -27,25 +27,56 @@ bool parse_source_line(std::string_view word, Line& line) {
 }  // namespace
 
 void LineScanner::scan(std::string_view text, const Layout& layout) {
+  if (recent_.empty() || layout != layout_) recent_.assign(std::size_t{1} << kRecentBits, {});
+  layout_ = layout;
   lines_.clear();
   counts_.clear();
+  // A cost line that follows another cannot be that of a call, so more of its source line can join it.
+  std::size_t cost_lines_in_a_row = 0;
   std::uint32_t offset = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1, ++offset) {
     end = find_byte(text, start, '\n');
-    Line line{.text = trim(text.substr(start, end - start)), .offset = offset};
-    if (line.text.empty() || line.text.front() == '#') continue;
-    line.has_costs = starts_position(line.text.front()) && parse_costs(line.text, layout, line);
+    const std::string_view raw(text.data() + start, end - start);
     // The last line may have been cut, so it stays apart.
-    if (end == text.size() || !add_to_previous(line)) lines_.push_back(line);
+    const bool may_join = cost_lines_in_a_row >= 2 && end < text.size();
+    if (const Recent* known = recall(raw)) {
+      ++cost_lines_in_a_row;
+      if (may_join && known->same_source_line && lines_.back().count_size == 1) {
+        counts_[lines_.back().first_count] += known->count;
+        continue;
+      }
+      lines_.emplace_back(raw, offset, true, known->relative, known->source_line, count_index(), 1);
+      counts_.push_back(known->count);
+    } else if (Line line{.text = trim(raw), .offset = offset};
+               !line.text.empty() && line.text.front() != '#') {
+      line.has_costs = starts_position(line.text.front()) && parse_costs(line.text, line);
+      cost_lines_in_a_row = line.has_costs ? cost_lines_in_a_row + 1 : 0;
+      if (line.has_costs) remember(raw, line);
+      if (!line.has_costs || !may_join || !add_to_previous(line)) lines_.push_back(line);
+    }
   }
 }
 
-inline bool LineScanner::parse_costs(std::string_view text, const Layout& layout, Line& line) {
-  for (std::size_t column = 0; column < layout.positions; ++column) {
+inline const LineScanner::Recent* LineScanner::recall(std::string_view text) const {
+  if (text.empty() || text.size() > ShortText::kWhole) return nullptr;
+  const ShortText bytes(text);
+  const Recent& recent = recent_[bytes.slot(kRecentBits)];
+  return recent.text == bytes ? &recent : nullptr;
+}
+
+inline void LineScanner::remember(std::string_view text, const Line& line) {
+  if (text.size() > ShortText::kWhole || line.count_size != 1) return;
+  const ShortText bytes(text);
+  recent_[bytes.slot(kRecentBits)] = {bytes, line.relative, line.relative && line.source_line == 0,
+                                      line.source_line, counts_.back()};
+}
+
+inline bool LineScanner::parse_costs(std::string_view text, Line& line) {
+  for (std::size_t column = 0; column < layout_.positions; ++column) {
     const std::string_view position = take_word(text);
-    if (column == layout.line_column && !parse_source_line(position, line)) return false;
+    if (column == layout_.line_column && !parse_source_line(position, line)) return false;
   }
-  line.first_count = static_cast<std::uint32_t>(counts_.size());
+  line.first_count = count_index();
   for (; !text.empty(); ++line.count_size) {
     if (!is_blank(text.front())) return false;
     text = trim_left(text);
@@ -58,12 +89,9 @@ inline bool LineScanner::parse_costs(std::string_view text, const Layout& layout
   return true;
 }
 
-/// A cost line that follows another cannot be that of a call, so more of its source line can join it.
 inline bool LineScanner::add_to_previous(const Line& line) {
-  if (!line.has_costs || !line.relative || line.source_line != 0 || lines_.size() < 2) return false;
   const Line& previous = lines_.back();
-  if (!previous.has_costs || !lines_.end()[-2].has_costs || line.count_size != previous.count_size)
-    return false;
+  if (!line.relative || line.source_line != 0 || line.count_size != previous.count_size) return false;
   for (std::size_t at = line.count_size; at-- > 0; counts_.pop_back())
     counts_[previous.first_count + at] += counts_.back();
   return true;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/chunks.h"
+#include "base/columns.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -37,14 +38,15 @@ class Parser {
     if (expects_totals_)
       diagnostics_.damage(number_, "the file is truncated: it ends before its totals, so costs are missing");
     for (Event& event : graph_.events) {
-      event.self.resize(graph_.sites.size());
-      event.inclusive.resize(graph_.calls.size());
+      fit(event.self, graph_.sites.size());
+      fit(event.inclusive, graph_.calls.size());
     }
     return std::move(graph_);
   }
 
  private:
-  using NameTable = absl::flat_hash_map<std::uint64_t, Text>;
+  /// Ids of 32 bits keep the table within a core's cache.
+  using NameTable = absl::flat_hash_map<std::uint32_t, Text>;
 
   struct Indexes {
     absl::flat_hash_map<std::tuple<ContextId, Text, std::uint32_t>, SiteId> sites;
@@ -66,9 +68,7 @@ class Parser {
 
   void add_counts(std::vector<double> Event::*costs, std::size_t index, std::span<const double> counts) {
     for (std::size_t at = 0; at < counts.size(); ++at) {
-      std::vector<double>& column = graph_.events[columns_[at]].*costs;
-      while (column.size() <= index) column.push_back(0);
-      column[index] += counts[at];
+      item_at(graph_.events[columns_[at]].*costs, index) += counts[at];
     }
   }
 
@@ -82,18 +82,18 @@ class Parser {
   }
 
   bool read_setting(std::string_view key, std::string_view value) {
-    if (key == "calls") {
+    if (is_word(key, "calls")) {
       in_call_ = true;
       call_count_ = static_cast<double>(take_integer(value).value_or(0));
-    } else if (key == "cfn") {
+    } else if (is_word(key, "cfn")) {
       callee_name_ = name(functions_, value);
-    } else if (key == "cfi" || key == "cfl") {
+    } else if (is_word(key, "cfi") || is_word(key, "cfl")) {
       callee_file_ = name(files_, value);
-    } else if (key == "cob") {
+    } else if (is_word(key, "cob")) {
       callee_object_ = name(objects_, value);
-    } else if (key == "jfi" || key == "jfn") {
-      name(key == "jfi" ? files_ : functions_, value);  // Jumps are not kept, but they define ids.
-    } else if (key != "jump" && key != "jcnd") {
+    } else if (is_word(key, "jfi") || is_word(key, "jfn")) {
+      name(is_word(key, "jfi") ? files_ : functions_, value);  // Jumps are not kept, but they define ids.
+    } else if (!is_word(key, "jump") && !is_word(key, "jcnd")) {
       return move_to(key, value);
     }
     return true;
@@ -101,15 +101,15 @@ class Parser {
 
   bool move_to(std::string_view key, std::string_view value) {
     site_ = {};
-    if (key == "fi" || key == "fe") {
+    if (is_word(key, "fi") || is_word(key, "fe")) {
       line_file_ = name(files_, value);
       return true;
     }
-    if (key == "fn") {
+    if (is_word(key, "fn")) {
       function_.name = name(functions_, value);
-    } else if (key == "fl") {
+    } else if (is_word(key, "fl")) {
       function_.file = name(files_, value);
-    } else if (key == "ob") {
+    } else if (is_word(key, "ob")) {
       function_.object = name(objects_, value);
     } else {
       return false;
@@ -122,7 +122,7 @@ class Parser {
   /// "(7) name" defines an id, "(7)" uses it, and anything else is a name.
   Text name(NameTable& table, std::string_view value) {
     std::string_view rest = value;
-    const auto id = take_prefix(rest, "(") ? take_integer(rest) : std::nullopt;
+    const auto id = take_prefix(rest, "(") ? take_integer<std::uint32_t>(rest) : std::nullopt;
     if (!id || !take_prefix(rest, ")")) return graph_.text.intern(value);
     if (!rest.empty()) return table[*id] = graph_.text.intern(trim_left(rest));
     const auto [entry, undefined] = table.try_emplace(*id);
@@ -190,8 +190,7 @@ class Parser {
 
   /// Few names belong to more than one context, so only those are hashed.
   ContextId context(const Context& wanted) {
-    first_contexts_.resize(graph_.text.size());
-    ContextId& first = first_contexts_[wanted.name];
+    ContextId& first = item_at(first_contexts_, wanted.name);
     const bool shared = first.valid() && graph_.contexts[first] != wanted;
     ContextId& found = shared ? later_contexts_[{wanted.name, wanted.object, wanted.file}] : first;
     if (!found.valid()) {

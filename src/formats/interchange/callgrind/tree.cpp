@@ -30,7 +30,13 @@ class TreeEstimate {
         sites_(graph.contexts.size(), graph.sites.size(),
                [&](auto site) { return graph.sites[site].context; }),
         arriving_(graph.contexts.size(), graph.calls.size(),
-                  [&](auto call) { return graph.calls[call].callee; }) {}
+                  [&](auto call) { return graph.calls[call].callee; }),
+        looked_up_(graph.sites.size(), graph.events.size() > 1) {
+    for (const Call& call : graph.calls) {
+      looked_up_[call.site] = true;
+      if (!sites_[call.callee].empty()) looked_up_[sites_[call.callee][0]] = true;
+    }
+  }
 
   void add_event(const Event& event, profile::Metric& metric) {
     double total = 0;
@@ -72,6 +78,12 @@ class TreeEstimate {
     return profile_.tree.child(placement.parent, graph_.frames[site]);
   }
 
+  /// A line that calls nothing is never looked up again, unless for another event or for a count of calls.
+  NodeId node_for_cost(const Placement& placement, std::size_t site) {
+    return looked_up_[site] ? node(placement, site)
+                            : profile_.tree.append(placement.parent, graph_.frames[site]);
+  }
+
   /// For each context, the cost that no call to it accounts for: that of being outermost.
   std::vector<double> uncalled_costs(const Event& event) const {
     std::vector<double> costs(graph_.contexts.size());
@@ -87,7 +99,14 @@ class TreeEstimate {
   std::vector<std::uint32_t> order(const std::vector<double>& uncalled) const {
     std::vector<std::uint32_t> starts(uncalled.size());
     std::iota(starts.begin(), starts.end(), 0);
-    std::stable_sort(starts.begin(), starts.end(), [&](auto a, auto b) { return uncalled[a] > uncalled[b]; });
+    // Nearly all are 0, and so in order already.
+    const auto before = [&](auto a, auto b) { return uncalled[a] > uncalled[b]; };
+    const auto zeros =
+        std::stable_partition(starts.begin(), starts.end(), [&](auto at) { return uncalled[at] > 0; });
+    const auto negative =
+        std::stable_partition(zeros, starts.end(), [&](auto at) { return uncalled[at] == 0; });
+    std::stable_sort(starts.begin(), zeros, before);
+    std::stable_sort(negative, starts.end(), before);
     std::vector<Edge> edges;
     edges.reserve(graph_.calls.size());
     for (const Call& call : graph_.calls) {
@@ -151,7 +170,7 @@ class TreeEstimate {
       double left = cost;
       const auto give = [&](const Placement& place, double wanted) {
         const double amount = std::clamp(std::round(wanted), 0.0, left);
-        if (amount > 0) metric.add(node(place, site), std::copysign(amount, event.self[site]));
+        if (amount > 0) metric.add(node_for_cost(place, site), std::copysign(amount, event.self[site]));
         left -= amount;
         return amount;
       };
@@ -165,8 +184,9 @@ class TreeEstimate {
 
   const NamedGraph& graph_;
   profile::Profile& profile_;
-  const Buckets sites_;     ///< Of each context.
-  const Buckets arriving_;  ///< The calls to each context.
+  const Buckets sites_;          ///< Of each context.
+  const Buckets arriving_;       ///< The calls to each context.
+  std::vector<bool> looked_up_;  ///< For each site.
 
   std::vector<Placement> placements_;
   std::vector<Span> spans_;       ///< For each context, its part of placements_.

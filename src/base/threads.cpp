@@ -1,0 +1,82 @@
+#include "base/threads.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <exception>
+#include <fstream>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "base/scan.h"
+
+namespace spent {
+namespace {
+
+/// "No limit" is spelt "max" in version 2 of cgroups, and -1 in version 1.
+std::optional<double> quota_in(const std::filesystem::path& cgroup) {
+  double quota = 0;
+  double period = 0;
+  if (!(std::ifstream(cgroup / "cpu.max") >> quota >> period) &&
+      std::ifstream(cgroup / "cpu.cfs_quota_us") >> quota) {
+    std::ifstream(cgroup / "cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? std::optional(quota / period) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const std::filesystem::path& root) {
+  std::optional<double> tightest;
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    std::string_view path = line;  // NUMBER:CONTROLLERS:PATH
+    take_until(path, ':');
+    const std::string controllers(take_until(path, ':'));
+    if (!controllers.empty() && !contains("," + controllers + ",", ",cpu,")) continue;
+    for (auto group = std::filesystem::path(path).relative_path();; group = group.parent_path()) {
+      if (const auto quota = quota_in(root / "sys/fs/cgroup" / controllers / group))
+        tightest = std::min(*quota, tightest.value_or(*quota));
+      if (group.empty()) break;
+    }
+  }
+  return tightest;
+}
+
+unsigned available_cores() {
+  cpu_set_t allowed;
+  const double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                           ? CPU_COUNT(&allowed)
+                           : std::thread::hardware_concurrency();
+  return std::max(static_cast<unsigned>(std::min(cores, std::ceil(cpu_quota("/").value_or(cores)))), 1U);
+}
+
+void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::exception_ptr> failures(count);
+  const auto drain = [&] {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        work(index);
+      } catch (...) {
+        failures[index] = std::current_exception();
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> others;
+    try {
+      while (others.size() + 1 < std::min<std::size_t>(threads, count)) others.emplace_back(drain);
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that started do the rest.
+    }
+    drain();
+  }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+}  // namespace spent

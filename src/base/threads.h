@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+namespace spent {
+
+/// The cores that this process may use, by its affinity mask and its cgroups' quotas.
+unsigned available_cores();
+
+/// The tightest quota of this process's cgroups and their ancestors, in cores. `root` stands for /.
+std::optional<double> cpu_quota(const std::filesystem::path& root);
+
+/// Calls `work` with each index below `count`, on up to `threads` threads, the caller's among them.
+/// At the system's limit on threads it goes on with fewer. The lowest index's exception is rethrown.
+void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+}  // namespace spent
