@@ -192,6 +192,12 @@ std::string shell_word(std::string_view text) {
     return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || contains("_-./:,+@%=", {&c, 1});
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  if (visible(text) != text) {  // In plain quotes, what is shown would not be what is meant.
+    std::string word = "$'";
+    for (const char c : text)
+      word += plain(c) ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+    return word + '\'';
+  }
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
   return word + '\'';

@@ -220,9 +220,12 @@ std::vector<EventStatistics> event_statistics(const Profile& profile, const Metr
   if (!profile.timeline.holds_events) return {};
   const std::vector<std::uint32_t> owner = owners(profile, groups);
   std::vector<EventStatistics> statistics(groups.keys.size());
+  // The first metric times every event. A later one may be of some stacks only, and gives the others 0.
+  const bool of_all = &metric == profile.metrics.data();
   for (std::size_t event = 0; event < metric.per_sample.size(); ++event) {
-    const std::uint32_t group = owner[profile.timeline.nodes[event]];
-    if (group != Groups::kNone) statistics[group].add(metric.per_sample[event]);
+    const NodeId node = profile.timeline.nodes[event];
+    if (owner[node] == Groups::kNone || (!of_all && metric.self[node] == 0)) continue;
+    statistics[owner[node]].add(metric.per_sample[event]);
   }
   return statistics;
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "api/kernel_times.h"
 #include "cli/command.h"
-#include "cli/program/kernel_times.h"
 #include "cli/shared_options.h"
 #include "views/answer.h"
 #include "views/program/graph.h"

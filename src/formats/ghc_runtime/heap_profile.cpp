@@ -51,7 +51,7 @@ class Reader {
       diagnostics_.warn(0, "the run ended before the first census; take them more often with +RTS -i0.01");
     }
     log_.add_to(profile_, band_nodes());
-    profile_.how_to_get_lines = "A .hp file names no source; run with +RTS -hc -l and read the .eventlog.";
+    profile_.how_to_get_lines = "Run with +RTS -hc -l and read the .eventlog, or use spent record --heap.";
   }
 
  private:

@@ -24,6 +24,7 @@ TEST(Text, NamesStayText) {
   EXPECT_EQ(csv_cell("=1+2"), "'=1+2");
   EXPECT_EQ(csv_cell("say \"hi\", twice"), "\"say \"\"hi\"\", twice\"");
   EXPECT_EQ(shell_word("it's"), "'it'\\''s'");
+  EXPECT_EQ(shell_word("a\n\xe9.R"), "$'a\\x0a\\xe9.R'");
   EXPECT_EQ(views::escape_markdown("a|<b>"), "a\\|\\<b\\>");
 }
 

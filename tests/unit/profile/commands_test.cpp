@@ -30,6 +30,13 @@ TEST(Commands, TopGivesEventStatistics) {
   EXPECT_EQ(figures, Value(Value::Array{2, 200, 100, 10, 190, 0.2}));
 }
 
+TEST(Commands, EventStatisticsCountOnlyTheMetricsLayer) {
+  // Of the line's 14 events, the three tasks take 712, 900 and 1,616 microseconds.
+  const Value row = answer("top futhark/nested-multicore.json --by line")["rows"][0];
+  EXPECT_EQ(Value(Value::Array{row["count"], row["mean"], row["minimum"]}),
+            Value(Value::Array{3, 1076, 712}));
+}
+
 TEST(Commands, CallersGiveEachCallersShareOfEveryMetric) {
   const Value caller = answer("callers Main.fib ghc/wordfreq/exact.prof --metric ticks")["callers"][0];
   EXPECT_EQ(caller["name"], Value("main"));

@@ -130,9 +130,4 @@ void add_program(Report& report, std::string_view name, const program::Analysis&
       .member("warnings", to_value(analysis.with_warnings(warnings)));
 }
 
-void add_program(Report& report, std::string_view name, const program::Program& program,
-                 const std::vector<Warning>& warnings) {
-  add_program(report, name, program::Analysis(program, program.kernel_times, std::string(name)), warnings);
-}
-
 }  // namespace spent::views::html

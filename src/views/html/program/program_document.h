@@ -9,16 +9,12 @@
 
 namespace spent::program {
 struct Analysis;
-class Program;
 }  // namespace spent::program
 
 namespace spent::views::html {
 
 /// viewer/src/program/model.ts reads what it writes.
 void add_program(Report& report, std::string_view name, const program::Analysis& analysis,
-                 const std::vector<Warning>& warnings);
-/// With the kernel times of its own file only.
-void add_program(Report& report, std::string_view name, const program::Program& program,
                  const std::vector<Warning>& warnings);
 
 }  // namespace spent::views::html
