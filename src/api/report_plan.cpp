@@ -58,7 +58,7 @@ SourceUse write_planned_report(const std::vector<formats::Contents>& inputs, con
   keep_each_once(all.embedded);
   keep_each_once(all.missing);
   std::ranges::copy(all.embedded, std::back_inserter(files_read));
-  report.save(path, files_read);
+  report.save(path, files_read, plan.threads);
   return all;
 }
 

@@ -19,6 +19,7 @@ struct ReportPlan {
   std::function<SourceFinder(const formats::Contents&)> sources;
   std::map<std::size_t, views::html::BillInput> bills;  ///< By the index of the input.
   std::function<void(views::html::Report&, const formats::Contents&)> add_jobs;
+  unsigned threads = 0;  ///< 0 means one for each core.
 };
 
 /// Writes one page with a document for each input. The result has the warnings that are not the inputs' own.

@@ -227,6 +227,15 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
   return {};
 }
 
+std::optional<std::size_t> find_json_key(std::string_view head, std::string_view key) {
+  if (!trim_left(head).starts_with('{')) return std::nullopt;
+  const std::string quoted = '"' + std::string(key) + '"';
+  for (std::size_t at = head.find(quoted); at != std::string_view::npos; at = head.find(quoted, at + 1)) {
+    if (trim_left(head.substr(at + quoted.size())).starts_with(':')) return at;
+  }
+  return std::nullopt;
+}
+
 Value parse_json(std::string_view text) {
   rapidjson::MemoryStream stream(text.data(), text.size());
   ValueBuilder builder;

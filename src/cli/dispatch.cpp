@@ -39,6 +39,8 @@ int dispatch(std::vector<std::string> arguments) {
     arguments.emplace_back("--help");
   }
 
+  if (arguments.front() == "normalize") arguments.front() = "normalise";
+
   const auto named = std::find_if(commands.begin() + 1, commands.end(), [&](const auto& command) {
     return command->describe().name == arguments.front();
   });

@@ -15,7 +15,11 @@ void InputOptions::declare(Options& options) {
   options.push_back(
       {"--input-format", &format, "NAME", "Read as this format, whatever the content suggests", names});
   options.push_back({"--strict", &strict, "", "Fail on a damaged record instead of warning"});
-  options.push_back({"--threads", &threads, "N", "Threads to read with (default: the cores it may use)"});
+  options.push_back({"--threads", &threads, "N", "Threads to work with (default: the cores it may use)"});
+}
+
+unsigned InputOptions::thread_count() const {
+  return static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX));
 }
 
 std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>& paths) const {
@@ -23,7 +27,7 @@ std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>
   try {
     return formats::load(paths, {.format = format,
                                  .strict = strict,
-                                 .threads = static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX)),
+                                 .threads = thread_count(),
                                  .time_zone = time_zone,
                                  .progress = [&](auto done, auto size) { progress.update(done, size); }});
   } catch (const Error& error) {

@@ -18,6 +18,8 @@ struct InputOptions {
   std::string time_zone;  ///< Declared by the commands that need it.
 
   void declare(Options& options);
+  /// 0 means one for each core.
+  unsigned thread_count() const;
   /// Shows progress on a terminal. Warnings are left for the caller to print.
   std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/depth.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -18,9 +19,7 @@ void check_depth(const StackTree& tree) {
   std::vector<std::uint32_t> depths(tree.size());
   for (std::size_t node = 1; node < tree.size(); ++node) {
     depths[node] = depths[tree.parent(NodeId(node))] + 1;
-    if (depths[node] > limits::kDepth) {
-      throw Error(fmt::format("a stack is deeper than the limit of {} frames", format_count(limits::kDepth)));
-    }
+    if (depths[node] > limits::kDepth) throw Error(deep_stack_refusal());
   }
 }
 

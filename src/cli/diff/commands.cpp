@@ -100,7 +100,7 @@ class DiffCommand : public Command {
   void write_report(const views::diff::Outline& outline) const {
     views::html::Report report;
     views::html::add_diff(report, outline);
-    report.save(report_path_, files_read_);
+    report.save(report_path_, files_read_, shared_.input.thread_count());
     print_written(report_path_);
   }
 

@@ -92,6 +92,8 @@ ChosenProfile ProfileOptions::open(const std::vector<std::string>& paths,
                                    const std::function<void(formats::Contents&)>& amend) const {
   std::vector<formats::Contents> inputs = load(paths);
   if (inputs.size() > 1) {
+    if (std::ranges::any_of(inputs, [](const formats::Contents& input) { return input.jobs != nullptr; }))
+      throw UsageError("this command reads one profile; to price it by an accounting log, put --jobs before the log");
     throw UsageError(
         fmt::format("this command reads one profile, not {}; --merge adds them up", inputs.size()));
   }

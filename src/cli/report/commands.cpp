@@ -79,6 +79,7 @@ class ReportCommand : public Command {
     chosen.add_jobs = [this, &prices](views::html::Report& report, const formats::Contents& contents) {
       jobs_.add(report, contents, prices.links);
     };
+    chosen.threads = profile_.input.thread_count();
     if (!no_source_)
       chosen.sources = [this](const formats::Contents& contents) { return profile_.sources(contents); };
     return chosen;

@@ -2,6 +2,7 @@
 
 #include "base/json_reader.h"
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/scan.h"
 #include "base/units.h"
 #include "formats/ghc/cost_centres.h"
@@ -19,13 +20,12 @@ constexpr std::string_view kNoCosts =
 
 /// All that stands before the "profile" key, unconsumed; nothing if there is no such key.
 std::optional<std::string_view> peek_json_head(Input& input) {
-  constexpr std::string_view kKey = "\"profile\":";
   for (std::size_t size = 64 << 10; size <= limits::kLineBytes; size *= 2) {
     const std::string_view text = input.peek(size);
-    if (const std::size_t key = text.find(kKey); key != std::string_view::npos) return text.substr(0, key);
-    if (text.size() < size) break;
+    if (const auto key = find_json_key(text, "profile")) return text.substr(0, *key);
+    if (text.size() < size) return std::nullopt;
   }
-  return std::nullopt;
+  refuse_long_line(input, input.first_line());
 }
 
 class RepairedSource final : public ByteSource {
@@ -143,10 +143,10 @@ class ProfileVisitor final : public JsonVisitor {
 }  // namespace
 
 bool sniff_json(std::string_view head) {
-  head = trim_left(head);
-  if (!take_prefix(head, "{")) return false;
-  return contains(head, "\"cost_centres\":") ||
-         (trim_left(head).starts_with("\"program\":") && contains(head, "\"arguments\":"));
+  std::string_view members = trim_left(head);
+  if (!take_prefix(members, "{")) return false;
+  return has_json_key(head, "cost_centres") ||
+         (trim_left(members).starts_with("\"program\"") && has_json_key(head, "arguments"));
 }
 
 void read_json_profile(Reading& reading) {

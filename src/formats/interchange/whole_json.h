@@ -18,7 +18,4 @@ inline std::optional<std::uint32_t> as_index(double number) {
   return static_cast<std::uint32_t>(number);
 }
 
-/// Whether the head of a file starts a JSON object and has the key somewhere in it.
-bool has_json_key(std::string_view head, std::string_view key);
-
 }  // namespace spent::formats

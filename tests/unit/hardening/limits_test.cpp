@@ -39,7 +39,7 @@ class Limits : public testing::Test {
 TEST_F(Limits, OfALine) {
   for (const char* start :
        {"echo sample.interval=1", "echo 'JobID|Elapsed|NCPUS'", "head -3 ../../examples/cluster/torque.log",
-        "head -25 ghc/wordfreq/exact.prof", R"(printf '{"events": [{"name": "')"}) {
+        "head -25 ghc/wordfreq/exact.prof", R"(printf '{"events": [{"name": "')", R"(printf '{"cost_centres": "')"}) {
     EXPECT_THAT(refusal(fmt::format("{}; endless xxxxxxxx", start)), HasSubstr("limit of 64 MiB"));
   }
 }
@@ -47,7 +47,7 @@ TEST_F(Limits, OfALine) {
 TEST_F(Limits, OfDepth) {
   for (
       const char* producer :
-      {R"(echo sample.interval=1; endless '"f" ' | head -c 4000004; echo)",
+      {R"(echo sample.interval=1; endless '"f" ' | head -c 60000000; echo)",
        R"(endless 'f;' | head -c 60000000; echo 'g 1')", R"(echo 'a 1 1.0: 1 cycles:'; yes $'\t1 f (a)')",
        R"(echo '{"shared": {"frames": []}, "profiles": [{"samples": [['; yes 0,)",
        R"(echo '{"shared": {"frames": []}, "profiles": [{"events": ['; yes '{"type":"O","frame":0,"at":1},')"}) {
@@ -63,6 +63,10 @@ TEST_F(Limits, OfDecompression) {
   EXPECT_THAT(refusal("echo 'JobID|Elapsed' | zstd; while cat " + blanks + "; do :; done"),
               HasSubstr("limit of 256 MiB and 500 times its size"));
   EXPECT_THAT(refusal("echo 'a;b 1' | zstd --long=29"), HasSubstr("window is beyond the limit of 256 MiB"));
+}
+
+TEST_F(Limits, OfAFileThatIsReadWhole) {
+  EXPECT_THAT(refusal("cat accelerate/relax.acc; yes"), HasSubstr("limit of 256 MiB for this format"));
 }
 
 TEST_F(Limits, OfAProgram) {

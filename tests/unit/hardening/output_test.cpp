@@ -37,7 +37,7 @@ TEST_F(Interrupted, ByASignal) {
   for (int depth = 0; depth < kSize; ++depth) add('C', kSize);
   scratch_.write("in", R"({"shared": {"frames": [{"name": "f"}]}, "profiles": [{"events": [)" +
                            events.substr(1) + "]}]}");
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
     // A shell starts its background jobs with SIGINT ignored.
     const Ran ran = run(fmt::format(R"(env --default-signal spent export in --to frames -o out/result &
         until [[ -s $(echo out/.spent-*) ]] || ! kill -0 $!; do :; done; kill -{} $!; wait $!)",
