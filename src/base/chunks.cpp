@@ -24,7 +24,6 @@ struct Chunk {
   std::unique_ptr<ChunkWorker> worker;
   std::string buffer;
   std::string_view text;
-  std::size_t lines = 0;
   bool too_long = false;
   std::exception_ptr failure;
   Stage stage = Stage::idle;
@@ -48,7 +47,6 @@ class ChunkPipeline {
     try {
       chunk.text = read_chunk(chunk.buffer, chunk.too_long);
       reading.unlock();
-      chunk.lines = count_newlines(chunk.text);
       if (!chunk.text.empty()) chunk.worker->parse(chunk.text);
     } catch (...) {
       chunk.failure = std::current_exception();
@@ -97,8 +95,9 @@ class ChunkPipeline {
     try {
       if (chunk.failure) std::rethrow_exception(chunk.failure);
       if (chunk.too_long) refuse_long_line(input_, line_);
-      if (!chunk.text.empty()) chunk.worker->merge(line_);
-      line_ += chunk.lines;
+      // Counting now also brings the text to this core in one sweep, sooner than merging would piecemeal.
+      const std::uint64_t first_line = std::exchange(line_, line_ + count_newlines(chunk.text));
+      if (!chunk.text.empty()) chunk.worker->merge(first_line);
     } catch (...) {
       error_ = std::current_exception();
       ended_ = true;

@@ -16,7 +16,8 @@ struct ChunkOptions {
   unsigned threads = 1;
   /// How much of the text is whole records; 0 asks for more. The input's last chunk is not cut.
   std::function<std::size_t(std::string_view)> boundary = whole_lines;
-  std::size_t bytes = std::size_t{256} << 10;  ///< Small enough to stay in a core's cache.
+  std::size_t bytes = std::size_t{128}
+                      << 10;  ///< Small enough to share a core's cache with a reader's tables.
   /// Passes on whatever has arrived instead of waiting for a full chunk.
   bool live = false;
 };

@@ -36,14 +36,15 @@ std::unique_ptr<Ledger> anonymised(const Selection& selection) {
   Pseudonyms account(ledger, "account");
   Pseudonyms name(ledger, "job");
   for (const Job* job : selection.jobs()) {
-    copy->add({.id = ledger.id_of(*job),
-               .cluster = ledger.text(job->cluster),
-               .user = user(job->user),
-               .group = group(job->group),
-               .account = account(job->account),
-               .queue = ledger.text(job->queue),
-               .name = name(job->name)},
-              *job);
+    Job renamed = *job;
+    copy->name(renamed, {.id = ledger.id_of(*job),
+                         .cluster = ledger.text(job->cluster),
+                         .user = user(job->user),
+                         .group = group(job->group),
+                         .account = account(job->account),
+                         .queue = ledger.text(job->queue),
+                         .name = name(job->name)});
+    copy->add(renamed);
   }
   return copy;
 }

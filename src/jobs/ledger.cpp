@@ -46,10 +46,9 @@ Ledger::Ledger(Calendar calendar)
     : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(*this)) {}
 Ledger::~Ledger() = default;
 
-std::size_t Ledger::add(const JobTexts& texts, const Job& figures) {
+std::size_t Ledger::add(const Job& job) {
   if (size_ == blocks_.size() * kBlockJobs) blocks_.emplace_back().reserve(kBlockJobs);
-  Job& job = blocks_.back().emplace_back(figures);
-  set_texts(texts, job);
+  blocks_.back().push_back(job);
   if (job.start) {
     const auto [slot, is_new] = tables_->runs.insert({static_cast<std::uint32_t>(size_), hash_of_run(job)});
     if (!is_new) {
@@ -61,7 +60,7 @@ std::size_t Ledger::add(const JobTexts& texts, const Job& figures) {
   return size_++;
 }
 
-void Ledger::set_texts(const JobTexts& texts, Job& job) {
+void Ledger::name(Job& job, const JobTexts& texts) {
   NamePool& names = tables_->names;
   std::string_view rest = texts.id;
   job.number = rest.starts_with('0') ? Known<std::uint64_t>() : take_amount(rest);
@@ -74,6 +73,7 @@ void Ledger::set_texts(const JobTexts& texts, Job& job) {
   job.name = Name{names.intern(texts.name)};
   job.hosts = Name{names.intern(texts.hosts)};
   job.other = Name{names.intern(texts.other)};
+  tables_->runs.prefetch({0, hash_of_run(job)});
 }
 
 std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }

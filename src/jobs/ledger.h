@@ -32,7 +32,9 @@ class Ledger {
 
   /// A run is its cluster, id and start: a later record of the same run replaces the earlier one, so
   /// files may overlap. A job without a start is always new. Returns its index.
-  std::size_t add(const JobTexts& texts, const Job& figures);
+  std::size_t add(const Job& job);
+  /// Gives a job its id and names, for add(). Naming many before adding them lets the memory keep up.
+  void name(Job& job, const JobTexts& texts);
 
   std::size_t size() const { return size_; }
   const Job& operator[](std::size_t index) const { return blocks_[index / kBlockJobs][index % kBlockJobs]; }
@@ -56,8 +58,6 @@ class Ledger {
   /// Jobs lie in blocks, since a growing vector would briefly need three times their size.
   static constexpr std::size_t kBlockJobs = 1024;
   struct Tables;
-
-  void set_texts(const JobTexts& texts, Job& job);
 
   Calendar calendar_;
   std::vector<std::vector<Job>> blocks_;

@@ -56,6 +56,7 @@ class LogWorker : public ChunkWorker {
  public:
   LogWorker(Reading& reading, Dialect dialect) : reading_(reading), dialect_(dialect) {}
 
+  // Flattened, so that records and fields stay in registers from step to step.
   [[gnu::flatten]] void parse(std::string_view text) override {
     runs_.clear();
     problems_.clear();
@@ -70,8 +71,9 @@ class LogWorker : public ChunkWorker {
     for (Run& run : runs_) {
       run.texts.other = std::string_view(made_).substr(run.other_at, run.hosts_at - run.other_at);
       run.texts.hosts = std::string_view(made_).substr(run.hosts_at, run.made_end - run.hosts_at);
-      ledger.add(run.texts, run.job);
+      ledger.name(run.job, run.texts);
     }
+    for (const Run& run : runs_) ledger.add(run.job);
     for (Problem& problem : problems_)
       reject_line(reading_, first_line + problem.line, std::move(problem.text));
     if (unterminated_ && (problems_.empty() || problems_.back().line + 1 < lines_)) {

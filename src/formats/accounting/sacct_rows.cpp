@@ -102,7 +102,8 @@ std::string SacctRows::add_job(const SacctLayout& row, Owner& owner) {
                              .queue = row[Column::partition],
                              .name = row[Column::name],
                              .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]};
-  owner.index = std::optional(ledger_.add(texts, job));
+  ledger_.name(job, texts);
+  owner.index = std::optional(ledger_.add(job));
   return {};
 }
 

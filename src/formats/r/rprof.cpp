@@ -114,6 +114,7 @@ class RprofReader {
       profile_.metrics.resize(2);
       profile_.timeline.heap_levels = {};
     }
+    add_up_samples();
     profile_.info = {{"interval", same_interval_ ? Value(interval_) : Value()},
                      {"appended_runs", runs_},
                      {"memory_profiling", any_.memory},
@@ -126,6 +127,16 @@ class RprofReader {
   }
 
  private:
+  /// Metric by metric, now that the tree has its size, since this reader's serial part is its bottleneck.
+  void add_up_samples() {
+    const std::vector<profile::NodeId>& nodes = profile_.timeline.nodes;
+    for (profile::Metric& metric : profile_.metrics) {
+      metric.self.resize(profile_.tree.size());
+      for (std::size_t sample = 0; sample < nodes.size(); ++sample)
+        metric.self[nodes[sample]] += metric.per_sample[sample];
+    }
+  }
+
   void require_header(std::uint64_t number) const {
     if (runs_ == 0) diagnostics_.fail(number, "expected Rprof's header, which ends in \"sample.interval=N\"");
   }
@@ -162,8 +173,10 @@ class RprofReader {
     const Memory memory = line.memory.value_or(Memory{0, 0});
     const double change = memory.level - level_.value_or(memory.level);
     level_ = memory.level;
-    profile_.add_sample(parsed.node,
-                        {1, interval_, std::max(0.0, change), std::max(0.0, -change), memory.duplicates});
+    profile_.timeline.nodes.push_back(parsed.node);
+    const std::array values{1.0, interval_, std::max(0.0, change), std::max(0.0, -change), memory.duplicates};
+    for (std::size_t metric = 0; metric < values.size(); ++metric)
+      profile_.metrics[metric].per_sample.push_back(values[metric]);
     profile_.timeline.heap_levels.push_back(has_memory_ ? memory.level : NAN);
   }
 

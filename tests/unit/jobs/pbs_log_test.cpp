@@ -148,7 +148,8 @@ RC_GTEST_PROP(Ledger, KeepsIdsAndNamesThatAreNearlyAlike, ()) {
       rc::gen::container<std::string>(rc::gen::weightedElement<char>({{12, '9'}, {1, '0'}, {1, '.'}})));
   Ledger ledger(Calendar("UTC"));
   for (const std::string& text : texts) {
-    const Job& job = ledger[ledger.add({.id = text, .user = text}, {})];
+    Job job;
+    ledger.name(job, {.id = text, .user = text});
     RC_ASSERT(ledger.id_of(job) == text);
     RC_ASSERT(std::string(ledger.text(job.user)) == text);
   }

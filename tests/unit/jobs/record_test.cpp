@@ -1,11 +1,13 @@
 #include "formats/accounting/record.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "formats/accounting/job_id.h"
 #include "formats/accounting/quantities.h"
 #include "formats/accounting/resources.h"
+#include "formats/accounting/run_fields.h"
 #include "formats/accounting/syslog.h"
 
 namespace spent::formats::accounting {
@@ -66,17 +68,24 @@ RC_GTEST_PROP(Fields, StayInsideAnyText, ()) {
   }
 }
 
-RC_GTEST_PROP(ByteSearch, AgreesWithThePortablePath, (const std::string& text, char first, char second)) {
-  const auto from = *rc::gen::inRange<std::size_t>(0, text.size() + 1);
-  RC_ASSERT(find_either(text, from, first, second) == find_either_portable(text, from, first, second));
-}
-
-RC_GTEST_PROP(ByteSearch, MarksWordsAsThePortablePathDoes, ()) {
-  const auto text =
-      *rc::gen::container<std::string>(100, rc::gen::weightedElement<char>({{30, 'a'}, {1, '='}, {1, ' '}}));
-  for (std::size_t from = 0; from <= text.size(); ++from) {
-    RC_ASSERT(find_word_marks(text, from, '=').mark == find_either_portable(text, from, '=', ' '));
-    RC_ASSERT(find_word_marks(text, from, '=').end == find_either_portable(text, from, ' ', ' '));
+// What a reader has seen before depends on the number of threads, so it must not show.
+RC_GTEST_PROP(RunFields, DoNotDependOnTheRecordsBefore, ()) {
+  const auto word = rc::gen::element<std::string>(
+      "user=a", "user=", "end=1", "end='2", "3'", "tasks=2", "-L", "", "more", "Resource_Request_2.0=-L",
+      "site=x", "owner=o", "exec_vnode=(n)", "a_key_that_is_longer_than_a_prefix_holds=1");
+  const auto summary = [](RunFieldReader& reader, const std::string& text) {
+    std::string other;
+    const RunFields fields = reader.read(text, other);
+    return fmt::format("{}|{}|{}|{}|{}|{}|{}", fields.user, fields.end, fields.task_request,
+                       fields.exec_vnode, fields.repeats_a_key, fields.dialect == Dialect::pbs, other);
+  };
+  RunFieldReader seasoned;
+  for (int record = 0; record < 40; ++record) {
+    std::string text;
+    for (const std::string& each : *rc::gen::container<std::vector<std::string>>(8, word)) text += " " + each;
+    RunFieldReader fresh;
+    const std::string trimmed(trim(text));
+    RC_ASSERT(summary(seasoned, trimmed) == summary(fresh, trimmed));
   }
 }
 
