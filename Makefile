@@ -2,7 +2,7 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .NOTPARALLEL:
-.PHONY: build build-tests demo test test-sanitize test-peers lint format bench clean
+.PHONY: build build-tests demo test test-sanitize test-peers test-processors lint format bench clean
 
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
@@ -53,6 +53,10 @@ test-peers: build
 	@scripts/install-packages $(PEER_PACKAGES)
 	@$(WITH_SPENT) scripts/run-each tests/peers/*.sh
 
+test-processors: build
+	@scripts/install-packages g++-aarch64-linux-gnu qemu-user
+	@$(WITH_SPENT) scripts/run-each tests/processors/*.sh
+
 lint: $(NPM_TOOLS)
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	$(LIST_CPP) | xargs -0 clang-format --dry-run --Werror
@@ -68,7 +72,7 @@ format: $(NPM_TOOLS)
 
 bench: build $(NPM_TOOLS)
 	@scripts/install-packages $(BENCH_PACKAGES)
-	$(WITH_SPENT) python3 -B bench/run.py $(ONLY)
+	$(WITH_SPENT) INPUTS="$(INPUTS)" python3 -B bench/run.py $(ONLY)
 
 clean:
 	rm -rf build

@@ -30,12 +30,20 @@ def run(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def seconds(command: list[str]) -> float:
-    """The best wall time of up to 20 runs, stopping after three seconds in all."""
+def best_within(command: list[str], seconds: float) -> float:
     times = [run(command)]
-    while len(times) < 20 and sum(times) < 3:
+    while sum(times) < seconds:
         times.append(run(command))
     return min(times)
+
+
+def side_by_side(*commands: list[str]) -> list[float]:
+    """Each command's best wall time. They take turns, so that all meet the machine's good and bad moments."""
+    start = time.perf_counter()
+    rounds: list[list[float]] = []
+    while len(rounds) < 2 or (len(rounds) < 5 and time.perf_counter() - start < 10):
+        rounds.append([best_within(command, 0.7) for command in commands])
+    return [min(times) for times in zip(*rounds)]
 
 
 def peak_heap(command: list[str]) -> float:

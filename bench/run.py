@@ -1,16 +1,18 @@
 """Times spent beside its peers and prints Markdown tables. It fails if a figure misses its target.
 
 Usage: run.py [peers|start-up|pages|growth|CASE]…    The default is the first three.
+With INPUTS=FOLDER in the environment, the peers' table uses that folder's files instead of generated ones.
 """
 
 import gzip
 import json
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BENCH, WORK, generated, peak_heap, run, seconds
+from measure import BENCH, WORK, generated, peak_heap, run, side_by_side
 
 
 @dataclass
@@ -72,10 +74,11 @@ def uncompressed_size(path: Path) -> int:
 def peers(cases: list[Case]) -> None:
     heading("Command", "Input", "Time", "Peer", "Peer's time", "Ratio", "Target", "MB/s", "Peak heap", "× `wc -l`")
     for case in cases:
-        path = generated(case.generator, case.file)
+        folder = os.environ.get("INPUTS")
+        path = Path(folder, case.file).resolve() if folder else generated(case.generator, case.file)
         size = uncompressed_size(path)
-        ours = seconds(case.spent(path))
-        theirs = seconds([word.replace("{}", str(path)) for word in case.peer])
+        peer = [word.replace("{}", str(path)) for word in case.peer]
+        ours, theirs, limit = side_by_side(case.spent(path), peer, ["wc", "-l", str(path)])
         heap = peak_heap(case.spent(path))
         row(
             f"`spent {' '.join(case.arguments)}`",
@@ -87,13 +90,12 @@ def peers(cases: list[Case]) -> None:
             f"{case.target:g}×",
             f"{size / 1e6 / ours:,.0f}",
             judged(f"{case.name} heap", f"{heap / 1e6:.1f} MB", heap < size),
-            f"{ours / seconds(['wc', '-l', str(path)]):.1f}",
+            f"{ours / limit:.1f}",
         )
 
 
 def start_up() -> None:
-    ours = seconds(["spent", str(BENCH.parent / "examples/haskell/wordfreq.prof")])
-    theirs = seconds(["jq", "-n", "1"])
+    ours, theirs = side_by_side(["spent", str(BENCH.parent / "examples/haskell/wordfreq.prof")], ["jq", "-n", "1"])
     heading("Start-up, on a 7 kB profile", "`jq -n 1`", "Multiple (at most 3)")
     row(f"{ours * 1000:.1f} ms", f"{theirs * 1000:.1f} ms", judged("start-up", f"{ours / theirs:.2f}", ours <= 3 * theirs))
 
@@ -126,7 +128,8 @@ def growth() -> None:
     heading("At ten times the size", "Time (at most 11×)", "Peak heap (at most 11×)")
     for case in [*CASES, program]:
         small, large = (case.spent(generated(case.generator, case.file, scale)) for scale in (1, 10))
-        multiples = [measure(large) / measure(small) for measure in (seconds, peak_heap)]
+        quick, slow = side_by_side(small, large)
+        multiples = [slow / quick, peak_heap(large) / peak_heap(small)]
         row(case.name, *(judged(f"growth of {case.name}", f"{each:.1f}×", each <= 11) for each in multiples))
 
 
