@@ -73,8 +73,8 @@ std::string Scratch::write(const std::string& name, std::string_view bytes) cons
 Ran shell(const std::string& line) {
   const Scratch scratch;
   const std::string folder = shell_word(scratch.path().native());
-  const int status =
-      std::system(fmt::format("bash -c {0} </dev/null >{1}/out 2>{1}/err", shell_word(line), folder).c_str());
+  scratch.write("line", line);
+  const int status = std::system(fmt::format("bash {0}/line </dev/null >{0}/out 2>{0}/err", folder).c_str());
   return {WEXITSTATUS(status), read_file(scratch.path() / "out"), read_file(scratch.path() / "err")};
 }
 

@@ -1,3 +1,6 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
 #include "helpers.h"
 #include "profile/callers.h"
 
@@ -39,6 +42,20 @@ TEST(Callgrind, TheTreeSharesACalleeInProportion) {
                 .callers.at(0)
                 .value,
             90);
+}
+
+// Short lines are known by their bytes, and padded ones are parsed each time.
+RC_GTEST_PROP(Callgrind, ShortLinesCountAsPaddedOnesDo, ()) {
+  const auto line = rc::gen::element<std::string>(
+      "+4 * 2", "+4 * 3", "+1 +1 2", "+1 -1 5", "0x10 7 1", "* *", "+2 * 1 1", "+4 * 2\r", "fn=f", "fn=g",
+      "cfn=g\ncalls=1 0 0\n+4 * 2", "positions: line instr", "positions: instr line", "junk");
+  std::string plain = "positions: instr line\nevents: Ir Dr\nfl=a.c\nfn=f\n0 500 1\n";
+  std::string padded = plain;
+  for (const std::string& each : *rc::gen::container<std::vector<std::string>>(line)) {
+    plain += each + "\n";
+    padded += each + std::string(16, ' ') + "\n";
+  }
+  RC_ASSERT(line_costs(first_run(load_text(plain))) == line_costs(first_run(load_text(padded))));
 }
 
 TEST(Callgrind, AGraphWithCountlessPathsGivesASmallTreeWithAllTheCost) {
