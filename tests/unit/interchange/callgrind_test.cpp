@@ -58,6 +58,23 @@ RC_GTEST_PROP(Callgrind, ShortLinesCountAsPaddedOnesDo, ()) {
   RC_ASSERT(line_costs(first_run(load_text(plain))) == line_costs(first_run(load_text(padded))));
 }
 
+TEST(Callgrind, IdsMayNeedMoreThan32Bits) {
+  const auto contents = load_text(
+      "events: Ir\nfn=(1) main\n1 10\ncfn=(4294967297) f\ncalls=1 1\n2 30\nfn=(4294967297)\n1 30\nfn=(1)\n1 "
+      "2\n");
+  EXPECT_EQ(costs(first_run(contents)), (Costs{{"main", {12, 42}}, {"f", {30, 30}}}));
+}
+
+TEST(Callgrind, AFunctionWithoutAFileHasNoLine) {
+  EXPECT_EQ(first_run(load_text("events: Ir\nfn=f\n7 1\n")).symbols.functions().at(0).line, 0);
+}
+
+TEST(Callgrind, ALineInTwoBlocksIsOneInQueriesAndExports) {
+  const auto contents = load_text("events: Ir\nfl=a.c\nfn=f\n5 1\n6 9\nfn=f\n6 20\n");
+  EXPECT_EQ(line_costs(first_run(contents))["a.c:6"], cost(29, 29));
+  EXPECT_EQ(exported(first_run(contents), "folded").bytes, "f 30\n");
+}
+
 TEST(Callgrind, AGraphWithCountlessPathsGivesASmallTreeWithAllTheCost) {
   std::string text = "events: Ir\n";
   for (int level = 0; level < 60; ++level) {

@@ -53,6 +53,13 @@ TEST(Pprof, ReadsUnpackedFieldsNegativeValuesAndBareAddresses) {
             (Costs{{"main", {0, 7}}, {"grow(int)", {-5, -5}}, {"0xbeef", {12, 12}}}));
 }
 
+TEST(Pprof, AFunctionWithoutAFileHasNoLine) {
+  const auto contents = load_text(tables() + field(5, encoded({{1, 9}, {2, 1}, {5, 70}})) +
+                                  field(4, encoded({{1, 9}}) + field(4, encoded({{1, 9}}))));
+  EXPECT_EQ(first_run(contents).symbols.functions().back().name, "net");
+  EXPECT_EQ(first_run(contents).symbols.functions().back().line, 0);
+}
+
 TEST(Pprof, DroppedFramesGiveTheirCostToTheCaller) {
   const std::string profile =
       tables() + field(2, encoded({{1, 3}, {1, 2}, {1, 1}, {2, 5}})) + encoded({{7, 6}});

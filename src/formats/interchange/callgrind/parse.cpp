@@ -45,8 +45,16 @@ class Parser {
   }
 
  private:
-  /// Ids of 32 bits keep the table within a core's cache.
-  using NameTable = absl::flat_hash_map<std::uint32_t, Text>;
+  /// Nearly all ids fit 32 bits, and keys of that size keep their table within a core's cache.
+  struct NameTable {
+    absl::flat_hash_map<std::uint32_t, Text> narrow;
+    absl::flat_hash_map<std::uint64_t, Text> wide;
+
+    /// 0 until the id is defined.
+    Text& operator[](std::uint64_t id) {
+      return id <= UINT32_MAX ? narrow[static_cast<std::uint32_t>(id)] : wide[id];
+    }
+  };
 
   struct Indexes {
     absl::flat_hash_map<std::tuple<ContextId, Text, std::uint32_t>, SiteId> sites;
@@ -122,15 +130,16 @@ class Parser {
   /// "(7) name" defines an id, "(7)" uses it, and anything else is a name.
   Text name(NameTable& table, std::string_view value) {
     std::string_view rest = value;
-    const auto id = take_prefix(rest, "(") ? take_integer<std::uint32_t>(rest) : std::nullopt;
+    const auto id = take_prefix(rest, "(") ? take_integer(rest) : std::nullopt;
     if (!id || !take_prefix(rest, ")")) return graph_.text.intern(value);
-    if (!rest.empty()) return table[*id] = graph_.text.intern(trim_left(rest));
-    const auto [entry, undefined] = table.try_emplace(*id);
-    if (undefined) {
+    Text& text = table[*id];
+    if (!rest.empty()) {
+      text = graph_.text.intern(trim_left(rest));
+    } else if (text == 0) {
       diagnostics_.damage(number_, fmt::format("the name {} is used but was never defined", value));
-      entry->second = graph_.text.intern(value);
+      text = graph_.text.intern(value);
     }
-    return entry->second;
+    return text;
   }
 
   void read_header(std::string_view key, std::string_view value) {

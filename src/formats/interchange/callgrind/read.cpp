@@ -52,9 +52,10 @@ void add_symbols(NamedGraph& graph, profile::Symbols& symbols) {
     const std::string readable = name.empty() ? "???" : demangled(name);
     // Cachegrind, which has no calls, gives inlined code a file of its own without changing the function.
     const std::string_view distinction = graph.calls.empty() ? "" : known(graph.text[context.file]);
+    const profile::FileId home = file(context.file);
     graph.functions.push_back(
-        symbols.add_function({readable, known(graph.text[context.object]), file(context.file),
-                              first_lines[index], kind_by_name(name)},
+        symbols.add_function({readable, known(graph.text[context.object]), home,
+                              home.valid() ? first_lines[index] : 0, kind_by_name(name)},
                              distinction));
     graph.nested.push_back(nested);
   }

@@ -79,6 +79,7 @@ class TreeEstimate {
   }
 
   /// A line that calls nothing is never looked up again, unless for another event or for a count of calls.
+  /// So it is only appended, and may get a sibling with the same frame.
   NodeId node_for_cost(const Placement& placement, std::size_t site) {
     return looked_up_[site] ? node(placement, site)
                             : profile_.tree.append(placement.parent, graph_.frames[site]);

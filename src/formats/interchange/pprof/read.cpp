@@ -92,7 +92,7 @@ class Reader {
     define(functions_, "function", fields[FunctionField::id],
            Function{name.empty() ? text(fields[FunctionField::system_name]) : name,
                     file.empty() ? profile::FileId() : profile_.symbols.add_file(file),
-                    line_number(fields[FunctionField::start_line])});
+                    file.empty() ? 0 : line_number(fields[FunctionField::start_line])});
   }
 
   void read_location(std::string_view bytes) {
