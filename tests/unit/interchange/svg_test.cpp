@@ -25,6 +25,17 @@ TEST(Svg, SaysWhenItIsAnEstimate) {
               HasSubstr("an estimate"));
 }
 
+TEST(Svg, TooManyBoxesEndWithAWholeRowAndANote) {
+  std::string callees;
+  for (int depth = 0; depth < 45; ++depth) callees += ";f";
+  std::string text;
+  for (int stack = 0; stack < 4900; ++stack) text += "s" + std::to_string(stack) + callees + " 1\n";
+  const std::string svg = exported(first_run(load_text(text)), "svg").bytes;
+  // The 41st row of 4,900 passes the limit of 200,000.
+  EXPECT_THAT(svg.substr(0, 2000), HasSubstr("only the outer 41 frames are drawn"));
+  EXPECT_THAT(svg.substr(svg.size() - 200), HasSubstr(R"(x="1183.76" y="847")"));
+}
+
 TEST(Svg, PeaksThatExceedTheTotalAreNarrowedToFit) {
   const auto contents =
       load_text("JOB \"a\"\nBEGIN_SAMPLE 1\na\t10\nEND_SAMPLE 1\nBEGIN_SAMPLE 2\nb\t10\nEND_SAMPLE 2\n");

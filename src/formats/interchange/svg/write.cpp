@@ -49,6 +49,10 @@ struct Box {
   double width = 0;
 };
 
+bool at_limit(const std::vector<Box>& boxes) {
+  return boxes.back().row == kMostRows || boxes.size() >= kMostBoxes;
+}
+
 /// Row by row, and only as far as boxes can be seen. Rounded totals and the peaks of bands can add up to
 /// more than their parent, and are then narrowed to fit.
 std::vector<Box> lay_out(const profile::StackTree& tree, const std::vector<double>& totals) {
@@ -56,9 +60,9 @@ std::vector<Box> lay_out(const profile::StackTree& tree, const std::vector<doubl
                          [&](std::size_t item) { return tree.parent(NodeId(item + 1)); });
   std::vector<Box> boxes{{.x = kMargin, .width = kGraphWidth}};
   std::vector<NodeId> callees;
-  for (std::size_t next = 0; next < boxes.size() && boxes[next].row < kMostRows && boxes.size() < kMostBoxes;
-       ++next) {
+  for (std::size_t next = 0; next < boxes.size(); ++next) {
     const Box parent = boxes[next];
+    if (parent.row == boxes.back().row && at_limit(boxes)) break;  // A row that was begun is finished.
     callees.clear();
     double sum = 0;
     for (const std::uint32_t item : children[parent.node]) {
@@ -126,7 +130,7 @@ class Drawing {
     const std::vector<double> totals = totals_of(stacks, exporting_.profile, metric_);
     const std::vector<Box> boxes = lay_out(stacks.tree, totals);
 
-    draw_heading(boxes.back().row);
+    draw_heading(boxes.back().row, at_limit(boxes));
     draw_box(boxes[0], "all", "all\n" + amount(total_), "all");
     for (const Box& box : std::span(boxes).subspan(1)) {
       const profile::Function& function = symbols_[stacks.function(box.node)];
@@ -137,7 +141,7 @@ class Drawing {
   }
 
  private:
-  void draw_heading(std::size_t rows) {
+  void draw_heading(std::size_t rows, bool cut) {
     const double height = kGraphTop + static_cast<double>(rows + 1) * kRowHeight + kMargin;
     const std::string title = escape_xml(elide_middle(visible(exporting_.title), 100));
     out_.print(R"(<?xml version="1.0" encoding="UTF-8"?>
@@ -146,10 +150,10 @@ class Drawing {
 <text class="heading" x="{4}" y="32">{2}</text>
 <text class="note" x="{4}" y="52">{5}</text>
 )",
-               kWidth, height, title, kStyle, kMargin, escape_xml(note(rows)));
+               kWidth, height, title, kStyle, kMargin, escape_xml(note(rows, cut)));
   }
 
-  std::string note(std::size_t rows) const {
+  std::string note(std::size_t rows, bool cut) const {
     std::string text = fmt::format("{}: {} · ", visible(metric_.name), format_quantity(total_, metric_.unit));
     text += metric_.adding == profile::Adding::peak ? "width is each band's own peak"
                                                     : "width is cost, and callees hang below their callers";
@@ -157,8 +161,8 @@ class Drawing {
       text += " · an estimate: the input has calls but no stacks";
     if (metric_.accuracy == profile::Accuracy::estimated) text += " · an estimate";
     if (metric_.accuracy == profile::Accuracy::rounded) text += " · from rounded figures";
-    if (rows == kMostRows)
-      text += fmt::format(" · only the outer {} frames are drawn", format_count(kMostRows));
+    if (cut)
+      text += fmt::format(" · only the outer {} frames are drawn", format_count(static_cast<double>(rows)));
     return text + " · hover for figures";
   }
 
