@@ -31,7 +31,20 @@ void add_stated(const Profile& part, const Metric& from, const std::vector<NodeI
   for (const auto& [range, total] : stated.line_totals) sum.line_totals[translate(range)] += total;
   for (const Arc& arc : stated.arcs)
     sum.arcs.push_back({translate(arc.caller), translate(arc.callee), arc.value});
-  to.accuracy = std::max(to.accuracy, from.accuracy);
+}
+
+/// Queries prefer stated figures, so those of only some parts would pass for the sum of all.
+bool stated_alike(const Metric& one, const Metric& other) {
+  return one.accuracy == other.accuracy && one.stated.node_totals.empty() == other.stated.node_totals.empty();
+}
+
+void drop_partial_figures(std::span<const Profile* const> parts, Metric& sum) {
+  const Metric& first = parts.front()->metric(sum.name);
+  if (std::ranges::all_of(parts,
+                          [&](const Profile* part) { return stated_alike(first, part->metric(sum.name)); }))
+    return;
+  sum.stated = {.total = sum.stated.total};
+  sum.accuracy = Accuracy::estimated;
 }
 
 /// Processes take their censuses at different moments, so the nth of each are added.
@@ -133,6 +146,7 @@ Profile merged(std::span<const Profile* const> profiles, std::string name) {
   }
   sum.censuses = censuses.result();
   drop_partial_columns(sum);
+  for (Metric& metric : sum.metrics) drop_partial_figures(profiles, metric);
   sum.finish();
   return sum;
 }
