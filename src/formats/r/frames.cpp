@@ -1,5 +1,4 @@
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,8 +22,8 @@ using profile::Profile;
 
 /// As profvis shows a path: without the current folder, and for a package's file from its own folder on.
 std::string shown_path(std::string_view path) {
-  std::string shown =
-      absl::StrReplaceAll(std::string(path), {{std::filesystem::current_path().native(), ""}});
+  take_prefix(path, std::filesystem::current_path().native());
+  std::string shown(path);
   const std::string lower = absl::AsciiStrToLower(shown);
   if (!lower.ends_with(".r")) return shown;
   const std::size_t first_name = lower.find_first_not_of('/');

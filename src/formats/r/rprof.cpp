@@ -110,10 +110,7 @@ class RprofReader {
           0,
           "there are no samples: the code ended before the first; run it for longer, or lower the interval");
     }
-    if (!any_.memory) {
-      profile_.metrics.resize(2);
-      profile_.timeline.heap_levels = {};
-    }
+    if (!any_.memory) profile_.metrics.resize(2);
     add_up_samples();
     profile_.info = {{"interval", same_interval_ ? Value(interval_) : Value()},
                      {"appended_runs", runs_},
@@ -153,6 +150,9 @@ class RprofReader {
     interval_ = static_cast<double>(*interval);
     has_memory_ = header.memory;
     any_ = {any_.memory || header.memory, any_.gc || header.gc, any_.lines || header.lines};
+    profile::Timeline& timeline = profile_.timeline;
+    while (any_.memory && timeline.heap_levels.size() < timeline.nodes.size())
+      timeline.heap_levels.push_back(NAN);
     level_.reset();
     stacks_.start_run();
     ++runs_;
@@ -177,7 +177,7 @@ class RprofReader {
     const std::array values{1.0, interval_, std::max(0.0, change), std::max(0.0, -change), memory.duplicates};
     for (std::size_t metric = 0; metric < values.size(); ++metric)
       profile_.metrics[metric].per_sample.push_back(values[metric]);
-    profile_.timeline.heap_levels.push_back(has_memory_ ? memory.level : NAN);
+    if (any_.memory) profile_.timeline.heap_levels.push_back(has_memory_ ? memory.level : NAN);
   }
 
   /// A run appended to that of a killed process starts in the middle of a line.

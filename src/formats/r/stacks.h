@@ -15,7 +15,7 @@ namespace spent::formats::r {
 /// A stack as written, innermost frame first: `"<GC>" 2#7 "spread" 1#24 "FUN"`. Its hash is taken
 /// ahead, on whichever thread cut the line.
 struct StackText {
-  explicit StackText(std::string_view stack = {});
+  explicit StackText(std::string_view stack);
 
   std::string_view text;
   std::size_t hash;

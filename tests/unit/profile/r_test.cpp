@@ -31,6 +31,16 @@ TEST(Rprof, AppendedRunsKeepTheirOwnFilesAndIntervals) {
   EXPECT_EQ(first_run(mixed).metric("alloc").total(), 92'018'528);
 }
 
+TEST(Rprof, RunsWithoutMemoryProfilingHaveUnknownHeapLevels) {
+  const std::string plain = "sample.interval=1000\n\"f\" \n";
+  EXPECT_TRUE(first_run(load_text(plain)).timeline.heap_levels.empty());
+  const auto mixed = load_text(plain + "memory profiling: sample.interval=1000\n:1:2:3:0:\"f\" \n" + plain);
+  const profile::SampleValues& levels = first_run(mixed).timeline.heap_levels;
+  ASSERT_EQ(levels.size(), 3);
+  EXPECT_THAT((std::array{levels[0], levels[1], levels[2]}),
+              testing::ElementsAre(testing::IsNan(), 24, testing::IsNan()));
+}
+
 TEST(Rprof, NamesAreNotEscaped) {
   Costs names = costs_in("rprof/names.out", "samples");
   EXPECT_EQ(names["say \"hi\""], cost(0, 7));
@@ -103,6 +113,16 @@ TEST(Frames, SortPutsWideStacksFirst) {
   const Ran ran = shell(
       R"(printf 'sample.interval=1\n"b" \n"a" \n"x" "a" \n' | spent export - --to frames --sort | cut -d, -f1-3)");
   EXPECT_EQ(ran.out, "time,depth,label\n1,2,x\n1,1,a\n2,1,a\n3,1,b\n");
+}
+
+TEST(Frames, PathsKeepTheirSlashesWhenTheCurrentFolderIsTheRoot) {
+  EXPECT_THAT(
+      shell(
+          R"(here=$PWD; cd / && )"
+          R"(printf 'line profiling: sample.interval=1\n#File 1: %s\n1#1 "f" \n' "$here/rprof/expr-source.R" | )"
+          R"(spent export - --to frames --source "$here")")
+          .out,
+      HasSubstr("/rprof/expr-source.R\n"));
 }
 
 TEST(Frames, ExprGivesTheBlockItsSource) {
