@@ -95,7 +95,7 @@ class ChunkPipeline {
     try {
       if (chunk.failure) std::rethrow_exception(chunk.failure);
       if (chunk.too_long) refuse_long_line(input_, line_);
-      // Counting now also brings the text to this core in one sweep, sooner than merging would piecemeal.
+      // Counting here also pulls the text into this core's cache in one sweep, which speeds the merge.
       const std::uint64_t first_line = std::exchange(line_, line_ + count_newlines(chunk.text));
       if (!chunk.text.empty()) chunk.worker->merge(first_line);
     } catch (...) {

@@ -170,8 +170,7 @@ void tiny_events(const Profile& profile, Findings& found) {
   found.push_back(finding_at(
       profile, commonest, "tiny-events",
       fmt::format("{} of {} events take under {} µs each, most often {}. Starting them may cost more than "
-                  "their work: "
-                  "do more in each.",
+                  "their work: do more in each.",
                   format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
 }
 
