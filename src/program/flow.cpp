@@ -38,6 +38,11 @@ std::vector<std::uint64_t> pattern_fingerprints(const Program& program) {
   return prints;
 }
 
+/// Values that the text does not show. Each sort is numbered on its own, so the number alone is not enough.
+enum class Origin : std::uint8_t { parameter, loop_state, opaque };
+
+std::uint64_t origin_fingerprint(Origin origin, std::size_t number) { return absl::HashOf(origin, number); }
+
 /// Runs the program in the abstract: an array's value is the step that makes it.
 class Tracer {
  public:
@@ -75,7 +80,7 @@ class Tracer {
     if (node.kind != Kind::alam) return;
     if (argument_.valid()) return arrays_.bind(node.pattern, std::exchange(argument_, {}));
     const StepId step = add_step(Step::Form::parameter, id, "parameter", path_.back());
-    arrays_.bind(node.pattern, add_result(step, absl::HashOf(step)));
+    arrays_.bind(node.pattern, add_result(step, origin_fingerprint(Origin::parameter, step)));
   }
 
   void advance() {
@@ -104,7 +109,8 @@ class Tracer {
       read(children[2], Role::data);
       top.step = add_step(Step::Form::loop, top.node, "awhile", top);
       open_region(top.step, Role::test);
-      argument_ = states_[top.step] = arrays_.add(top.step, {}, absl::HashOf(flow_.regions[region_].depth));
+      argument_ = states_[top.step] =
+          arrays_.add(top.step, {}, origin_fingerprint(Origin::loop_state, flow_.regions[region_].depth));
     } else if (kind == Kind::awhile) {
       close_region(children[0], top);
       open_region(top.step, Role::next);
@@ -139,7 +145,7 @@ class Tracer {
     // The text does not show all of a shortened literal, nor which function a nameless one is.
     const bool opaque =
         node.label.ends_with(" <foreign>") || (node.kind == Kind::array && program_.text(id).ends_with('}'));
-    if (opaque) return absl::HashOf(id);
+    if (opaque) return origin_fingerprint(Origin::opaque, id);
     std::uint64_t print = absl::HashOf(node.label);
     if (node.pattern.valid()) {
       print = absl::HashOf(print, patterns_[node.pattern]);

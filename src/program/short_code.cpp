@@ -69,6 +69,11 @@ class LinePrinter {
     return {parts.rbegin(), parts.rend()};
   }
 
+  bool has_one_part(NodeId tuple) const {
+    const NodeId last = child(tuple, 0);
+    return program_[last].kind == Kind::snoc_tuple && program_[child(last, 0)].kind == Kind::nil_tuple;
+  }
+
   /// The node that is printed for this one.
   NodeId simplified(NodeId id) const {
     for (;;) {
@@ -79,7 +84,7 @@ class LinePrinter {
         id = program_.children(id).back();
       } else if (node.kind == Kind::var && is_inlined(node.variable)) {
         id = program_.variables[node.variable].bound;
-      } else if (node.kind == Kind::tuple && program_[child(child(id, 0), 0)].kind == Kind::nil_tuple) {
+      } else if (node.kind == Kind::tuple && has_one_part(id)) {
         id = child(child(id, 0), 1);
       } else {
         return id;

@@ -21,7 +21,7 @@ class ExecLogBuilder {
   }
 
   void add(const KernelRun& run, double logged_seconds) {
-    profile_.add_sample(node_of(run.name), {run.time(), run.wall, run.cpu.value_or(0)});
+    profile_.add_sample(node_of(run.name), {run.time(), run.wall, run.cpu});
     const double start = std::max(busy_until_, logged_seconds * 1e6 - run.time());
     busy_until_ = start + run.time();
     profile_.timeline.starts.push_back(start);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/scan.h"
+#include "base/text.h"
 #include "formats/accelerate/free_text.h"
 #include "formats/accelerate/log_line.h"
 
@@ -103,7 +104,7 @@ void Lexer::advance(std::size_t length) {
       at_line_start_ = true;
     } else if (c == '\t') {
       column_ += 8 - (column_ - 1) % 8;
-    } else if ((c & 0xc0) != 0x80) {  // Not the rest of a UTF-8 sequence.
+    } else if (starts_code_point(c)) {
       ++column_;
     }
   }

@@ -50,10 +50,11 @@ std::optional<KernelRun> parse_kernel_run(std::string_view text) {
     if (!take_prefix(text, ">>")) return std::nullopt;
   }
   const auto wall = parse_time(take_until(text, ','), "(wall)");
-  run.cpu = parse_time(take_until(text, ','), "(cpu)");
+  const auto cpu = parse_time(take_until(text, ','), "(cpu)");
   run.gpu = parse_time(text, "(gpu)");
-  if (!wall || !run.cpu || (launched && !run.gpu)) return std::nullopt;
+  if (!wall || !cpu || (launched && !run.gpu)) return std::nullopt;
   run.wall = *wall;
+  run.cpu = *cpu;
   return run;
 }
 

@@ -20,7 +20,7 @@ struct KernelRun {
   std::string_view name;
   std::string_view launch;  ///< On a GPU: "grid, block, shared bytes".
   double wall = 0;
-  std::optional<double> cpu;
+  double cpu = 0;
   std::optional<double> gpu;
 
   /// On a GPU the wall time is only that of starting the kernel.

@@ -23,7 +23,7 @@ bool is_old_literal(const Token& token) {
 /// Two lines: the text around `offset`, and a caret under that place.
 std::string with_caret(std::string_view text, std::size_t offset) {
   constexpr std::size_t kAround = 50;
-  const auto in_sequence = [&](std::size_t at) { return at < text.size() && (text[at] & 0xc0) == 0x80; };
+  const auto in_sequence = [&](std::size_t at) { return at < text.size() && !starts_code_point(text[at]); };
   const std::size_t line_start = text.substr(0, offset).rfind('\n') + 1;
   const std::size_t line_end = std::min(text.find('\n', offset), text.size());
   std::size_t from = offset - std::min(offset - line_start, kAround);

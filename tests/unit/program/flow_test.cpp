@@ -93,6 +93,10 @@ TEST(Flow, ShortensScalarCodeWithoutChangingItsMeaning) {
 
 const std::string kMap = " (map (\\x0 -> 1 + x0) a0) ";
 
+TEST(Flow, ShowsATupleWithNoParts) {
+  EXPECT_THAT(run_program("\\a0 -> map (\\x0 -> T0) a0").out, testing::HasSubstr("\\x0 -> T0\n"));
+}
+
 TEST(Findings, NameAnArrayThatIsNeverUsed) {
   EXPECT_THAT(findings_of("\\a0 -> let a1 =" + kMap + "in a0"), ElementsAre("unused-array a1"));
   EXPECT_THAT(findings_of("\\a0 -> let T2 a1 _ = T2 a0" + kMap + "in a1"), ElementsAre("unused-array t1"));
@@ -121,6 +125,9 @@ TEST(Findings, SpareWhatOnlyLooksRepeated) {
   EXPECT_THAT(findings_of("\\a0 -> T2 (aforeign <foreign> a0) (aforeign <foreign> a0)"), IsEmpty());
   const std::string loop = " (awhile (\\a2 -> a2) (\\a2 -> map (\\x0 -> x0) a2) ";
   EXPECT_THAT(findings_of("\\a0 a1 -> T2" + loop + "a0)" + loop + "a1)"), IsEmpty());
+  // A loop's state is none of the program's parameters.
+  const std::string step = "(\\a2 -> T2 (reshape 1 (map (\\x0 -> x0) a2)) (reshape 1 (map (\\x0 -> x0) a1)))";
+  EXPECT_THAT(findings_of("\\a0 a1 -> awhile (\\a2 -> a2) " + step + " a0"), IsEmpty());
   const std::string sum = " (fold1 (\\x0 x1 -> x0 + x1) (use (Vector (Z :. 101) [" + repeated("1,", 100);
   EXPECT_THAT(findings_of("T2" + sum + "1])))" + sum + "2])))"), IsEmpty());
   for (const char* healthy :
