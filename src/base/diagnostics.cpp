@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/text.h"
 #include "base/units.h"
 
 namespace spent {
@@ -14,13 +15,13 @@ constexpr std::uint64_t kNamedDamage = 5;
 
 std::string describe(const Warning& warning) {
   if (warning.file.empty()) return warning.text;
-  if (warning.line == 0) return fmt::format("{}: {}", warning.file, warning.text);
-  return fmt::format("{}:{}: {}", warning.file, warning.line, warning.text);
+  if (warning.line == 0) return fmt::format("{}: {}", visible(warning.file), warning.text);
+  return fmt::format("{}:{}: {}", visible(warning.file), warning.line, warning.text);
 }
 
 void fail_with_errno(std::string_view what) {
   const int code = errno;
-  throw Error(fmt::format("{}: {}", what, std::generic_category().message(code)));
+  throw Error(fmt::format("{}: {}", visible(what), std::generic_category().message(code)));
 }
 
 void Diagnostics::warn(std::uint64_t line, std::string text) {

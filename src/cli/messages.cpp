@@ -33,10 +33,10 @@ void print_warnings(const std::vector<Warning>& warnings) {
     print_message(views::Style::warning, "warning: ", describe(warning));
 }
 
-void print_notice(std::string_view text) { print_message(views::Style::plain, "", text); }
+void print_notice(std::string_view text) { write_to_error(visible(text) + '\n'); }
 
 void print_written(std::string_view path) {
-  if (path != "-") print_notice("wrote " + visible(path));
+  if (path != "-") print_notice(fmt::format("wrote {}", path));
 }
 
 ProgressLine::~ProgressLine() {

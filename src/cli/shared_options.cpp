@@ -56,7 +56,7 @@ std::string advice_for_source(const std::string& path) {
   const std::filesystem::path file(path);
   if (std::error_code ignored; !is_regular_file(file, ignored)) return "";
   const auto advice = [&](std::string_view before, std::string_view after = "") {
-    return fmt::format("\nTo profile this program: {} {}{}", before, input_word(path), after);
+    return fmt::format("\nTo profile this program: {} {}{}", before, visible(input_word(path)), after);
   };
   const std::string extension = file.extension();
   if (extension == ".R" || extension == ".r") return advice("spent record -- Rscript");
@@ -76,8 +76,8 @@ void require_model(const formats::Contents& contents, formats::Model model) {
                                   : "an array program";
   };
   const char* command = held == Model::profile ? "top" : held == Model::jobs ? "jobs" : "program";
-  throw Error(fmt::format("{}: this is {} ({}), not {}; try spent {} {}", contents.name, noun(held),
-                          contents.format, noun(model), command, shell_word(contents.name)));
+  throw Error(fmt::format("{}: this is {} ({}), not {}; try spent {} {}", visible(contents.name), noun(held),
+                          contents.format, noun(model), command, visible(shell_word(contents.name))));
 }
 
 }  // namespace spent::cli

@@ -17,7 +17,7 @@ TableFormat table_format(std::string_view name);
 
 struct Column {
   std::string key;      ///< In JSON and CSV. Empty: the column is for people only.
-  std::string heading;  ///< In the terminal and Markdown. Empty: the column is for programs only.
+  std::string heading;  ///< In the terminal and Markdown, in lower case. Empty: for programs only.
   std::string unit;     ///< From units.h; empty for text. Numbers are exact in JSON and CSV.
   bool bar = false;     ///< The cells are fractions, shown as a percentage and a bar.
   int drop_order = 0;   ///< On a narrow terminal the highest goes first; 0 always stays.
@@ -44,6 +44,9 @@ void write_table(Output& out, const Table& table, TableFormat format, const Term
 void write_rows(JsonWriter& json, const Table& table);
 /// The same in memory, for a short table.
 Value rows_value(const Table& table);
+
+/// What stands before a figure that is an estimate; else nothing.
+inline std::string estimate_mark(bool estimated) { return estimated ? "≈ " : ""; }
 
 /// Text that Markdown shows as it is.
 std::string escape_markdown(std::string_view text);

@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "base/input.h"
+#include "base/text.h"
 #include "base/threads.h"
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -98,7 +99,7 @@ class NormaliseCommand : public Command {
       if (input == "-") input = "/dev/stdin";
       for (const std::string& output : {output_.empty() ? "/dev/stdout" : output_, failed_}) {
         if (!is_same_file(output, input)) continue;
-        throw Error(output + ": it is an input, and is never overwritten; choose another name");
+        throw Error(visible(output) + ": it is an input, and is never overwritten; choose another name");
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "cli/pricing/pricing_options.h"
 
 #include "base/pattern.h"
+#include "base/text.h"
 #include "profile/prices.h"
 
 namespace spent::cli {
@@ -27,7 +28,7 @@ jobs::Selection JobSource::select(const formats::Contents& profile, const format
   if (filter.ids.empty() && filter.name.empty()) {
     const std::string* recorded = member(profile.recording, "job_id").text();
     if (recorded == nullptr || recorded->empty()) {
-      throw UsageError(profile.name +
+      throw UsageError(visible(profile.name) +
                        ": no job id was recorded with it, so say which jobs it stands for: "
                        "--job ID, or --job-name PATTERN");
     }
@@ -50,7 +51,7 @@ views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& s
   try {
     add_prices(*profile.runs, terms.bill.used, rate);
   } catch (const Error& error) {
-    throw Error(profile.name + ": " + error.what());
+    throw Error(visible(profile.name) + ": " + error.what());
   }
   return terms;
 }

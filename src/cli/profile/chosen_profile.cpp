@@ -19,7 +19,7 @@ profile::Selection select_in(const formats::Contents& contents, std::string_view
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    throw Error(contents.name + ": " + error.what());
+    throw Error(visible(contents.name) + ": " + error.what());
   }
 }
 
@@ -93,7 +93,8 @@ ChosenProfile ProfileOptions::open(const std::vector<std::string>& paths,
   std::vector<formats::Contents> inputs = load(paths);
   if (inputs.size() > 1) {
     if (std::ranges::any_of(inputs, [](const formats::Contents& input) { return input.jobs != nullptr; }))
-      throw UsageError("this command reads one profile; to price it by an accounting log, put --jobs before the log");
+      throw UsageError(
+          "this command reads one profile; to price it by an accounting log, put --jobs before the log");
     throw UsageError(
         fmt::format("this command reads one profile, not {}; --merge adds them up", inputs.size()));
   }
@@ -108,7 +109,7 @@ SourceFinder ProfileOptions::sources(const formats::Contents& contents) const {
   SourceFinder finder = formats::source_finder(contents, source_folders);
   if (!expr_file.empty()) {
     if (!std::filesystem::is_regular_file(expr_file))
-      throw Error(expr_file + ": no such file, which --expr needs");
+      throw Error(visible(expr_file) + ": no such file, which --expr needs");
     finder.supply("<expr>", expr_file);
   }
   return finder;

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "base/units.h"
 #include "cli/profile/profile_command.h"
 #include "views/profile/events_table.h"
@@ -24,7 +25,7 @@ class EventsCommand final : public ProfileCommand {
   void answer(const Answer& answer) override {
     const profile::Timeline& timeline = answer.profile.timeline;
     if (timeline.nodes.empty() && answer.profile.tree.size() > 1) {
-      throw Error(answer.chosen.contents.name +
+      throw Error(visible(answer.chosen.contents.name) +
                   ": this profile holds sums, not events in order; try spent tree");
     }
     // A default metric that leaves some events out would show them as taking no time.

@@ -43,14 +43,14 @@ class SourceCommand final : public PricedCommand {
 
   void check_paths(const std::vector<std::string>& paths) const override {
     if (paths.size() < 2 || advice_for_source(paths.back()).empty()) return;
-    throw UsageError("to see one source file, write --file " + shell_word(paths.back()));
+    throw UsageError("to see one source file, write --file " + visible(shell_word(paths.back())));
   }
 
   void answer(const Answer& answer) override {
     const profile::Profile& profile = answer.profile;
     if (profile.symbols.ranges().empty() && answer.for_terminal()) {
-      throw Error(fmt::format("{}: the profile names no source lines. {}", answer.chosen.contents.name,
-                              profile.how_to_get_lines));
+      throw Error(fmt::format("{}: the profile names no source lines. {}",
+                              visible(answer.chosen.contents.name), profile.how_to_get_lines));
     }
     const profile::FileId only = file_.empty() ? profile::FileId() : find_file(profile.symbols, file_);
     const std::optional<views::pricing::Statement> prices = statement(answer, profile::Grouping::line);

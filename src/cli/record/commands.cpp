@@ -74,9 +74,10 @@ class RecordCommand final : public Command {
     if (const std::string& program = command_.front(); !find_program(program)) {
       std::error_code ignored;
       const bool exists = std::filesystem::exists(program, ignored);
-      print_error(program + (exists ? ": it is no program on the PATH, nor the path of an executable file" +
-                                          advice_for(program)
-                                    : ": command not found"));
+      print_error(
+          visible(program) +
+          (exists ? ": it is no program on the PATH, nor the path of an executable file" + advice_for(program)
+                  : ": command not found"));
       return exists && program.find('/') != std::string::npos ? kCannotRunStatus : kNotFoundStatus;
     }
     return end_like(make_recording());
@@ -134,7 +135,8 @@ class RecordCommand final : public Command {
       folder.save_manifest();
       recipe->collect(folder);
       folder.save_manifest();
-      if (!has_profile(folder)) throw Error(folder.name() + ": no profile was written; " + recipe->advice());
+      if (!has_profile(folder))
+        throw Error(visible(folder.name()) + ": no profile was written; " + recipe->advice());
       print_warnings(save_sources(folder, *read(folder).runs, finder, file_start));
       folder.save_manifest();
       print_summary(folder);

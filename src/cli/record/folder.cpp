@@ -14,7 +14,7 @@ using formats::recording::kSourcesFolder;
 Folder::Folder(const std::string& name) {
   if (!name.empty()) {
     if (claim(name)) return;
-    throw Error(name +
+    throw Error(visible(name) +
                 ": it exists and is not an empty folder, and a recording never overwrites anything; "
                 "give -o another name");
   }
@@ -39,7 +39,7 @@ bool Folder::claim(const std::string& name) {
     return false;
   created_ = fs::create_directories(path_, error);
   const bool claimed = !error && fs::create_directory(scratch(), error);
-  if (error) throw Error(name + ": cannot make the recording's folder: " + error.message());
+  if (error) throw Error(visible(name) + ": cannot make the recording's folder: " + error.message());
   return claimed;
 }
 

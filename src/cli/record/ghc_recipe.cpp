@@ -65,7 +65,7 @@ class GhcRecipe final : public Recipe {
       throw Error(
           fmt::format("{}: this Haskell program was not built for profiling; {}\n"
                       "or sample it as it is, with --profiler perf",
-                      program, kBuildFlags));
+                      visible(program), kBuildFlags));
     }
     arguments_ = request.program + 1;
   }

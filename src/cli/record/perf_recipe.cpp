@@ -8,6 +8,7 @@
 
 #include "base/diagnostics.h"
 #include "base/scan.h"
+#include "base/text.h"
 #include "cli/record/programs.h"
 #include "cli/record/recipe.h"
 
@@ -23,7 +24,7 @@ class PerfRecipe final : public Recipe {
  public:
   explicit PerfRecipe(const Request& request) : command_(request.command) {
     if (!find_program("perf")) {
-      throw Error(command_[request.program] +
+      throw Error(visible(command_[request.program]) +
                   ": this is not Rscript, node or a Haskell program, so it needs perf, which is not on the "
                   "PATH; install it (Debian: linux-perf), or choose a profiler with --profiler");
     }
@@ -66,7 +67,7 @@ class PerfRecipe final : public Recipe {
     reap(recorder_);
     const Words script{"perf", "script", "--input=" + data_, "--fields=+srcline", "--full-source-path"};
     if (reap(start(script, folder.path() / kScript, {}))->exit_status != 0)
-      throw Error(data_ + ": perf script cannot read it. It said:\n" + log());
+      throw Error(visible(data_) + ": perf script cannot read it. It said:\n" + log());
     folder.manifest.profiles.emplace_back(kScript);
   }
 

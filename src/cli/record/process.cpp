@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/diagnostics.h"
+#include "base/text.h"
 #include "cli/messages.h"
 #include "cli/record/programs.h"
 
@@ -66,7 +67,7 @@ int become(const Words& command) {
   // Not execvp, which hands a file that is no program to the shell.
   ::execv(find_program(command.front()).value_or(command.front()).c_str(), arguments.data());
   const int cause = errno;
-  print_error(command.front() + ": cannot run it: " + std::strerror(cause));
+  print_error(visible(command.front()) + ": cannot run it: " + std::strerror(cause));
   return cause == ENOENT ? kNotFoundStatus : kCannotRunStatus;
 }
 

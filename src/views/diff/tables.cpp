@@ -19,11 +19,11 @@ std::vector<Column> with_change_columns(std::vector<Column> names, const std::ve
                              {"significant"},
                              {"p_value", "", plain},
                              {"status"},
-                             {"", "Old", unit},
-                             {"", "New", unit},
-                             {.heading = "Change", .unit = unit, .style = Style::bold},
-                             {.heading = "Relative", .unit = plain, .drop_order = 1},
-                             {"", "Verdict"}});
+                             {"", "old", unit},
+                             {"", "new", unit},
+                             {.heading = "change", .unit = unit, .style = Style::bold},
+                             {.heading = "relative", .unit = plain, .drop_order = 1},
+                             {"", "verdict"}});
   names.insert(names.end(), labels.begin(), labels.end());
   return names;
 }
@@ -48,7 +48,7 @@ Table::Cells change_cells(const Change& change, std::string_view status, std::st
           status,
           change.before,
           change.after,
-          (estimated ? "≈ " : "") + signed_quantity(change.difference(), unit),
+          estimate_mark(estimated) + signed_quantity(change.difference(), unit),
           relative_text(change),
           row_verdict(change, status)};
 }
@@ -81,7 +81,7 @@ Value gate_value(const std::optional<Gate>& gate) {
 
 Table changes_table(const Changes& changes, profile::Grouping grouping, profile::Order order,
                     const std::string& unit, std::size_t size) {
-  constexpr std::array kHeadings{"Function", "Line", "File", "Module"};
+  constexpr std::array kHeadings{"function", "line", "file", "module"};
   const bool functions = grouping == profile::Grouping::function;
   const auto row = [&changes, &unit, order, functions](std::size_t index) {
     const ChangedRow& changed = changes.rows[index];
@@ -100,8 +100,8 @@ Table changes_table(const Changes& changes, profile::Grouping grouping, profile:
                                {"old_name"},
                                {"estimated"}},
                               {{"", kHeadings[static_cast<std::size_t>(grouping)]},
-                               {.heading = "Module", .drop_order = 2, .style = Style::dim},
-                               {.heading = "Was", .drop_order = 3, .style = Style::dim}},
+                               {.heading = "module", .drop_order = 2, .style = Style::dim},
+                               {.heading = "was", .drop_order = 3, .style = Style::dim}},
                               unit),
           size, row};
 }
@@ -122,7 +122,7 @@ Table datasets_table(const std::vector<Dataset>& datasets) {
   return {
       with_change_columns(
           {{"name"}, {"old_runs", "", count}, {"new_runs", "", count}, {"margin", "", time}},
-          {{.heading = "Noise", .unit = time, .drop_order = 2, .style = Style::dim}, {"", "Dataset"}}, time),
+          {{.heading = "noise", .unit = time, .drop_order = 2, .style = Style::dim}, {"", "dataset"}}, time),
       datasets.size(), row};
 }
 

@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "base/compression.h"
+#include "base/text.h"
 #include "base/threads.h"
 #include "views/html/page.h"
 
@@ -131,7 +132,8 @@ void Report::write(Output& out, unsigned threads) {
 void Report::save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads) {
   Output out = Output::file(path, inputs);
   if (out.descriptor() != STDOUT_FILENO && holds_something_else(path)) {
-    throw Error(path + ": it exists and is not an HTML page, so it is left as it is; choose another name");
+    throw Error(visible(path) +
+                ": it exists and is not an HTML page, so it is left as it is; choose another name");
   }
   write(out, threads);
   out.finish();

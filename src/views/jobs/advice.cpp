@@ -103,22 +103,22 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
 
 Fields<Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rates) {
   Fields<Advice> fields = {
-      {column("user", "User"),
+      {column("user", "user"),
        [&ledger](const Advice& advice) { return Value::unless_empty(ledger.text(advice.latest->user)); }},
-      {column("name", "Name"),
+      {column("name", "name"),
        [&ledger](const Advice& advice) { return Value::unless_empty(ledger.text(advice.latest->name)); }},
-      {column("runs", "Runs", unit::kCount), [](const Advice& advice) { return advice.runs; }},
+      {column("runs", "runs", unit::kCount), [](const Advice& advice) { return advice.runs; }},
       {column("enough_runs", ""), [](const Advice& advice) { return advice.enough_runs(); }},
       {column("core_seconds", "", unit::kSeconds), [](const Advice& advice) { return advice.core_seconds; }}};
-  add_resource_fields(fields, &Advice::cores, "cores", "Cores", unit::kCount);
-  add_resource_fields(fields, &Advice::memory, "mem_bytes", "Memory", unit::kBytes);
-  add_resource_fields(fields, &Advice::walltime, "wall_seconds", "Walltime", unit::kSeconds);
+  add_resource_fields(fields, &Advice::cores, "cores", "cores", unit::kCount);
+  add_resource_fields(fields, &Advice::memory, "mem_bytes", "memory", unit::kBytes);
+  add_resource_fields(fields, &Advice::walltime, "wall_seconds", "walltime", unit::kSeconds);
   fields.push_back({column("saved_core_seconds", "", unit::kSeconds),
                     [](const Advice& advice) { return advice.saved_core_seconds; }});
-  fields.push_back({column("", "Saved", unit::kHours),
+  fields.push_back({column("", "saved", unit::kHours),
                     [](const Advice& advice) { return jobs::hours(advice.saved_core_seconds); }});
   if (rates.core_hour) {
-    fields.push_back({column("saved_cost", "Saved cost", unit::kMoney),
+    fields.push_back({column("saved_cost", "saved cost", unit::kMoney),
                       [rates](const Advice& advice) { return rates.cost(advice.saved_core_seconds); }});
   }
   fields.push_back({column("directives", ""), [](const Advice& advice) {

@@ -143,9 +143,9 @@ bool is_one_array(const jobs::Selection& selection) {
 }
 
 Table spread_table(const jobs::Selection& selection) {
-  std::vector<Column> columns = {column("measure", ""), column("", "Each element")};
+  std::vector<Column> columns = {column("measure", ""), column("", "each element")};
   constexpr std::pair<std::string_view, std::string_view> kNames[] = {
-      {"min", "Least"}, {"median", "Median"}, {"p95", "95th percentile"}, {"max", "Most"}};
+      {"min", "least"}, {"median", "median"}, {"p95", "95th percentile"}, {"max", "most"}};
   for (const auto& [key, heading] : kNames) {
     columns.push_back(column(key, "", unit::kCount));
     columns.push_back(column("", heading, unit::kCount));

@@ -1,7 +1,6 @@
 #include "views/jobs/group_fields.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "base/units.h"
@@ -25,18 +24,18 @@ std::function<Value(const Group&)> efficiency_of(jobs::Efficiency jobs::Usage::*
 
 void add_site_fields(Fields<Group>& fields, const Site& site) {
   if (site.rates.any()) {
-    fields.push_back({column("cost", "Cost", unit::kMoney), [site](const Group& group) {
+    fields.push_back({column("cost", "cost", unit::kMoney), [site](const Group& group) {
                         return site.rates.cost(group.usage.core_seconds.value(),
                                                group.usage.gpu_seconds.value());
                       }});
   }
   if (site.rates.core_hour) {
-    fields.push_back({column("wasted_cost", "Wasted cost", unit::kMoney, 2), [site](const Group& group) {
+    fields.push_back({column("wasted_cost", "wasted cost", unit::kMoney, 2), [site](const Group& group) {
                         return site.rates.cost(group.usage.wasted_core_seconds.value());
                       }});
   }
   if (site.capacity) {
-    fields.push_back({column("utilisation", "Utilisation", unit::kFraction),
+    fields.push_back({column("utilisation", "utilisation", unit::kFraction),
                       [site](const Group& group) { return group.utilisation(site.capacity); }});
   }
 }
@@ -50,27 +49,27 @@ Group whole_group(const jobs::Selection& selection) {
 Fields<Group> measure_fields(const jobs::Usage& whole, const Site& site) {
   using jobs::Usage;
   const bool has_gpus = whole.gpu_seconds.value() > 0.0;
-  Column share = column("", "Share", unit::kFraction, 6);
+  Column share = column("", "share", unit::kFraction, 6);
   share.bar = true;
   Fields<Group> fields = {
-      {column("jobs", "Jobs", unit::kCount), [](const Group& group) { return group.usage.jobs; }},
+      {column("jobs", "jobs", unit::kCount), [](const Group& group) { return group.usage.jobs; }},
       {column("wall_seconds", "", unit::kSeconds),
        [](const Group& group) { return group.usage.wall_seconds; }},
       {column("cpu_seconds", "", unit::kSeconds), seconds_of(&Usage::cpu_seconds)},
       {column("core_seconds", "", unit::kSeconds), seconds_of(&Usage::core_seconds)},
       {column("gpu_seconds", "", unit::kSeconds), seconds_of(&Usage::gpu_seconds)},
-      {column("core_hours", "Core-hours", unit::kHours), hours_of(&Usage::core_seconds)},
+      {column("core_hours", "core-hours", unit::kHours), hours_of(&Usage::core_seconds)},
       {share, [all = whole.core_seconds.value()](
                   const Group& group) { return jobs::ratio(group.usage.core_seconds.value(), all); }},
       {column("gpu_hours", has_gpus ? "GPU-hours" : "", unit::kHours, 3), hours_of(&Usage::gpu_seconds)},
       {column("cpu_efficiency", "CPU", unit::kFraction), efficiency_of(&Usage::cpu)},
-      {column("mem_efficiency", "Memory", unit::kFraction, 1), efficiency_of(&Usage::memory)},
-      {column("wall_efficiency", "Walltime", unit::kFraction, 4), efficiency_of(&Usage::walltime)},
+      {column("mem_efficiency", "memory", unit::kFraction, 1), efficiency_of(&Usage::memory)},
+      {column("wall_efficiency", "walltime", unit::kFraction, 4), efficiency_of(&Usage::walltime)},
       {column("idle_core_seconds", "", unit::kSeconds), seconds_of(&Usage::idle_core_seconds)},
       {column("lost_core_seconds", "", unit::kSeconds), seconds_of(&Usage::lost_core_seconds)},
       {column("wasted_core_seconds", "", unit::kSeconds), seconds_of(&Usage::wasted_core_seconds)},
-      {column("", "Wasted", unit::kHours), hours_of(&Usage::wasted_core_seconds)},
-      {column("wait_median_seconds", "Wait", unit::kSeconds, 5),
+      {column("", "wasted", unit::kHours), hours_of(&Usage::wasted_core_seconds)},
+      {column("wait_median_seconds", "wait", unit::kSeconds, 5),
        [](const Group& group) { return group.waits.median; }},
       {column("wait_p95_seconds", "", unit::kSeconds), [](const Group& group) { return group.waits.p95; }}};
   add_site_fields(fields, site);
@@ -80,9 +79,7 @@ Fields<Group> measure_fields(const jobs::Usage& whole, const Site& site) {
 Fields<Group> group_fields(const std::vector<GroupKey>& keys, const jobs::Usage& whole, const Site& site) {
   Fields<Group> fields;
   for (std::size_t index = 0; index < keys.size(); ++index) {
-    std::string heading(name_of(keys[index]));
-    heading[0] = static_cast<char>(std::toupper(heading[0]));
-    fields.push_back({column(name_of(keys[index]), heading),
+    fields.push_back({column(name_of(keys[index]), name_of(keys[index])),
                       [index](const Group& group) { return Value::unless_empty(group.labels[index]); }});
   }
   for (auto& field : measure_fields(whole, site)) fields.push_back(std::move(field));

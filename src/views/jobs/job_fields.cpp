@@ -36,14 +36,14 @@ Fields<const Job*> job_fields(const jobs::Selection& selection, const jobs::Rate
                                     [](const Job* job) { return job->gpus.value_or(0) > 0; });
   Fields<const Job*> fields = {
       {column("id", ""), [&ledger](const Job* job) { return ledger.id_of(*job); }},
-      {column("", "Job"), [&ledger](const Job* job) { return short_id(ledger, *job); }},
+      {column("", "job"), [&ledger](const Job* job) { return short_id(ledger, *job); }},
       {column("cluster", ""), text(&Job::cluster)},
-      {column("user", "User"), text(&Job::user)},
+      {column("user", "user"), text(&Job::user)},
       {column("group", ""), text(&Job::group)},
-      {column("account", "Account", {}, 9), text(&Job::account)},
-      {column("queue", "Queue", {}, 6), text(&Job::queue)},
-      {column("name", "Name"), text(&Job::name)},
-      {column("state", "State"),
+      {column("account", "account", {}, 9), text(&Job::account)},
+      {column("queue", "queue", {}, 6), text(&Job::queue)},
+      {column("name", "name"), text(&Job::name)},
+      {column("state", "state"),
        [](const Job* job) {
          return job->outcome == jobs::Outcome::unknown ? Value() : Value(name_of(job->outcome));
        }},
@@ -51,31 +51,31 @@ Fields<const Job*> job_fields(const jobs::Selection& selection, const jobs::Rate
       {column("submit", ""), time(&Job::submit)},
       {column("start", ""), time(&Job::start)},
       {column("end", ""), time(&Job::end)},
-      {column("", "Started", {}, 4),
+      {column("", "started", {}, 4),
        [&ledger](const Job* job) {
          return job->start ? Value(ledger.calendar().format(*job->start, "%Y-%m-%d %H:%M")) : Value();
        }},
-      {column("wait_seconds", "Wait", unit::kSeconds, 8), figure(&Job::wait_seconds)},
-      {column("cores", "Cores", unit::kCount), figure(&Job::cores)},
+      {column("wait_seconds", "wait", unit::kSeconds, 8), figure(&Job::wait_seconds)},
+      {column("cores", "cores", unit::kCount), figure(&Job::cores)},
       {column("nodes", "", unit::kCount), figure(&Job::nodes)},
       {column("gpus", has_gpus ? "GPUs" : "", unit::kCount, 5), figure(&Job::gpus)},
-      {column("wall_seconds", "Elapsed", unit::kSeconds), [](const Job* job) { return job->wall_seconds; }},
+      {column("wall_seconds", "elapsed", unit::kSeconds), [](const Job* job) { return job->wall_seconds; }},
       {column("wall_requested_seconds", "", unit::kSeconds), figure(&Job::wall_requested_seconds)},
       {column("cpu_seconds", "", unit::kSeconds), figure(&Job::cpu_seconds)},
       {column("core_seconds", "", unit::kSeconds), figure(&Job::core_seconds)},
-      {column("core_hours", "Core-hours", unit::kHours, 1),
+      {column("core_hours", "core-hours", unit::kHours, 1),
        [](const Job* job) { return jobs::hours(job->core_seconds()); }},
       {column("mem_used_bytes", "", unit::kBytes), figure(&Job::mem_used_bytes)},
       {column("mem_requested_bytes", "", unit::kBytes), figure(&Job::mem_requested_bytes)},
       {column("cpu_efficiency", "CPU", unit::kFraction), figure(&Job::cpu_efficiency)},
-      {column("mem_efficiency", "Memory", unit::kFraction, 2), figure(&Job::mem_efficiency)},
-      {column("wall_efficiency", "Walltime", unit::kFraction, 7), figure(&Job::wall_efficiency)},
+      {column("mem_efficiency", "memory", unit::kFraction, 2), figure(&Job::mem_efficiency)},
+      {column("wall_efficiency", "walltime", unit::kFraction, 7), figure(&Job::wall_efficiency)},
       {column("wasted_core_seconds", "", unit::kSeconds), figure(&Job::wasted_core_seconds)},
-      {column("", "Wasted", unit::kHours, 3),
+      {column("", "wasted", unit::kHours, 3),
        [](const Job* job) { return jobs::hours(job->wasted_core_seconds()); }},
       {column("hosts", ""), text(&Job::hosts)}};
   if (rates.any()) {
-    fields.push_back({column("cost", "Cost", unit::kMoney), [rates](const Job* job) {
+    fields.push_back({column("cost", "cost", unit::kMoney), [rates](const Job* job) {
                         return rates.cost(job->core_seconds(), job->gpu_seconds());
                       }});
   }

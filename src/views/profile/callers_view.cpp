@@ -52,7 +52,7 @@ class CallersView {
     const Terminal terminal = Terminal::of(out);
     const profile::Function& function = profile_.symbols[function_];
     const auto figure = [&](std::string_view side, double value) {
-      return fmt::format("{} {}{} ({})", side, costs_[function_].estimated ? "~" : "",
+      return fmt::format("{} {}{} ({})", side, estimate_mark(costs_[function_].estimated),
                          format_quantity(value, metric_.unit),
                          format_quantity(share(value, metric_.total()), unit::kFraction));
     };

@@ -16,7 +16,7 @@ void TableBuilder::add_figure(const Column& column, const std::function<Figure(s
   shown.key.clear();
   add(std::move(shown), [figure, unit = column.unit](std::size_t row) {
     const auto [value, estimated] = figure(row);
-    return estimated && value != 0 ? Value("~" + format_quantity(value, unit)) : Value(value);
+    return estimated && value != 0 ? Value(estimate_mark(true) + format_quantity(value, unit)) : Value(value);
   });
 }
 
@@ -56,7 +56,7 @@ Value file_value(const profile::Symbols& symbols, profile::FileId file) {
 }
 
 void print_estimate_note(Output& out, const Terminal& terminal) {
-  print_note(out, terminal, "~ marks an estimate: the file gives rounded figures, or calls without stacks.");
+  print_note(out, terminal, "≈ marks an estimate: the file gives rounded figures, or calls without stacks.");
 }
 
 }  // namespace spent::views

@@ -21,7 +21,7 @@ class TableBuilder {
   explicit TableBuilder(std::size_t rows) : rows_(rows) {}
 
   void add(Column column, Cell cell);
-  /// An exact number for programs; for people, one in the column's unit, after "~" if it is an estimate.
+  /// An exact number for programs; for people, one in the column's unit, after "≈" if it is an estimate.
   void add_figure(const Column& column, const std::function<Figure(std::size_t row)>& figure);
   /// The fraction of a metric's total, for people only.
   void add_share(const profile::Metric& metric, bool bar, int drop_order,
@@ -45,7 +45,7 @@ Value shown_place(const profile::Profile& profile, profile::FileId file, std::ui
 /// Null for no file, which differs from R's console, whose name is empty.
 Value file_value(const profile::Symbols& symbols, profile::FileId file);
 
-/// Explains the "~".
+/// Explains the "≈".
 void print_estimate_note(Output& out, const Terminal& terminal);
 
 }  // namespace spent::views

@@ -85,17 +85,18 @@ class Listing {
     if (std::exchange(started_, true)) out_.put('\n');
     print_heading(out_, terminal_, name, metric_.name, {});
     if (!source) print_note(out_, terminal_, "Source not found: name its folder with --source DIR.");
-    out_.print("{}\n",
-               terminal_.paint(Style::dim, fmt::format("{}{:>9} {:>9} {:>6} {:{}} {:>5}", price_headings_,
-                                                       "self", "total", "%", "", kBarWidth, "line")));
+    out_.print("{}\n", terminal_.paint(Style::dim,
+                                       fmt::format("{}{} {:>6} {:{}} {:>5}", price_headings_,
+                                                   figures("self", "total"), "%", "", kBarWidth, "line")));
 
     std::size_t next = 1;
     const auto print_through = [&](std::size_t first, std::size_t last) {
       if (first == next + 1 && next <= lines.size())
         first = next;  // The mark of a gap would take as much room.
       if (first > next && next > 1 && source)
-        out_.print("{}\n",
-                   terminal_.paint(Style::dim, fmt::format("{:>{}}", "⋮", price_headings_.size() + 39)));
+        out_.print("{}\n", terminal_.paint(Style::dim, fmt::format("{:>{}}", "⋮",
+                                                                   price_headings_.size() +
+                                                                       figures("", "").size() + 20)));
       for (next = std::max(next, first); next <= last; ++next) print_line(file, next, lines);
     };
     if (whole) print_through(1, lines.size());
@@ -114,17 +115,22 @@ class Listing {
   }
 
  private:
+  std::string figures(std::string_view self, std::string_view total) const {
+    const int width = estimated_ ? 10 : 9;
+    return fmt::format("{:>{}} {:>{}}", self, width, total, width);
+  }
+
   void print_line(FileId file, std::size_t number, const std::vector<std::string_view>& lines) {
     const auto cost = costs_[file].find(static_cast<std::uint32_t>(number));
     const Row row = cost == costs_[file].end() ? Row() : cost->second;
     const auto figure = [&](double value) {
-      return value == 0 ? "" : (row.estimated ? "~" : "") + format_quantity(value, metric_.unit);
+      return value == 0 ? "" : estimate_mark(row.estimated) + format_quantity(value, metric_.unit);
     };
     const double fraction = share(row.total, total_);
     const auto price = prices_.find({file, number});
     const std::string gutter =
-        fmt::format("{:{}}{:>9} {:>9} {:>6} ", price == prices_.end() ? "" : price->second,
-                    price_headings_.size(), figure(row.self), figure(row.total),
+        fmt::format("{:{}}{} {:>6} ", price == prices_.end() ? "" : price->second, price_headings_.size(),
+                    figures(figure(row.self), figure(row.total)),
                     row.total == 0 ? "" : format_quantity(fraction, unit::kFraction));
     const std::string numbered = fmt::format(" {:>5} ", number);
     const std::size_t used = display_width(gutter) + kBarWidth + numbered.size();

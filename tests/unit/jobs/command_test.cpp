@@ -59,7 +59,7 @@ TEST_F(JobsCommand, CardsAndArrays) {
               AllOf(HasSubstr("completed (exit code 0)"), HasSubstr("4 cores and 2 GPUs on 1 node"),
                     HasSubstr("25.0%")));
   EXPECT_THAT(test::shell("spent jobs " + log + " --job 2").out,
-              AllOf(HasSubstr("1 failed (2[1])"), HasSubstr("Median")));
+              AllOf(HasSubstr("1 failed (2[1])"), HasSubstr("median")));
   EXPECT_EQ(test::answer("jobs " + log + " --job 2")["spread"][1],
             Value(Value::Object{{"measure", "cores"}, {"min", 1}, {"median", 3}, {"p95", 4.8}, {"max", 5}}));
   const test::Ran missing = test::shell("spent jobs " + log + " --job 99");

@@ -123,6 +123,26 @@ TEST(Commands, FilterTurnsStatedFiguresIntoEstimates) {
   const std::string top = "top ghc/wordfreq/percent.prof --metric time_percent";
   EXPECT_EQ(answer(top)["rows"][0]["estimated"], Value(false));
   EXPECT_EQ(answer(top + " --focus insert")["rows"][0]["estimated"], Value(true));
+  for (const char* command : {"top", "tree", "source", "callers insert"}) {
+    const std::string shown =
+        shell(fmt::format("spent {} ghc/wordfreq/percent.prof --metric time_percent --focus insert", command))
+            .out;
+    EXPECT_THAT(shown, testing::ContainsRegex("≈ [0-9]")) << command;
+    EXPECT_THAT(shown, testing::Not(HasSubstr("~"))) << command;
+  }
+}
+
+TEST(Commands, ANewlineInAFileNameDoesNotSplitAMessage) {
+  const Scratch scratch;
+  scratch.write("a\nfolded", "f;g 1\n");
+  scratch.write("an\nempty", "");
+  for (const char* arguments :
+       {"top $'no\\nfile'", "top an?empty", "jobs a?folded", "events a?folded", "source a?folded",
+        "report a?folded -o $'no\\nfolder/page.html'", "record $'no\\nprogram'"}) {
+    const std::string said = shell(fmt::format("cd {}; spent {}", scratch.path().native(), arguments)).err;
+    EXPECT_THAT(said, HasSubstr("\\n")) << arguments;
+    EXPECT_EQ(said.find('\n'), said.size() - 1) << said;
+  }
 }
 
 TEST(Commands, MergeAddsProfilesWithTheSameMetrics) {
