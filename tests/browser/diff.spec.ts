@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { answer, expect, expectAccessible, rowsOf, test } from "./fixtures";
+import { answer, expect, expectAccessible, rowsOf, settled, test } from "./fixtures";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
@@ -17,6 +17,7 @@ const table = (page: Page) => page.getByRole("grid", { name: "Changes by functio
 const names = async (page: Page) => (await rowsOf(table(page))).map(({ name }) => name);
 
 async function pointAt(page: Page, across: number) {
+  await settled(page);
   const canvas = page.locator("canvas");
   const { width } = (await canvas.boundingBox()) as { width: number };
   await canvas.hover({ position: { x: width * across, y: SECOND_ROW } });

@@ -125,6 +125,19 @@ test("runs stand side by side, with their spread, their log and their failures",
   await expect(totals(page)).toContainText("100 µs time");
 });
 
+test("sorted runs follow a change of metric", async ({ page, open, write }) => {
+  const datasets = {
+    many: run([1], EVENTS.slice(2, 4)),
+    long: run([1], [kernel("k", 900, "p.fut:3:22-30")]),
+  };
+  await open("report", write("two.json", JSON.stringify({ "p.fut": { datasets } })), "#tab=runs");
+  const figures = async () => (await rowsOf(grid(page, "Runs"))).map(({ total }) => total);
+  await press(page, "Profiled time");
+  expect(await figures()).toEqual([900, 400]);
+  await page.getByLabel("Metric").selectOption("count");
+  expect(await figures()).toEqual([2, 1]);
+});
+
 test("a line's statistics count only the events of the metric's layer", async ({ page, open }) => {
   await open("report", "tests/data/futhark/nested-multicore.json", "#tab=functions");
   await press(page, "By line");

@@ -90,6 +90,21 @@ test("in time order a block ends where its caller ran alone", async ({ page, ope
   expect(await frameAt(page, 0.6, 1)).toMatchObject({ name: "g", Time: "20.0 ms (50.0%)" });
 });
 
+test("in time order the axis of a stretch of time starts where the stretch does", async ({
+  page,
+  open,
+  write,
+}) => {
+  await open("report", writeModel(write), "#from=50000&to=80000");
+  const labels = await page.evaluateHandle(() => {
+    const drawn: string[] = [];
+    CanvasRenderingContext2D.prototype.fillText = (text) => drawn.push(text);
+    return drawn;
+  });
+  await press(page, "In time order");
+  await expect.poll(() => labels.jsonValue()).toEqual(expect.arrayContaining(["50 ms", "75 ms"]));
+});
+
 test("the wheel zooms about the pointer, a drag pans, and there is a way back", async ({
   page,
   open,
@@ -197,6 +212,20 @@ test("recursion collapses, and a framework's frames are hidden until asked for",
   await press(page, "Undo: Recursion collapsed");
   await page.getByLabel("Hide internals").uncheck();
   expect(await names()).toBe("app ..stacktraceoff.. plumbing ..stacktraceon.. f g f leaf");
+});
+
+test("a function that a collapse took off a stack is still open on the stacks beside it", async ({
+  page,
+  open,
+  write,
+}) => {
+  await open("report", write("a.folded", "f;g;f;h;g 3\nf;g;k;g;m 1\n"), "#collapse=on");
+  const names = async (across: number) => {
+    const column = [];
+    for (let row = 0; row < 4; row++) column.push((await frameAt(page, across, row)).name);
+    return column.join(" ").trim();
+  };
+  expect([await names(0.3), await names(0.9)]).toEqual(["f h g", "f g m"]);
 });
 
 test("it works from the keyboard", async ({ page, open, write }) => {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect as baseExpect, type Locator, type Page } from "@playwright/test";
 import axe from "axe-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -15,6 +15,30 @@ export function spent(...words: string[]): string {
 }
 
 export const answer = (...words: string[]) => JSON.parse(spent(...words, "--format", "json"));
+
+/** Only a failure takes this long, so it can be generous to a busy machine. */
+export const expect = baseExpect.configure({ timeout: 20_000 });
+
+declare global {
+  interface Window {
+    /** The address of the last change of fragment that the page was told of. */
+    heardOf: string;
+  }
+}
+
+/**
+ * Waits until the page has heard of its present fragment and has drawn it. A change of fragment, of size or of
+ * scrolling reaches the page after the action that caused it has returned, and a plain read does not try again.
+ */
+export function settled(page: Page): Promise<void> {
+  return page.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    while (window.heardOf !== location.href) await frame();
+    // Sizes are observed after the first frame's callbacks.
+    await frame();
+    await frame();
+  });
+}
 
 interface Fixtures {
   /** Runs `spent WORDS -o FILE` and opens the page, at the fragment if the last word is one. */
@@ -34,6 +58,12 @@ export const test = base.extend<Fixtures>({
       "request",
       (request) => pages.includes(request.url().split("#")[0]) || problems.push(request.url()),
     );
+    await page.addInitScript(() => {
+      window.heardOf = location.href;
+      addEventListener("hashchange", ({ newURL }) => {
+        window.heardOf = newURL;
+      });
+    });
     await use(async (...words) => {
       const fragment = words.at(-1)?.startsWith("#") ? words.pop() : "";
       const file = info.outputPath(`report-${pages.length}.html`);
@@ -41,6 +71,7 @@ export const test = base.extend<Fixtures>({
       pages.push(pathToFileURL(file).href);
       await page.goto(`${pages.at(-1)}${fragment}`);
       await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+      await settled(page);
     });
     expect(problems).toEqual([]);
   },
@@ -57,6 +88,7 @@ export const test = base.extend<Fixtures>({
 
 /** No serious or critical axe violation in what is on screen, in either theme. */
 export async function expectAccessible(page: Page): Promise<void> {
+  await settled(page);
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
@@ -75,7 +107,8 @@ export async function expectAccessible(page: Page): Promise<void> {
 }
 
 /** The rows of a table that are in sight, by column id: exact numbers, or text. */
-export function rowsOf(grid: Locator): Promise<Record<string, string | number>[]> {
+export async function rowsOf(grid: Locator): Promise<Record<string, string | number>[]> {
+  await settled(grid.page());
   return grid
     .locator(".grid-body > [role=row]")
     .evaluateAll((rows) =>
@@ -89,5 +122,3 @@ export function rowsOf(grid: Locator): Promise<Record<string, string | number>[]
       ),
     );
 }
-
-export { expect };

@@ -120,6 +120,10 @@ test("waste and cost that the logs cannot give are not shown as zero", async ({ 
   expect(await wasters(page)).toMatchObject([{ wasted: 2 }, { wasted: "–" }]);
   await open("report", write("no-cores.sacct", `JobID|User|State|Elapsed|Priority\n${rows}`), "--rate", "1");
   await expect(page.getByRole("list", { name: "Totals" })).toHaveText("2 jobs");
+  const cored = write("cores.sacct", `JobID|User|State|Elapsed|NCPUS\n${rows}`);
+  const coreless = write("other.sacct", "JobID|User|State|Elapsed|Priority\n3|cy|FAILED|01:00:00|2\n");
+  await open("report", cored, coreless, "--rate", "1");
+  expect(await jobs(page)).toMatchObject([{ cost: 2 }, { cost: 2 }, { id: "3", cost: "–" }]);
 });
 
 test("a laptop's screen has room for each job's waste and efficiencies", async ({ page, open }) => {

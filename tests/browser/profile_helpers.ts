@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { AXIS, ROW } from "../../viewer/src/flame/metrics";
-import { expect, rowsOf } from "./fixtures";
+import { expect, rowsOf, settled } from "./fixtures";
 
 export const MiB = 2 ** 20;
 
@@ -49,6 +49,7 @@ export const press = (page: Page, name: string) => page.getByRole("button", { na
 
 /** The point of the flame graph at a fraction of its width, in a row counted from 0. */
 export async function flamePoint(page: Page, across: number, row: number): Promise<[number, number]> {
+  await settled(page);
   const box = await page.getByRole("application", { name: "Flame graph" }).locator("canvas").boundingBox();
   if (!box) throw new Error("the flame graph is not in sight");
   return [box.x + across * box.width, box.y + AXIS + (row + 0.5) * ROW];
@@ -80,6 +81,7 @@ export async function dragChart(page: Page, from: number, to: number): Promise<v
 
 /** `up` is a fraction of the chart's height, from its foot. */
 export async function chartPoint(page: Page, across: number, up: number): Promise<[number, number]> {
+  await settled(page);
   await expect(page.locator(".u-over")).toBeVisible();
   const box = await page.locator(".u-over").boundingBox();
   if (!box) throw new Error("no chart is in sight");
@@ -87,7 +89,8 @@ export async function chartPoint(page: Page, across: number, up: number): Promis
 }
 
 /** One of the side panel's lists, as [name, exact value]. */
-export function costList(page: Page, title: string): Promise<[string, number][]> {
+export async function costList(page: Page, title: string): Promise<[string, number][]> {
+  await settled(page);
   return details(page)
     .getByRole("list", { name: title, exact: true })
     .getByRole("listitem")

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { answer, expect, expectAccessible, test } from "./fixtures";
+import { answer, expect, expectAccessible, settled, test } from "./fixtures";
 
 const RELAX = "examples/accelerate/relax.acc";
 const TIMED = ["examples/accelerate/segmented.acc", "examples/accelerate/segmented.log"];
@@ -11,6 +11,7 @@ const text = (page: Page) => page.getByRole("grid", { name: "Text" });
 const marked = async (page: Page) => (await text(page).locator("mark").allTextContents()).join("");
 
 async function boxOf(page: Page, name: string) {
+  await settled(page);
   const box = await step(page, name).boundingBox();
   if (!box) throw new Error(`${name} is not drawn`);
   return box;
@@ -55,7 +56,7 @@ test("shows one selection in all three panes, and Back undoes it", async ({ page
 
   await step(page, "t4 = map").click();
   await expect(inTree).toContainText("Map");
-  expect(await marked(page)).toBe("map (\\x0 -> x0 / 2.0) a1");
+  await expect.poll(() => marked(page)).toBe("map (\\x0 -> x0 / 2.0) a1");
 
   await text(page).getByText("abs", { exact: true }).click();
   await expect(inTree).toHaveText("PrimAbs");
@@ -64,7 +65,7 @@ test("shows one selection in all three panes, and Back undoes it", async ({ page
 
   await tree(page).getByRole("row", { name: "Generate" }).click();
   await expect(inGraph).toHaveAccessibleName(/^t3 = generate/);
-  expect(await marked(page)).toMatch(/^generate \(\) .* 100 : 0\)$/);
+  await expect.poll(() => marked(page)).toMatch(/^generate \(\) .* 100 : 0\)$/);
 
   await page.goBack();
   await expect(inTree).toHaveText("PrimAbs");

@@ -67,6 +67,7 @@ test("several inputs make one report with a switcher", async ({ page, open, writ
   await choose("torque.log");
   await expect(totals(page)).toContainText("jobs");
   await page.goBack();
+  await expect(totals(page)).toContainText("7 samples");
   await page.goBack();
   await expect(details(page).getByRole("heading", { level: 2 })).toHaveText("grow");
 });

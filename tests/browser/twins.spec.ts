@@ -1,7 +1,7 @@
 // The page's queries give the command line's answers, with and without filters.
 import type { Page } from "@playwright/test";
 import { formatQuantity } from "../../viewer/src/ui/units";
-import { answer, expect, rowsOf, spent, test } from "./fixtures";
+import { answer, expect, rowsOf, settled, spent, test } from "./fixtures";
 import { costList, details, grid, lineCosts } from "./profile_helpers";
 
 interface Case {
@@ -14,7 +14,6 @@ const CASES: Case[] = [
   { file: "examples/r/model.out", metric: "time", filter: { ignore: "^<GC>$", hide: "^c$|eval" } },
   { file: "tests/data/rprof/recurse.out", metric: "alloc", filter: { focus: "recurse.R", hide: "^FUN$" } },
   { file: "examples/haskell/wordfreq.prof", metric: "alloc", filter: { focus: "^Text", hide: "go" } },
-
   { file: "tests/data/ghc/wordfreq/json.prof", metric: "entries", filter: { ignore: "^corpus$" } },
   { file: "tests/data/ghc/wordfreq/percent.prof", metric: "alloc_percent", filter: { ignore: "^fib$" } },
   { file: "examples/futhark/signal.json", metric: "time", filter: { ignore: "scan", hide: "stats" } },
@@ -63,8 +62,10 @@ for (const { file, metric, filter } of CASES) {
 
     test(`${file}, ${metric}, ${entries.length > 0 ? "filtered" : "whole"}`, async ({ page, open }) => {
       await open("report", file, "#tab=about");
-      const visit = (place: Record<string, string>) =>
-        page.goto(`${page.url().split("#")[0]}#${new URLSearchParams({ ...start, ...place })}`);
+      const visit = async (place: Record<string, string>) => {
+        await page.goto(`${page.url().split("#")[0]}#${new URLSearchParams({ ...start, ...place })}`);
+        await settled(page);
+      };
       const functions = ask("top", "-n", "0").rows;
       expect(functions.length).toBeGreaterThan(1);
 

@@ -105,17 +105,19 @@ function fitted(context: CanvasRenderingContext2D, name: string, room: number): 
 
 function paintAxis<Node>(
   context: CanvasRenderingContext2D,
-  { span, width }: Scene<Node>,
+  { layout, span, width }: Scene<Node>,
   unit: string,
 ): void {
   context.clearRect(0, 0, width, AXIS);
   const scale = width / (span.to - span.from);
+  const origin = layout.tree.origin ?? 0;
+  const [from, to] = [origin + span.from, origin + span.to];
   const step = tickSteps(unit).find((step) => step * scale >= 100) ?? span.to;
   // Far into a long profile three figures cannot tell the ticks apart, so they count from the first.
-  const first = Math.ceil(span.from / step);
+  const first = Math.ceil(from / step);
   const relative = first > 90;
-  for (let tick = first; tick * step < span.to && tick < first + 100; tick++) {
-    const x = Math.round((tick * step - span.from) * scale);
+  for (let tick = first; tick * step < to && tick < first + 100; tick++) {
+    const x = Math.round((tick * step - from) * scale);
     const offset = relative && tick > first;
     context.fillStyle = cssValue("--border-strong");
     context.fillRect(x, 5, 1, AXIS - 6);

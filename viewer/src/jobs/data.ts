@@ -106,8 +106,6 @@ export function readLedger(document: ReportDocument): Ledger {
   };
 }
 
-export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
-
 /** "2026-03-01 14:00", or its first `length` characters. */
 export const clockText = (seconds: number, length = 16): string =>
   new Date(seconds * 1000).toISOString().slice(0, length).replace("T", " ");

@@ -3,9 +3,9 @@ import { go, linkToDocument, usePlace } from "../shell/place";
 import type { Column, Columns } from "../ui/columns";
 import { Crumb, SearchField } from "../ui/controls";
 import { Table } from "../ui/table";
-import { baseName, countOf, formatCount } from "../ui/units";
+import { baseName, capitalised, countOf, formatCount } from "../ui/units";
 import { outcomeColour } from "./bars";
-import { capitalised, clockText, type Dimension, type Ledger, OWNERS } from "./data";
+import { clockText, type Dimension, type Ledger, OWNERS } from "./data";
 import { passing, toggle } from "./filter";
 import { Panel, type PanelProps, Swatch } from "./panel";
 import { cost, hours, knowsCost } from "./totals";
@@ -50,6 +50,8 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
   };
   const [cores, gpus, wall, start] = ["cores", "gpus", "wallSeconds", "start"].map((name) => figure(name));
   const held = (count: number | null, job: number) => (count ?? 0) * (wall(job) ?? 0);
+  const priced = (job: number) =>
+    (ledger.rate !== null && cores(job) !== null) || (ledger.gpuRate !== null && gpus(job) !== null);
   const choice = (dimension: Dimension): Column<number> => ({
     id: dimension,
     heading: capitalised(dimension),
@@ -106,7 +108,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       heading: "Cost",
       unit: "money",
       width: 76,
-      value: (job) => cost(ledger, held(cores(job), job), held(gpus(job), job)),
+      value: (job) => (priced(job) ? cost(ledger, held(cores(job), job), held(gpus(job), job)) : null),
     },
     {
       id: "wasted",

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { go, usePlace } from "../shell/place";
 import { Segments } from "../ui/controls";
-import { capitalised, type Ledger, OWNERS, type Owner } from "./data";
+import { capitalised } from "../ui/units";
+import { type Ledger, OWNERS, type Owner } from "./data";
 import type { Filter } from "./filter";
 
 export interface PanelProps {

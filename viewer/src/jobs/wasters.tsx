@@ -1,8 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Columns } from "../ui/columns";
 import { Table } from "../ui/table";
-import { share } from "../ui/units";
-import { capitalised } from "./data";
+import { capitalised, share } from "../ui/units";
 import { toggle, without } from "./filter";
 import { Panel, type PanelProps, useOwner } from "./panel";
 import {

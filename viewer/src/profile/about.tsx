@@ -1,6 +1,6 @@
 import { type Figure, Figures } from "../ui/tooltip";
-import { countOf, formatCount, formatQuantity } from "../ui/units";
-import { capitalised, metricName } from "./names";
+import { capitalised, countOf, estimateMark, formatCount, formatQuantity } from "../ui/units";
+import { metricName } from "./names";
 import type { View } from "./view";
 
 const isScalar = (value: unknown) => ["string", "number", "boolean"].includes(typeof value);
@@ -46,7 +46,7 @@ export function About({ name, view: { data, run } }: { name: string; view: View 
     Recording: figuresOf(data.recording),
     Totals: run.metrics.map((metric) => [
       capitalised(metricName(metric)),
-      `${metric.accuracy === "estimated" ? "≈ " : ""}${formatQuantity(metric.total, metric.unit)}`,
+      estimateMark(metric.total, metric.accuracy === "estimated") + formatQuantity(metric.total, metric.unit),
     ]),
     Sources: files.map((path, file) => {
       const lines = run.sources[file];

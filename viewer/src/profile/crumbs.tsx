@@ -1,8 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { go } from "../shell/place";
 import { Crumb } from "../ui/controls";
-import { countOf, formatQuantity, formatShare } from "../ui/units";
-import { capitalised } from "./names";
+import { capitalised, countOf, formatQuantity, formatShare } from "../ui/units";
 import { costThrough, topGroups } from "./queries/aggregate";
 import { addTerm, FILTERS, type FilterName, removeTerm, termName, termsOf } from "./terms";
 import type { View } from "./view";

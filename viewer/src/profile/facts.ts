@@ -1,5 +1,5 @@
 import type { Fact, Warning } from "../shell/header";
-import { formatQuantity, formatShare, secondsIn } from "../ui/units";
+import { estimateMark, formatQuantity, formatShare, secondsIn } from "../ui/units";
 import type { Metric } from "./model";
 import { metricName } from "./names";
 import { accuracyOf, costThrough, totalOf } from "./queries/aggregate";
@@ -23,7 +23,7 @@ function metricFact(stacks: Stacks, metric: Metric): Fact {
   const name = counts ? "events" : (WORDS.get(metric.name) ?? metricName(metric));
   const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
   return {
-    value: `${approximate ? "≈ " : ""}${formatQuantity(total, metric.unit)}`,
+    value: estimateMark(total, approximate) + formatQuantity(total, metric.unit),
     label: name + ofWhole,
   };
 }

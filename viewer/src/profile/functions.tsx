@@ -3,11 +3,10 @@ import { type Changes, go } from "../shell/place";
 import type { Column, Columns } from "../ui/columns";
 import { Segments } from "../ui/controls";
 import { Table } from "../ui/table";
-import { countOf, secondsIn, share } from "../ui/units";
+import { capitalised, countOf, secondsIn, share } from "../ui/units";
 import { FunctionLabel } from "./labels";
 import { type Metric, NONE, type Run } from "./model";
 import {
-  capitalised,
   functionName,
   lineName,
   metricName,

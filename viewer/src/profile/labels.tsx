@@ -1,12 +1,11 @@
 // Small pieces that several views show in the same way.
 import { go } from "../shell/place";
 import { Toggle } from "../ui/controls";
-import { formatQuantity, formatShare } from "../ui/units";
+import { estimateMark, formatQuantity, formatShare } from "../ui/units";
 import type { Metric, Run } from "./model";
 import { functionName, KIND_NAMES, moduleAside } from "./names";
 import { accuracyOf, totalOf } from "./queries/aggregate";
-import { cached } from "./queries/cached";
-import { hasInternalFrames, recursiveNodes } from "./queries/filter";
+import { hasInternalFrames, hasRecursion } from "./queries/filter";
 import type { Stacks } from "./queries/stacks";
 import type { View } from "./view";
 
@@ -23,7 +22,7 @@ export function FunctionLabel({ run, fn }: { run: Run; fn: number }) {
 
 /** "1.20 s (58.0%)". */
 export function amount(stacks: Stacks, metric: Metric, value: number, estimated = false): string {
-  const quantity = `${estimated && value !== 0 ? "≈ " : ""}${formatQuantity(value, metric.unit)}`;
+  const quantity = estimateMark(value, estimated) + formatQuantity(value, metric.unit);
   return value === 0 || metric.unit === "percent"
     ? quantity
     : `${quantity} (${formatShare(value, totalOf(stacks, metric))})`;
@@ -48,8 +47,6 @@ export function EstimateBadge({ view: { stacks, metric } }: { view: View }) {
     </span>
   ) : null;
 }
-
-const hasRecursion = cached((stacks: Stacks) => recursiveNodes(stacks).includes(1));
 
 /** Each is offered only where it would change something. */
 export function TidyingToggles({ view: { stacks, place } }: { view: View }) {

@@ -31,7 +31,6 @@ export function moduleAside(run: Run, fn: number): string {
 }
 
 export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 const MOST_FOLDERS = 6;
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { clamp } from "./size";
-import { formatQuantity } from "./units";
+import { estimateMark, formatQuantity } from "./units";
 
 export interface Column<Row> {
   id: string;
@@ -70,7 +70,7 @@ export function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }) {
       style={part ? barStyle(part, column.bar) : undefined}
     >
       <span>
-        {value && column.estimated?.(row) ? "≈ " : ""}
+        {estimateMark(value, column.estimated?.(row))}
         {column.render ? column.render(row) : formatQuantity(value, column.unit)}
       </span>
       {column.share && <small>{part ? formatQuantity(part, "fraction") : ""}</small>}

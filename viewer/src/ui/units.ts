@@ -67,6 +67,10 @@ export function formatQuantity(value: number | null, unit: string): string {
   return unit === "plain" ? String(value) : formatCount(value);
 }
 
+/** What stands before a figure that is an estimate; nothing before any other, or before 0. */
+export const estimateMark = (value: number | null, estimated = false): string =>
+  estimated && value ? "≈ " : "";
+
 /** "1 sample", "1,200 samples". */
 export const countOf = (value: number, noun: string): string =>
   `${formatCount(value)} ${noun}${value === 1 ? "" : "s"}`;
@@ -76,5 +80,7 @@ export const share = (part: number, whole: number): number => (whole === 0 ? 0 :
 
 export const formatShare = (part: number, whole: number): string =>
   formatQuantity(share(part, whole), "fraction");
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const baseName = (path: string): string => path.replace(/^.*[/\\]/s, "");

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { type Changes, linkTo } from "../../shell/place";
 import { barStyle } from "../../ui/columns";
-import { countOf, formatCount, formatQuantity, formatShare, share } from "../../ui/units";
+import { countOf, estimateMark, formatCount, formatQuantity, formatShare, share } from "../../ui/units";
 
 import type { Run } from "../model";
 import {
@@ -84,7 +84,7 @@ export function CostList<Item>({ view, title, items, entry, footer }: Props<Item
           {aside && <span class="elide aside">{aside}</span>}
         </span>
         <span>
-          {estimated && "≈ "}
+          {estimateMark(value, estimated)}
           {formatQuantity(value, metric.unit)}
         </span>
         {metric.unit !== "percent" && <small>{formatShare(value, total)}</small>}

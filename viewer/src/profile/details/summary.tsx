@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { go } from "../../shell/place";
-import { formatQuantity } from "../../ui/units";
+import { capitalised, estimateMark, formatQuantity } from "../../ui/units";
 import type { Metric } from "../model";
-import { capitalised, metricName, NO_SELECTION } from "../names";
+import { metricName, NO_SELECTION } from "../names";
 import { type Grouping, groupCosts } from "../queries/aggregate";
 import type { View } from "../view";
 
@@ -18,7 +18,7 @@ export function Summary({ view, title, code, cost }: SummaryProps) {
   const row = (metric: Metric) => {
     const { self, total, estimated } = cost(metric);
     const cell = (value: number) => (
-      <td data-value={value}>{`${estimated && value ? "≈ " : ""}${formatQuantity(value, metric.unit)}`}</td>
+      <td data-value={value}>{estimateMark(value, estimated) + formatQuantity(value, metric.unit)}</td>
     );
     return (
       <tr key={metric.name} class={metric === view.metric ? "chosen" : undefined}>

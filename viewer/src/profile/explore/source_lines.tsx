@@ -8,11 +8,11 @@ import { barStyle } from "../../ui/columns";
 import { Grid } from "../../ui/grid";
 import { useSize } from "../../ui/size";
 import { Figures, hideTooltip, showTooltip } from "../../ui/tooltip";
-import { formatQuantity, formatShare, share } from "../../ui/units";
+import { capitalised, estimateMark, formatQuantity, formatShare, share } from "../../ui/units";
 import { heatColour } from "../colours";
 import { amount } from "../labels";
 import { type Metric, NONE, type Run } from "../model";
-import { capitalised, functionName, metricName, NO_SELECTION, pieceName, selectingSource } from "../names";
+import { functionName, metricName, NO_SELECTION, pieceName, selectingSource } from "../names";
 import { groupCosts, groupFrames, isEstimated } from "../queries/aggregate";
 import { cached } from "../queries/cached";
 import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/heat";
@@ -197,7 +197,7 @@ function LineCost({
       data-value={value}
       style={barStyle(share(value, hottestLine(costs[part])), barOf(metric))}
     >
-      {value !== 0 && `${costs.estimated(group) ? "≈ " : ""}${formatQuantity(value, metric.unit)}`}
+      {value !== 0 && estimateMark(value, costs.estimated(group)) + formatQuantity(value, metric.unit)}
       {value !== 0 && chosen && metric.unit !== "percent" && <small>{formatShare(value, view.total)}</small>}
     </div>
   );

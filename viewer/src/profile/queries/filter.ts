@@ -51,48 +51,69 @@ export const withoutInternalFrames = cached((stacks: Stacks): Stacks => {
   return rebuilt(stacks, { hidden: (node) => marked[stacks.frame[node]] === 1, keepsTotals: true });
 });
 
-/** For each node, 1 if its function is further out on its stack too. */
-export const recursiveNodes = cached((stacks: Stacks): Uint8Array => {
-  const recursive = new Uint8Array(stacks.size);
+/** Whether any function is on a stack twice. */
+export const hasRecursion = cached((stacks: Stacks): boolean => {
   const openUntil = new Int32Array(stacks.run.header.names.length);
   for (let node = 1; node < stacks.size; node++) {
     const fn = functionOf(stacks, node);
     if (fn === NONE) continue;
-    if (node < openUntil[fn]) recursive[node] = 1;
-    else openUntil[fn] = stacks.end[node];
+    if (node < openUntil[fn]) return true;
+    openUntil[fn] = stacks.end[node];
   }
-  return recursive;
+  return false;
 });
 
-/** A function that comes back, directly or through others, continues in its first frame. */
-export const withoutRecursion = cached((stacks: Stacks): Stacks => {
-  const recursive = recursiveNodes(stacks);
-  const reattach = (node: number, parent: number, parents: Int32Array) => {
-    for (let above = parent; recursive[node] && above > 0; above = parents[above]) {
-      if (functionOf(stacks, above) === functionOf(stacks, node)) return parents[above];
+/** Each node's parent once every call of a function that is already open has gone back to that frame's caller. */
+function collapsedParents(stacks: Stacks): Int32Array {
+  const { size, parent } = stacks;
+  // Of the collapsed stack that the walk is in: the node at each level, and the last node of each function.
+  const [chain, latest] = [new Int32Array(size), new Int32Array(stacks.run.header.names.length)];
+  // For each node, with what it displaced from those two, to be put back when the walk leaves it.
+  const [parents, level, inChain, inLatest] = Array.from({ length: 4 }, () => new Int32Array(size));
+  for (let node = 1; node < size; node++) {
+    for (let left = node - 1; left !== parent[node]; left = parent[left]) {
+      chain[level[left]] = inChain[left];
+      if (functionOf(stacks, left) !== NONE) latest[functionOf(stacks, left)] = inLatest[left];
     }
-    return parent;
-  };
-  return recursive.includes(1) ? rebuilt(stacks, { reattach }) : stacks;
-});
+    const fn = functionOf(stacks, node);
+    const earlier = fn === NONE ? 0 : latest[fn];
+    const open = earlier > 0 && level[earlier] <= level[parent[node]] && chain[level[earlier]] === earlier;
+    parents[node] = open ? parents[earlier] : parent[node];
+    level[node] = level[parents[node]] + 1;
+    inChain[node] = chain[level[node]];
+    inLatest[node] = earlier;
+    chain[level[node]] = node;
+    if (fn !== NONE) latest[fn] = node;
+  }
+  return parents;
+}
+
+/** A function that comes back, directly or through others, continues in its first frame. */
+export const withoutRecursion = cached(
+  (stacks: Stacks): Stacks =>
+    hasRecursion(stacks) ? rebuilt(stacks, { parentOf: collapsedParents(stacks) }) : stacks,
+);
 
 interface Changes {
   /** The frame goes, and its own cost goes to its caller. */
   hidden?(node: number): boolean;
   /** The node's own cost goes. */
   dropped?(node: number): boolean;
-  /** Another parent for the node, given the new parents so far. */
-  reattach?(node: number, parent: number, parents: Int32Array): number;
+  /** For each node, one of its callers to hang from instead of its parent. */
+  parentOf?: Int32Array;
   keepsTotals?: boolean;
 }
 
-function rebuilt(source: Stacks, { hidden, dropped, reattach, keepsTotals }: Changes): Stacks {
+function rebuilt(
+  source: Stacks,
+  { hidden, dropped, parentOf = source.parent, keepsTotals }: Changes,
+): Stacks {
   const parents = new Int32Array(source.size).fill(NONE);
   const standIn = new Int32Array(source.size);
   for (let node = 1; node < source.size; node++) {
-    const parent = standIn[source.parent[node]];
+    const parent = standIn[parentOf[node]];
     standIn[node] = hidden?.(node) ? parent : node;
-    if (standIn[node] === node) parents[node] = reattach ? reattach(node, parent, parents) : parent;
+    if (standIn[node] === node) parents[node] = parent;
   }
   const origin = preOrder(parents);
   const position = new Int32Array(source.size);

@@ -1,7 +1,6 @@
 // A run's samples, events and heap censuses in time.
 import { secondsIn } from "../../ui/units";
-import type { Metric, Run } from "../model";
-import { NONE } from "../model";
+import { type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";
 import { allStacks, bearerOf, type Stacks, type Window } from "./stacks";
 

@@ -32,7 +32,8 @@ export function Runs({ document, view }: { document: ReportDocument; view: View 
           spread: spreadOf(document.numbers(`${index}/runTimes`)),
         }),
       ),
-    [data],
+    // The table sorts again only for new rows, and one of its columns follows the metric.
+    [data, view.metric.name],
   );
   return (
     <>
