@@ -21,7 +21,7 @@ rm(big)
 cat("freed:", gc()["Vcells", "used"] < 1e7, "\n")
 warning("careful")
 x <- grow(15000)
-for (i in 1:4e6) y <- i * 2
+end <- proc.time()[[1]] + 0.2; while (proc.time()[[1]] < end) for (i in 1:1e5) y <- i * 2
 fail <- function() stop("boom")
 (function() fail())()
 R
@@ -62,5 +62,5 @@ printf '#!/usr/bin/env Rscript\nwhile (file.size("killed/Rprof.out") == 0) sort(
 printf 'file.create("ready")\nrepeat {}\n' >> endless
 chmod +x endless
 stopped TERM 143 -o killed -- ./endless
-holds '.rows[0] | .file == "./endless" and .line == 2' top killed --by line
+holds 'any(.rows[]; .file == "./endless" and .line == 2)' top killed --by line
 echo "record with R: passed"

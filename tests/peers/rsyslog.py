@@ -51,6 +51,13 @@ def wait_until(condition: Callable[[], bool], what: str) -> None:
         time.sleep(0.02)
 
 
+def wait_for_messages(delivered: Callable[[], int], count: int) -> None:
+    """Gives up only when nothing comes any more, however slowly the machine delivers."""
+    while (before := delivered()) < count:
+        wait_until(lambda: delivered() > before, f"message {before + 1} of {count}")
+        time.sleep(0.02)
+
+
 @contextmanager
 def rsyslogd(folder: Path, recipes: list[str], changes: dict[str, str]) -> Iterator[int]:
     """Runs the recipes with only ports and paths changed, and gives the daemon's process id."""
@@ -62,7 +69,7 @@ def rsyslogd(folder: Path, recipes: list[str], changes: dict[str, str]) -> Itera
     command = ["rsyslogd", "-n", "-f", str(folder / "rsyslog.conf"), "-i", str(folder / "pid")]
     subprocess.run([*command, "-N1"], check=True, capture_output=True, timeout=PATIENCE)
     # The timeout ends the daemon even if this script is killed.
-    with subprocess.Popen(["timeout", "-k", "5", "180", *command]) as daemon:
+    with subprocess.Popen(["timeout", "-k", "5", "600", *command]) as daemon:
         try:
             wait_until(lambda: bool(children(daemon.pid)), "rsyslogd to start")
             yield children(daemon.pid)[0]
@@ -81,12 +88,12 @@ def send_and_kill(port: int, zeromq: bool, daemon: int, delivered: Callable[[], 
     cut = MESSAGES * 3 // 4
     sending = threading.Thread(target=sender.send, args=(LINES[:cut],), daemon=True)
     sending.start()
-    wait_until(lambda: delivered() >= MESSAGES // 4, "the first quarter")
+    wait_for_messages(delivered, MESSAGES // 4)
     victim = children(daemon)[0]
     os.kill(victim, signal.SIGKILL)
     sending.join()
     sender.send(LINES[cut:])
-    wait_until(lambda: delivered() >= MESSAGES, "every message")
+    wait_for_messages(delivered, MESSAGES)
     check(victim not in children(daemon), "spent was not started anew")
     return sender
 
@@ -107,7 +114,8 @@ def compare(name: str, success: list[bytes], failure: list[bytes], repeats: int 
 
 def through_sockets(folder: Path, recipe: str, ports: tuple[str, str, str]) -> None:
     zeromq = recipe == "zeromq.conf"
-    port, success, failure = free_port(), Receiver(zeromq), Receiver(zeromq)
+    success, failure = Receiver(zeromq), Receiver(zeromq)
+    port = free_port()  # Last, or a receiver could be given the same one.
     changes = dict(zip(ports, map(str, (port, success.port, failure.port))))
     with rsyslogd(folder, ["normalise.conf", recipe], changes) as daemon:
         send_and_kill(port, zeromq, daemon, lambda: len(success.lines) + len(failure.lines))

@@ -42,7 +42,7 @@ def shake_hands(connection: socket.socket, role: bytes) -> Iterator[bytes]:
 
 class Sender:
     def __init__(self, port: int, zeromq: bool) -> None:
-        deadline = time.monotonic() + 10
+        deadline = time.monotonic() + PATIENCE
         while True:
             try:
                 self.connection = socket.create_connection((LOOPBACK, port), PATIENCE)
