@@ -9,6 +9,23 @@ foreach(package IN LISTS SPENT_PACKAGES)
 endforeach()
 pkg_check_modules(SPENT_PKG REQUIRED IMPORTED_TARGET ${SPENT_PKG_CONFIG_MODULES})
 
+# Loading Abseil's dozen small shared libraries takes a third of the command's start-up, so its archives
+# are used where they lie beside them. A project that embeds spent keeps its own choice.
+if(PROJECT_IS_TOP_LEVEL)
+  get_directory_property(abseil_parts IMPORTED_TARGETS)
+  list(FILTER abseil_parts INCLUDE REGEX "^absl::")
+  foreach(part IN LISTS abseil_parts)
+    get_target_property(configurations ${part} IMPORTED_CONFIGURATIONS)
+    foreach(configuration IN LISTS configurations)
+      get_target_property(shared ${part} IMPORTED_LOCATION_${configuration})
+      string(REGEX REPLACE "\\.so[.0-9]*$" ".a" archive "${shared}")
+      if(EXISTS "${archive}")
+        set_target_properties(${part} PROPERTIES IMPORTED_LOCATION_${configuration} "${archive}")
+      endif()
+    endforeach()
+  endforeach()
+endif()
+
 list(TRANSFORM SPENT_ABSEIL_PARTS PREPEND absl:: OUTPUT_VARIABLE abseil_targets)
 set(SPENT_LIBRARIES
     Threads::Threads ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::SPENT_PKG fmt::fmt ${abseil_targets})

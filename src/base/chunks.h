@@ -16,14 +16,15 @@ struct ChunkOptions {
   unsigned threads = 1;
   /// How much of the text is whole records; 0 asks for more. The input's last chunk is not cut.
   std::function<std::size_t(std::string_view)> boundary = whole_lines;
-  std::size_t bytes = std::size_t{128}
-                      << 10;  ///< Small enough to share a core's cache with a reader's tables.
+  /// Small enough to share a core's cache with a reader's tables.
+  std::size_t bytes = std::size_t{128} << 10;
   /// Passes on whatever has arrived instead of waiting for a full chunk.
   bool live = false;
 };
 
 /// Takes one chunk at a time through map_chunks. It keeps its buffers and caches from chunk to chunk.
-class ChunkWorker {
+/// Each has cache lines of its own, or one that parses would stall its neighbour that merges.
+class alignas(128) ChunkWorker {
  public:
   virtual ~ChunkWorker() = default;
   /// Runs beside other workers, so it touches nothing shared. `text` stays valid through merge(). Only

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
+#include <utility>
 
 #include "base/depth.h"
 #include "base/limits.h"
@@ -19,6 +20,7 @@ using profile::NodeId;
 constexpr std::string_view kHideMarker = "..stacktraceoff..";
 constexpr std::string_view kShowMarker = "..stacktraceon..";
 constexpr std::size_t kMostKnownStacks = 1 << 20;
+constexpr std::size_t kTailsAlwaysTried = 16;
 static_assert(sizeof(std::size_t) == 8, "a narrower hash cannot stand for a stack");
 
 struct Location {
@@ -63,17 +65,6 @@ Stacks::Status take_token(std::string_view& text, std::string_view& token) {
   return Stacks::Status::whole;
 }
 
-std::size_t common_tail(std::string_view a, std::string_view b) {
-  constexpr std::size_t kStep = 16;
-  const std::size_t most = std::min(a.size(), b.size());
-  std::size_t length = 0;
-  while (length + kStep <= most &&
-         std::memcmp(a.end() - length - kStep, b.end() - length - kStep, kStep) == 0) {
-    length += kStep;
-  }
-  return length;
-}
-
 profile::Function function_named(std::string_view name) {
   profile::Function function{.name = name};
   if (const std::size_t colons = name.find("::"); colons != std::string_view::npos)
@@ -96,32 +87,30 @@ StackText::StackText(std::string_view stack) : text(trim(stack)), hash(TextHash(
 Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
   if (const auto found = known_.find(stack.hash); found != known_.end())
     return {Status::whole, found->second};
-  if (known_.size() >= kMostKnownStacks) forget_stacks();
-  const Parsed parsed = parse_new(stack.text, line);
-  if (parsed.status == Status::whole) {
-    last_text_ = stack.text;
-    known_.emplace(stack.hash, parsed.node);
-  }
-  return parsed;
+  if (known_.size() >= kMostKnownStacks) known_.clear();
+  return parse_new(stack, line);
 }
 
-Stacks::Parsed Stacks::parse_new(std::string_view text, std::uint64_t line) {
-  const std::size_t shared = common_tail(text, last_text_);
-  const char* const end = text.end();
-  std::size_t kept = last_steps_.size();
-  tokens_.clear();
-  while (true) {
-    while (kept > 0 && last_steps_[kept - 1].tail > std::min(text.size(), shared)) --kept;
-    if (text.empty() || (kept > 0 && last_steps_[kept - 1].tail == text.size())) break;
-    if (const Status status = take_token(text, tokens_.emplace_back()); status != Status::whole)
-      return {status};
-    if (tokens_.size() > limits::kDepth) diagnostics_.fail(line, deep_stack_refusal());
+Stacks::Parsed Stacks::parse_new(const StackText& stack, std::uint64_t line) {
+  NodeId node = profile::kRoot;
+  steps_.clear();
+  std::optional<std::size_t> hash = stack.hash;
+  for (std::string_view rest = stack.text; !rest.empty();) {
+    Step& step = steps_.emplace_back();
+    step.hash = std::exchange(hash, std::nullopt);
+    if (const Status status = take_token(rest, step.token); status != Status::whole) return {status};
+    if (steps_.size() > limits::kDepth) diagnostics_.fail(line, deep_stack_refusal());
+    // Ever more seldom, or the hashing would be quadratic in the depth.
+    if (steps_.size() > kTailsAlwaysTried && !std::has_single_bit(steps_.size())) continue;
+    hash = TextHash()(rest);
+    if (const auto found = known_.find(*hash); found != known_.end()) {
+      node = found->second;
+      break;
+    }
   }
-  last_steps_.resize(kept);
-  NodeId node = kept == 0 ? profile::kRoot : last_steps_.back().node;
-  for (auto token = tokens_.rbegin(); token != tokens_.rend(); ++token) {
-    node = child(node, frame_for(*token, line));
-    last_steps_.push_back({static_cast<std::size_t>(end - token->data()), node});
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    node = child(node, frame_for(step->token, line));
+    if (step->hash) known_.emplace(*step->hash, node);
   }
   return {Status::whole, node};
 }
@@ -165,19 +154,13 @@ NodeId Stacks::child(NodeId parent, FrameId frame) {
 void Stacks::declare_file(std::uint32_t number, std::string_view path) {
   if (files_.insert_or_assign(number, profile_.symbols.add_file(path)).second) return;
   frames_.clear();
-  forget_stacks();
+  known_.clear();
 }
 
 void Stacks::start_run() {
   files_.clear();
   frames_.clear();
-  forget_stacks();
-}
-
-void Stacks::forget_stacks() {
   known_.clear();
-  last_text_.clear();
-  last_steps_.clear();
 }
 
 }  // namespace spent::formats::r

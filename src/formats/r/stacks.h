@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <string>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -21,8 +21,8 @@ struct StackText {
   std::size_t hash;
 };
 
-/// Turns stacks into nodes. It parses a stack only the first time it sees it, and then only the frames
-/// that differ from those of the one parsed before.
+/// Turns stacks into nodes. It parses a stack only the first time it sees it, and then only the inner
+/// frames, until the rest is a stack that it knows.
 class Stacks {
  public:
   enum class Status : std::uint8_t { whole, open_name, malformed };
@@ -44,16 +44,14 @@ class Stacks {
  private:
   static constexpr int kCacheBits = 11;
 
-  /// A frame of the stack parsed last, with the length of the text from it to the end.
   struct Step {
-    std::size_t tail;
-    profile::NodeId node;
+    std::string_view token;
+    std::optional<std::size_t> hash;  ///< Of the text from this frame to the end, if it was looked up.
   };
 
-  Parsed parse_new(std::string_view text, std::uint64_t line);
+  Parsed parse_new(const StackText& stack, std::uint64_t line);
   profile::FrameId frame_for(std::string_view token, std::uint64_t line);
   profile::NodeId child(profile::NodeId parent, profile::FrameId frame);
-  void forget_stacks();
 
   profile::Profile& profile_;
   Diagnostics& diagnostics_;
@@ -65,9 +63,7 @@ class Stacks {
   /// chance that any two stacks are confused is below one in ten million.
   absl::flat_hash_map<std::size_t, profile::NodeId, std::identity> known_;
 
-  std::string last_text_;
-  std::vector<Step> last_steps_;  ///< Outermost first.
-  std::vector<std::string_view> tokens_;
+  std::vector<Step> steps_;  ///< Of the stack being parsed, innermost first.
 
   /// For each node, how many of Shiny's "off" markers are open below it.
   std::vector<std::uint32_t> hiding_{0};
