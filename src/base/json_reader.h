@@ -71,7 +71,9 @@ JsonEnd read_json(Input& input, JsonVisitor& visitor);
 
 /// Where `"key":` first stands in the head of a file that starts a JSON object, at whatever depth.
 std::optional<std::size_t> find_json_key(std::string_view head, std::string_view key);
-inline bool has_json_key(std::string_view head, std::string_view key) { return find_json_key(head, key).has_value(); }
+inline bool has_json_key(std::string_view head, std::string_view key) {
+  return find_json_key(head, key).has_value();
+}
 
 /// A small document, whole; null if it is not valid JSON or nests more than 200 deep.
 Value parse_json(std::string_view text);

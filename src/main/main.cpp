@@ -47,7 +47,8 @@ int main(int argc, char** argv) {
   using spent::cli::print_error;
   avoid_page_faults();
   // Schedulers send the last three as a job nears its limit.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2}) handle_unless_ignored(signal, clean_up_and_die);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2})
+    handle_unless_ignored(signal, clean_up_and_die);
   // With these two survived, the write fails instead and the output is cleaned up.
   for (const int signal : {SIGPIPE, SIGXFSZ}) handle_unless_ignored(signal, [](int /*signal*/) {});
   try {

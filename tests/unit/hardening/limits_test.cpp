@@ -37,9 +37,9 @@ class Limits : public testing::Test {
 };
 
 TEST_F(Limits, OfALine) {
-  for (const char* start :
-       {"echo sample.interval=1", "echo 'JobID|Elapsed|NCPUS'", "head -3 ../../examples/cluster/torque.log",
-        "head -25 ghc/wordfreq/exact.prof", R"(printf '{"events": [{"name": "')", R"(printf '{"cost_centres": "')"}) {
+  for (const char* start : {"echo sample.interval=1", "echo 'JobID|Elapsed|NCPUS'",
+                            "head -3 ../../examples/cluster/torque.log", "head -25 ghc/wordfreq/exact.prof",
+                            R"(printf '{"events": [{"name": "')", R"(printf '{"cost_centres": "')"}) {
     EXPECT_THAT(refusal(fmt::format("{}; endless xxxxxxxx", start)), HasSubstr("limit of 64 MiB"));
   }
 }
