@@ -46,6 +46,12 @@ def side_by_side(*commands: list[str]) -> list[float]:
     return [min(times) for times in zip(*rounds)]
 
 
+def time_multiple(small: list[str], large: list[str], scale: int) -> float:
+    """The small one is timed `scale` runs at a time, or its best run would be the luckier for being short."""
+    rounds = [(sum(run(small) for _ in range(scale)) / scale, run(large)) for _ in range(3)]
+    return min(slow for _, slow in rounds) / min(quick for quick, _ in rounds)
+
+
 def peak_heap(command: list[str]) -> float:
     """In bytes, as heaptrack counts it."""
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,7 +12,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BENCH, WORK, generated, peak_heap, run, side_by_side
+from measure import BENCH, WORK, generated, peak_heap, run, side_by_side, time_multiple
 
 
 @dataclass
@@ -128,8 +128,7 @@ def growth() -> None:
     heading("At ten times the size", "Time (at most 11×)", "Peak heap (at most 11×)")
     for case in [*CASES, program]:
         small, large = (case.spent(generated(case.generator, case.file, scale)) for scale in (1, 10))
-        quick, slow = side_by_side(small, large)
-        multiples = [slow / quick, peak_heap(large) / peak_heap(small)]
+        multiples = [time_multiple(small, large, 10), peak_heap(large) / peak_heap(small)]
         row(case.name, *(judged(f"growth of {case.name}", f"{each:.1f}×", each <= 11) for each in multiples))
 
 

@@ -1,5 +1,6 @@
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -24,16 +25,23 @@ void handle_unless_ignored(int signal, void (*handler)(int)) {
   if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
+bool is_limited(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
 /// Fresh pages are a large part of a short run. So all threads share one heap, which starts with room to
 /// grow, is backed by huge pages where the kernel allows, and keeps what is freed.
 void avoid_page_faults() {
 #ifdef __GLIBC__
   constexpr int kMiB = 1 << 20;
+  // Untouched room costs nothing, except under a cap on the address space.
+  const int room = (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) ? 64 : 768) * kMiB;
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, 32 * kMiB);
-  mallopt(M_TRIM_THRESHOLD, 128 * kMiB);
+  mallopt(M_TRIM_THRESHOLD, 2 * room);
   char* const start = static_cast<char*>(sbrk(0));
-  mallopt(M_TOP_PAD, 64 * kMiB);
+  mallopt(M_TOP_PAD, room);
   void* volatile larger_than_the_heap = std::malloc(kMiB);
   std::free(larger_than_the_heap);
   mallopt(M_TOP_PAD, kMiB);
