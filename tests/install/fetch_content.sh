@@ -8,6 +8,7 @@ tar -C "$checkout" --exclude=./build --exclude=./node_modules --exclude=./.git -
 git -C origin init -q -b main
 git -C origin add .
 git -C origin -c user.name=test -c user.email=test@localhost commit -q -m Snapshot
+git -C origin clean -q -f -d -X
 
 doc_block cmake 2 | sed "s|file:///path/to/spent|file://$scratch/origin|" >project/CMakeLists.txt
 build_example -DCMAKE_UNITY_BUILD=ON
