@@ -13,6 +13,11 @@ TEST(Svg, WidthsFollowCostAndTitlesGiveTheFigures) {
   EXPECT_THAT(svg, HasSubstr(R"(x="600.00" y="106" width="291.00")"));
 }
 
+TEST(Svg, ATinyTotalStillFillsTheWidth) {
+  const auto contents = load_file("fuzz/accelerate-exec/tiny-cost");
+  EXPECT_THAT(exported(first_run(contents), "svg").bytes, HasSubstr(R"(x="16.00" y="87" width="1167.00")"));
+}
+
 TEST(Svg, NamesStayText) {
   const std::string svg = exported(first_run(load_text("main;</title><script>&\x01 1\n")), "svg").bytes;
   EXPECT_THAT(svg, HasSubstr("&lt;/title&gt;&lt;script&gt;&amp;\\x01"));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -71,11 +72,13 @@ std::vector<Box> lay_out(const profile::StackTree& tree, const std::vector<doubl
     }
     std::stable_sort(callees.begin(), callees.end(),
                      [&](NodeId a, NodeId b) { return totals[a] > totals[b]; });
-    const double scale = share(parent.width, std::max(totals[parent.node], sum));
+    const double whole = std::max(totals[parent.node], sum);
     double x = parent.x;
     for (const NodeId callee : callees) {
-      if (totals[callee] <= 0 || totals[callee] * scale < kNarrowestBox) break;
-      x += boxes.emplace_back(Box{callee, parent.row + 1, x, totals[callee] * scale}).width;
+      // The share comes first, since pixels over a tiny cost can overflow.
+      const double width = totals[callee] > 0 ? share(totals[callee], whole) * parent.width : 0;
+      if (std::isnan(width) || width < kNarrowestBox) break;
+      x += boxes.emplace_back(Box{callee, parent.row + 1, x, width}).width;
     }
   }
   return boxes;
