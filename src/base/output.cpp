@@ -36,9 +36,7 @@ Output Output::file(const std::string& path, const std::vector<std::string>& inp
   if (path == "-" || path == "/dev/stdout") return standard_output();
   std::error_code ignored;
   for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) {
-      throw Error(path + ": it is an input, and is never overwritten; choose another name");
-    }
+    if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) refuse_to_overwrite_input(path);
   }
   struct stat existing {};
   const bool exists = ::stat(path.c_str(), &existing) == 0;
@@ -87,6 +85,10 @@ void Output::finish() {
   if (::rename(temporary_.c_str(), name_.c_str()) != 0) fail_with_errno(name_ + ": cannot write");
   forget_unfinished(temporary_);
   temporary_.clear();
+}
+
+void refuse_to_overwrite_input(const std::string& path) {
+  throw Error(describe({"it is an input, and is never overwritten; choose another name", path}));
 }
 
 void remove_unfinished_output() {

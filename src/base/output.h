@@ -63,6 +63,8 @@ class Output {
   bool owned_ = false;
 };
 
+[[noreturn]] void refuse_to_overwrite_input(const std::string& path);
+
 /// Removes the file that an unfinished Output is writing. Safe in a signal handler.
 void remove_unfinished_output();
 

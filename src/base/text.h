@@ -31,7 +31,7 @@ std::string elide_end(std::string_view text, std::size_t width);
 /// Breaks at spaces into lines of at most `width` columns; a longer word stays whole.
 std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
-/// The text as one word for a POSIX shell, quoted only if it has to be.
+/// The text as one word for a shell, quoted only if it has to be, and with nothing left for visible() to do.
 std::string shell_word(std::string_view text);
 /// What follows the last slash or backslash.
 std::string_view base_name(std::string_view path);

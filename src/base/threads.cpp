@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstdint>
 #include <exception>
 #include <fstream>
 #include <string>
@@ -46,7 +47,8 @@ std::optional<double> cpu_quota(const std::filesystem::path& root) {
   return tightest;
 }
 
-unsigned available_cores() {
+unsigned threads_for(std::size_t asked) {
+  if (asked > 0) return static_cast<unsigned>(std::min<std::size_t>(asked, UINT16_MAX));
   cpu_set_t allowed;
   const double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)

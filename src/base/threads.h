@@ -7,8 +7,9 @@
 
 namespace spent {
 
-/// The cores that this process may use, by its affinity mask and its cgroups' quotas.
-unsigned available_cores();
+/// As many as were asked for; for 0, the cores that this process may use, by its affinity mask and its
+/// cgroups' quotas.
+unsigned threads_for(std::size_t asked);
 
 /// The tightest quota of this process's cgroups and their ancestors, in cores. `root` stands for /.
 std::optional<double> cpu_quota(const std::filesystem::path& root);

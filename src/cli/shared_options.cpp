@@ -1,9 +1,9 @@
 #include "cli/shared_options.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "formats/load.h"
 #include "formats/registry.h"
 
@@ -18,9 +18,7 @@ void InputOptions::declare(Options& options) {
   options.push_back({"--threads", &threads, "N", "Threads to work with (default: the cores it may use)"});
 }
 
-unsigned InputOptions::thread_count() const {
-  return static_cast<unsigned>(std::min<std::size_t>(threads, UINT16_MAX));
-}
+unsigned InputOptions::thread_count() const { return threads_for(threads); }
 
 std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>& paths) const {
   ProgressLine progress;
@@ -52,11 +50,19 @@ std::string input_word(const std::string& path) {
   return shell_word(path.starts_with('-') ? "./" + path : path);
 }
 
+std::string option_words(std::string_view option, const std::vector<std::string>& values) {
+  std::string words;
+  for (const std::string& value : values) {
+    if (!value.empty()) words += fmt::format(" {} {}", option, shell_word(value));
+  }
+  return words;
+}
+
 std::string advice_for_source(const std::string& path) {
   const std::filesystem::path file(path);
   if (std::error_code ignored; !is_regular_file(file, ignored)) return "";
   const auto advice = [&](std::string_view before, std::string_view after = "") {
-    return fmt::format("\nTo profile this program: {} {}{}", before, visible(input_word(path)), after);
+    return fmt::format("\nTo profile this program: {} {}{}", before, input_word(path), after);
   };
   const std::string extension = file.extension();
   if (extension == ".R" || extension == ".r") return advice("spent record -- Rscript");
@@ -77,7 +83,7 @@ void require_model(const formats::Contents& contents, formats::Model model) {
   };
   const char* command = held == Model::profile ? "top" : held == Model::jobs ? "jobs" : "program";
   throw Error(fmt::format("{}: this is {} ({}), not {}; try spent {} {}", visible(contents.name), noun(held),
-                          contents.format, noun(model), command, visible(shell_word(contents.name))));
+                          contents.format, noun(model), command, shell_word(contents.name)));
 }
 
 }  // namespace spent::cli

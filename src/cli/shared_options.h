@@ -18,7 +18,6 @@ struct InputOptions {
   std::string time_zone;  ///< Declared by the commands that need it.
 
   void declare(Options& options);
-  /// 0 means one for each core.
   unsigned thread_count() const;
   /// Shows progress on a terminal. Warnings are left for the caller to print.
   std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
@@ -31,6 +30,8 @@ Option format_option(std::string& format, const std::vector<std::string>& more =
 
 /// An input as a word of a command to type. Standard input cannot be read again, so it becomes FILE.
 std::string input_word(const std::string& path);
+/// " OPTION VALUE" for each value that is not empty, for a command to type.
+std::string option_words(std::string_view option, const std::vector<std::string>& values);
 /// For a source file that was given in place of a profile or a command: what to do with it. Else empty.
 std::string advice_for_source(const std::string& path);
 

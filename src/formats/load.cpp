@@ -37,7 +37,7 @@ std::vector<std::string> files_under(const fs::path& folder) {
 class Loader {
  public:
   explicit Loader(ReadOptions options) : options_(std::move(options)) {
-    if (options_.threads == 0) options_.threads = available_cores();
+    options_.threads = threads_for(options_.threads);
   }
 
   void add_path(const std::string& path) {

@@ -1,7 +1,9 @@
 #include <algorithm>
-#include <future>
+#include <array>
+#include <functional>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/jobs/job_options.h"
@@ -57,11 +59,11 @@ struct JobsAnswer {
     }
     if (is_summary) keys = {jobs::GroupKey::user};
     // Each is a pass over all the jobs.
-    auto totalling =
-        std::async(threads == 1 ? std::launch::deferred : std::launch::async | std::launch::deferred,
-                   usage::whole_group, std::cref(selection));
-    std::vector<jobs::Group> groups = jobs::group_jobs(selection, keys);
-    const jobs::Group whole = totalling.get();
+    std::vector<jobs::Group> groups;
+    jobs::Group whole;
+    const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, keys); },
+                                                      [&] { whole = usage::whole_group(selection); }};
+    in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
     auto fields = usage::group_fields(keys, whole.usage, site);
     usage::sort_groups(groups, keys);
     if (!sort.empty()) usage::sort_rows(groups, fields, sort);
@@ -214,8 +216,7 @@ class JobsCommand : public Command {
     for (const std::string& path : paths_) words += (words.empty() ? "" : " ") + shell_word(path);
     constexpr std::size_t kLongest = 60;
     if (paths_.size() > 1 && words.size() > kLongest) words = "FILE…";
-    if (!input_.time_zone.empty()) words += " --timezone " + shell_word(input_.time_zone);
-    return words + filter_.arguments();
+    return words + option_words("--timezone", {input_.time_zone}) + filter_.arguments();
   }
 
   std::vector<std::string> paths_;

@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "cli/shared_options.h"
 
 namespace spent::cli {
 namespace {
@@ -86,22 +87,10 @@ jobs::Filter JobFilterOptions::filter(const jobs::Calendar& calendar) const {
 }
 
 std::string JobFilterOptions::arguments() const {
-  std::string words;
-  const auto add = [&](std::string_view option, const std::vector<std::string>& values) {
-    for (const std::string& value : values) {
-      if (!value.empty()) words += fmt::format(" {} {}", option, shell_word(value));
-    }
-  };
-  add("--job", ids);
-  add("--user", users);
-  add("--group", groups);
-  add("--account", accounts);
-  add("--queue", queues);
-  add("--state", states);
-  add(name_option, {name});
-  add("--since", {since});
-  add("--until", {until});
-  return words;
+  return option_words("--job", ids) + option_words("--user", users) + option_words("--group", groups) +
+         option_words("--account", accounts) + option_words("--queue", queues) +
+         option_words("--state", states) + option_words(name_option, {name}) +
+         option_words("--since", {since}) + option_words("--until", {until});
 }
 
 std::string JobFilterOptions::explain_no_match(const formats::Contents& logs) const {

@@ -7,7 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "base/input.h"
-#include "base/text.h"
+#include "base/output.h"
 #include "base/threads.h"
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -98,8 +98,7 @@ class NormaliseCommand : public Command {
       if (input != "-" && ::access(input.c_str(), R_OK) != 0) fail_with_errno(input + ": cannot open");
       if (input == "-") input = "/dev/stdin";
       for (const std::string& output : {output_.empty() ? "/dev/stdout" : output_, failed_}) {
-        if (!is_same_file(output, input)) continue;
-        throw Error(visible(output) + ": it is an input, and is never overwritten; choose another name");
+        if (is_same_file(output, input)) refuse_to_overwrite_input(output);
       }
     }
   }
@@ -119,8 +118,7 @@ class NormaliseCommand : public Command {
 
   /// False if a signal left something unread.
   bool read_inputs(const formats::syslog::OutputFields& fields, Delivery& delivery) const {
-    const auto asked = static_cast<unsigned>(std::min<std::size_t>(threads_, UINT16_MAX));
-    const StreamOptions options{protocol(), fields, asked == 0 ? available_cores() : asked};
+    const StreamOptions options{protocol(), fields, threads_for(threads_)};
     try {
       for (const std::string& path : paths_) {
         if (stop_signal() != 0 && &path != paths_.data()) return false;

@@ -30,7 +30,7 @@ class CallersCommand final : public ProfileCommand {
     if (last == "-" || std::filesystem::exists(last, ignored) || !std::filesystem::exists(name_, ignored))
       return;
     throw UsageError(fmt::format("{} is no file; the function comes first: spent callers {} {}",
-                                 excerpt(last), visible(shell_word(last)), visible(input_word(name_))));
+                                 excerpt(last), shell_word(last), input_word(name_)));
   }
 
   void answer(const Answer& answer) override {

@@ -116,19 +116,11 @@ SourceFinder ProfileOptions::sources(const formats::Contents& contents) const {
 }
 
 std::string ProfileOptions::as_typed() const {
-  std::string words = merge ? " --merge" : "";
-  const auto add = [&](std::string_view option, const std::string& value) {
-    if (!value.empty()) words += fmt::format(" {} {}", option, shell_word(value));
-  };
-  add("--input-format", input.format);
-  add("--run", run);
-  add("--metric", metric);
-  add("--focus", filter.focus);
-  add("--ignore", filter.ignore);
-  add("--hide", filter.hide);
-  for (const std::string& folder : source_folders) add("--source", folder);
-  add("--expr", expr_file);
-  return words;
+  return (merge ? " --merge" : "") + option_words("--input-format", {input.format}) +
+         option_words("--run", {run}) + option_words("--metric", {metric}) +
+         option_words("--focus", {filter.focus}) + option_words("--ignore", {filter.ignore}) +
+         option_words("--hide", {filter.hide}) + option_words("--source", source_folders) +
+         option_words("--expr", {expr_file});
 }
 
 }  // namespace spent::cli

@@ -43,7 +43,7 @@ class SourceCommand final : public PricedCommand {
 
   void check_paths(const std::vector<std::string>& paths) const override {
     if (paths.size() < 2 || advice_for_source(paths.back()).empty()) return;
-    throw UsageError("to see one source file, write --file " + visible(shell_word(paths.back())));
+    throw UsageError("to see one source file, write --file " + shell_word(paths.back()));
   }
 
   void answer(const Answer& answer) override {

@@ -18,7 +18,7 @@ namespace {
 std::string listed(const std::vector<std::string>& names, std::size_t most) {
   std::string text;
   for (std::size_t index = 0; index < std::min(most, names.size()); ++index) {
-    text.append(index == 0 ? "" : ", ").append(visible(names[index]));
+    text.append(index == 0 ? "" : ", ").append(names[index]);
   }
   return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
 }

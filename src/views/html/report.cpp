@@ -118,7 +118,7 @@ void Report::write(Output& out, unsigned threads) {
   }
   // Largest first, so that the threads finish together.
   std::ranges::sort(parts, std::greater(), [](const std::string* part) { return part->size(); });
-  in_parallel(parts.size(), threads == 0 ? available_cores() : threads,
+  in_parallel(parts.size(), threads_for(threads),
               [&](std::size_t part) { *parts[part] = pack(*parts[part]); });
 
   out.write(kPageBefore);

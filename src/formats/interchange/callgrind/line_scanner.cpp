@@ -41,7 +41,7 @@ void LineScanner::scan(std::string_view text, const Layout& layout) {
     const bool may_join = cost_lines_in_a_row >= 2 && end < text.size();
     if (const Recent* known = recall(raw)) {
       ++cost_lines_in_a_row;
-      if (may_join && known->same_source_line && lines_.back().count_size == 1) {
+      if (may_join && known->relative && known->source_line == 0 && lines_.back().count_size == 1) {
         counts_[lines_.back().first_count] += known->count;
         continue;
       }
@@ -67,8 +67,7 @@ inline const LineScanner::Recent* LineScanner::recall(std::string_view text) con
 inline void LineScanner::remember(std::string_view text, const Line& line) {
   if (text.size() > ShortText::kWhole || line.count_size != 1) return;
   const ShortText bytes(text);
-  recent_[bytes.slot(kRecentBits)] = {bytes, line.relative, line.relative && line.source_line == 0,
-                                      line.source_line, counts_.back()};
+  recent_[bytes.slot(kRecentBits)] = {bytes, line.relative, line.source_line, counts_.back()};
 }
 
 inline bool LineScanner::parse_costs(std::string_view text, Line& line) {

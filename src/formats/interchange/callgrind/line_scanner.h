@@ -47,7 +47,6 @@ class LineScanner {
   struct Recent {
     ShortText text;
     bool relative = false;
-    bool same_source_line = false;
     std::uint64_t source_line = 0;
     double count = 0;
   };

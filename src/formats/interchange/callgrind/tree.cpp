@@ -100,14 +100,7 @@ class TreeEstimate {
   std::vector<std::uint32_t> order(const std::vector<double>& uncalled) const {
     std::vector<std::uint32_t> starts(uncalled.size());
     std::iota(starts.begin(), starts.end(), 0);
-    // Nearly all are 0, and so in order already.
-    const auto before = [&](auto a, auto b) { return uncalled[a] > uncalled[b]; };
-    const auto zeros =
-        std::stable_partition(starts.begin(), starts.end(), [&](auto at) { return uncalled[at] > 0; });
-    const auto negative =
-        std::stable_partition(zeros, starts.end(), [&](auto at) { return uncalled[at] == 0; });
-    std::stable_sort(starts.begin(), zeros, before);
-    std::stable_sort(negative, starts.end(), before);
+    std::stable_sort(starts.begin(), starts.end(), [&](auto a, auto b) { return uncalled[a] > uncalled[b]; });
     std::vector<Edge> edges;
     edges.reserve(graph_.calls.size());
     for (const Call& call : graph_.calls) {
