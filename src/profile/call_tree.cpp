@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <span>
+#include <utility>
 
 #include "base/units.h"
 #include "profile/aggregate.h"
+#include "profile/caller_chains.h"
 
 namespace spent::profile {
 namespace {
@@ -29,10 +33,6 @@ struct Branches {
   }
 };
 
-FunctionId function_at(const Profile& profile, NodeId node) {
-  return profile.symbols[profile.tree.frame(node)].function;
-}
-
 Branches top_down(const Profile& profile, const Metric& metric) {
   const std::vector<double> totals = node_totals(profile, metric);
   // A numbered stack is shown even without cost, but not among heap bands, nor they among the stacks.
@@ -44,7 +44,7 @@ Branches top_down(const Profile& profile, const Metric& metric) {
   std::vector<NodeId> branch_of(profile.tree.size(), kRoot);
   for (NodeId node(1); node < profile.tree.size(); node = NodeId(node + 1)) {
     const NodeId parent = branch_of[node] = branch_of[profile.tree.parent(node)];
-    const FunctionId function = function_at(profile, node);
+    const FunctionId function = profile.symbols[profile.tree.frame(node)].function;
     if (!function.valid()) continue;
     NodeId fresh;
     NodeId& branch = numbered ? fresh : children[{parent, function}];
@@ -60,52 +60,86 @@ Branches top_down(const Profile& profile, const Metric& metric) {
   return branches;
 }
 
-/// A stack's own cost, on its way out towards the root.
-struct Climber {
-  FunctionId function;
-  NodeId node;
-  double value;
-};
-
 /// Grows only the branches that the options keep.
-Branches bottom_up(const Profile& profile, const Metric& metric, const TreeOptions& options, double least) {
-  const auto climb_from = [&](NodeId node, double value, std::vector<Climber>& into) {
-    while (node != kRoot && !function_at(profile, node).valid()) node = profile.tree.parent(node);
-    if (node != kRoot) into.push_back({function_at(profile, node), node, value});
-  };
-  std::vector<std::pair<NodeId, std::vector<Climber>>> pending{{kRoot, {}}};
-  for (NodeId node(1); node < profile.tree.size(); node = NodeId(node + 1)) {
-    if (metric.self[node] != 0) climb_from(node, metric.self[node], pending.front().second);
-  }
+class BottomUp {
+ public:
+  BottomUp(const Profile& profile, const TreeOptions& options, double least)
+      : chains_(profile), max_depth_(options.max_depth), least_(least) {}
 
-  Branches branches;
-  while (!pending.empty()) {
-    auto [parent, climbers] = std::move(pending.back());
-    pending.pop_back();
-    std::ranges::stable_sort(climbers, {},
-                             [](const Climber& climber) { return std::size_t{climber.function}; });
-    for (auto next = climbers.begin(); next != climbers.end();) {
-      const NodeId branch = branches.add(parent, next->function, next->node);
-      TreeNode& made = branches.nodes[branch];
-      std::vector<Climber> above;
-      for (; next != climbers.end() && next->function == made.function; ++next) {
-        made.total += next->value;
-        branches.weights[branch] += std::abs(next->value);
-        climb_from(profile.tree.parent(next->node), next->value, above);
-      }
-      made.self = parent == kRoot ? made.total : 0;
-      if (branches.weights[branch] >= least && made.depth + 1 != options.max_depth) {
-        pending.emplace_back(branch, std::move(above));
+  Branches grow(const Metric& metric) && {
+    pending_.emplace_back(kRoot, std::vector<Climber>());
+    for (NodeId node(1); node < metric.self.size(); node = NodeId(node + 1)) {
+      if (const NodeId chain = chains_.chain_of(node); metric.self[node] != 0 && chain != kRoot)
+        pending_.back().second.push_back({chain, metric.self[node]});
+    }
+    const auto function = [this](const Climber& climber) {
+      return std::size_t{chains_.function(climber.chain)};
+    };
+    while (!pending_.empty()) {
+      auto [parent, climbers] = std::move(pending_.back());
+      pending_.pop_back();
+      std::ranges::stable_sort(climbers, {}, function);
+      for (auto first = climbers.begin(); first != climbers.end();) {
+        const auto end = std::ranges::upper_bound(first, climbers.end(), function(*first), {}, function);
+        follow_longest({std::exchange(first, end), end}, parent);
       }
     }
-    if (branches.nodes.size() > kMostInvertedNodes) {
+    return std::move(branches_);
+  }
+
+ private:
+  /// A stack's own cost, on its way out towards the root.
+  struct Climber {
+    NodeId chain;
+    double value = 0;
+    std::uint32_t shared = 0;  ///< For how many functions it stays with the longest.
+  };
+
+  /// The climbers start with the same function. Each waits in pending_ from where it leaves the longest.
+  void follow_longest(std::span<Climber> climbers, NodeId branch) {
+    NodeId longest = std::ranges::max(climbers, {}, [this](const Climber& each) {
+                       return chains_.length(each.chain);
+                     }).chain;
+    for (Climber& climber : climbers) climber.shared = chains_.drop_shared(climber.chain, longest);
+    std::ranges::stable_sort(climbers, std::greater(), &Climber::shared);
+    std::vector<double> totals{0};  // Of the first n.
+    std::vector<double> weights{0};
+    for (const Climber& climber : climbers) {
+      totals.push_back(totals.back() + climber.value);
+      weights.push_back(weights.back() + std::abs(climber.value));
+    }
+
+    std::size_t staying = climbers.size();
+    for (std::uint32_t passed = 1; staying > 0; ++passed, longest = chains_.rest(longest)) {
+      branch = add(branch, longest, totals[staying], weights[staying]);
+      if (weights[staying] < least_ || branches_.nodes[branch].depth + 1 == max_depth_) return;
+      std::vector<Climber> leaving;
+      for (; staying > 0 && climbers[staying - 1].shared == passed; --staying) {
+        if (climbers[staying - 1].chain != kRoot) leaving.push_back(climbers[staying - 1]);
+      }
+      if (!leaving.empty()) pending_.emplace_back(branch, std::move(leaving));
+    }
+  }
+
+  NodeId add(NodeId parent, NodeId chain, double total, double weight) {
+    if (branches_.nodes.size() >= kMostInvertedNodes) {
       throw Error(
           fmt::format("the inverted tree is beyond the limit of {} nodes; narrow it with --depth or --min",
                       format_count(kMostInvertedNodes)));
     }
+    const NodeId branch = branches_.add(parent, chains_.function(chain), chain);
+    branches_.nodes[branch].total = total;
+    branches_.nodes[branch].self = parent == kRoot ? total : 0;
+    branches_.weights[branch] = weight;
+    return branch;
   }
-  return branches;
-}
+
+  CallerChains chains_;
+  std::size_t max_depth_;
+  double least_;
+  Branches branches_;
+  std::vector<std::pair<NodeId, std::vector<Climber>>> pending_;  ///< Each group, and the branch it is at.
+};
 
 std::vector<TreeNode> in_pre_order(const Branches& branches, const TreeOptions& options, double least) {
   std::vector<std::vector<NodeId>> children(branches.nodes.size());
@@ -127,7 +161,11 @@ std::vector<TreeNode> in_pre_order(const Branches& branches, const TreeOptions& 
       ordered.emplace_back(branches.nodes[node]).parent = parent;
     }
     // The last one pushed is visited first.
-    std::ranges::stable_sort(children[node], {}, [&](NodeId child) { return branches.weights[child]; });
+    std::ranges::stable_sort(children[node], {}, [&](NodeId child) {
+      // Inverted branches are not made in the order in which their functions first occur.
+      return std::pair(branches.weights[child],
+                       options.inverted ? ~std::size_t{branches.nodes[child].function} : 0);
+    });
     for (const NodeId child : children[node]) pending.emplace_back(child, index);
   }
   return ordered;
@@ -138,7 +176,7 @@ std::vector<TreeNode> in_pre_order(const Branches& branches, const TreeOptions& 
 std::vector<TreeNode> call_tree(const Profile& profile, const Metric& metric, const TreeOptions& options) {
   const double least = options.min_share * std::abs(metric.total());
   return in_pre_order(
-      options.inverted ? bottom_up(profile, metric, options, least) : top_down(profile, metric), options,
+      options.inverted ? BottomUp(profile, options, least).grow(metric) : top_down(profile, metric), options,
       least);
 }
 
