@@ -1,4 +1,5 @@
 #include "api/document_state.h"
+#include "base/diagnostics.h"
 #include "formats/load.h"
 
 namespace spent {
@@ -12,8 +13,7 @@ formats::ReadOptions internal_options(const ReadOptions& options) {
 
 Document Document::read_file(const std::string& path, const ReadOptions& options) {
   std::vector<formats::Contents> inputs = formats::load({path}, internal_options(options));
-  if (inputs.size() > 1)
-    throw Error(path + ": the folder holds several documents; read its files one by one");
+  if (inputs.size() > 1) fail_on(path, "the folder holds several documents; read its files one by one");
   return Document(std::make_shared<State>(State{std::move(inputs.front())}));
 }
 

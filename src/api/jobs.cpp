@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "api/document_state.h"
+#include "base/diagnostics.h"
 #include "jobs/hosts.h"
 #include "jobs/ledger.h"
 
@@ -15,7 +16,7 @@ const jobs::Ledger& ledger_in(const Document& document) { return *Access::conten
 
 Jobs::Jobs(Document document) : document_(std::move(document)) {
   const formats::Contents& contents = Access::contents(document_);
-  if (!contents.jobs) throw Error(contents.name + ": this is " + contents.format + ", not an accounting log");
+  if (!contents.jobs) fail_on(contents.name, "this is " + contents.format + ", not an accounting log");
 }
 
 std::size_t Jobs::size() const { return ledger_in(document_).size(); }

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "api/document_state.h"
+#include "base/diagnostics.h"
 #include "base/json_writer.h"
 #include "formats/exporter.h"
 #include "formats/load.h"
@@ -17,7 +18,7 @@ namespace {
 
 const std::shared_ptr<profile::Runs>& runs_of(const Document& document) {
   const formats::Contents& contents = Access::contents(document);
-  if (!contents.runs) throw Error(contents.name + ": this is not a profile");
+  if (!contents.runs) fail_on(contents.name, "this is not a profile");
   return contents.runs;
 }
 

@@ -4,7 +4,6 @@
 #include <bzlib.h>
 #include <fmt/core.h>
 #include <lzma.h>
-#include <spent/diagnostics.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -13,6 +12,7 @@
 #include <array>
 #include <span>
 
+#include "base/diagnostics.h"
 #include "base/limits.h"
 
 namespace spent {
@@ -183,13 +183,12 @@ class DecompressedSource final : public ByteSource {
     const Decoded result = decoder_->step(pending_, out);
     if (result == Decoded::stream_end) decoder_.reset();
     if (result == Decoded::window_too_large) {
-      throw Error(
-          fmt::format("{}: its {} window is beyond the limit of {} MiB; if you trust it, decompress it first",
-                      name_, codec_.name, kWindowBytes / limits::kMiB));
+      fail_on(name_,
+              fmt::format("its {} window is beyond the limit of {} MiB; if you trust it, decompress it first",
+                          codec_.name, kWindowBytes / limits::kMiB));
     }
     if (result == Decoded::damaged) {
-      throw Error(
-          fmt::format("{}: the {} data is damaged; copy or compress the file again", name_, codec_.name));
+      fail_on(name_, fmt::format("the {} data is damaged; copy or compress the file again", codec_.name));
     }
   }
 
@@ -199,10 +198,10 @@ class DecompressedSource final : public ByteSource {
         decompressed_ / limits::kExpansion <= compressed_) {
       return;
     }
-    throw Error(
-        fmt::format("{}: it decompresses beyond the limit of {} MiB and {} times its size; if you trust it, "
-                    "decompress it first",
-                    name_, limits::kFreeDecompressedBytes / limits::kMiB, limits::kExpansion));
+    fail_on(name_,
+            fmt::format("it decompresses beyond the limit of {} MiB and {} times its size; if you trust it, "
+                        "decompress it first",
+                        limits::kFreeDecompressedBytes / limits::kMiB, limits::kExpansion));
   }
 
   std::unique_ptr<ByteSource> source_;

@@ -19,10 +19,11 @@ std::string describe(const Warning& warning) {
   return fmt::format("{}:{}: {}", visible(warning.file), warning.line, warning.text);
 }
 
-void fail_with_errno(std::string_view what) {
-  const int code = errno;
-  throw Error(fmt::format("{}: {}", visible(what), std::generic_category().message(code)));
+void fail_on(std::string_view file, std::string_view text) {
+  throw Error(fmt::format("{}: {}", visible(file), text));
 }
+
+void fail_with_errno(std::string_view what) { fail_on(what, std::generic_category().message(errno)); }
 
 void Diagnostics::warn(std::uint64_t line, std::string text) {
   warnings_.push_back({std::move(text), file_, line});

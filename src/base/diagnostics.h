@@ -18,6 +18,8 @@ class UsageError : public Error {
 /// "file:line: text", less the parts that are unknown.
 std::string describe(const Warning& warning);
 
+/// Throws Error: "file: text".
+[[noreturn]] void fail_on(std::string_view file, std::string_view text);
 /// Throws Error: "what: " and the system's words for errno.
 [[noreturn]] void fail_with_errno(std::string_view what);
 

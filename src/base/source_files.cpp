@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -45,8 +46,7 @@ void SourceFinder::add_root(const fs::path& folder) {
   std::error_code error;
   const fs::path real = fs::canonical(folder, error);
   if (error || !fs::is_directory(real, error)) {
-    throw Error(
-        fmt::format("{}: not a folder; --source takes the folder that holds the sources", folder.native()));
+    fail_on(folder.native(), "not a folder; --source takes the folder that holds the sources");
   }
   roots_.push_back(real);
 }

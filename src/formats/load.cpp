@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/threads.h"
 #include "formats/detect.h"
 #include "formats/recording/manifest.h"
@@ -29,7 +30,7 @@ std::vector<std::string> files_under(const fs::path& folder) {
       files.push_back(entry->path());
     }
   }
-  if (error) throw Error(folder.native() + ": cannot read the folder: " + error.message());
+  if (error) fail_on(folder.native(), "cannot read the folder: " + error.message());
   std::ranges::sort(files);
   return files;
 }
@@ -98,7 +99,7 @@ class Loader {
       try {
         format = &detect(input, options_.format);
       } catch (const Error&) {
-        strays.damage(0, "skipped " + path + ", which is of no known format");
+        strays.damage(0, "skipped " + visible(path) + ", which is of no known format");
         continue;
       }
       last = &add(input, *format, format->model == Model::jobs ? folder : path);

@@ -77,7 +77,7 @@ Selection unfiltered_run(const std::shared_ptr<const Runs>& runs, std::string_vi
 Selection select_run(const std::shared_ptr<const Runs>& runs, std::string_view run, const Filter& filter) {
   Selection selection = unfiltered_run(runs, run);
   if (const auto& failure = selection.profile->benchmark.failure) {
-    throw Error(fmt::format("the run {} failed:\n{}", selection.profile->name, trim(*failure)));
+    throw Error(fmt::format("the run {} failed:\n{}", visible(selection.profile->name), trim(*failure)));
   }
   if (!filter.empty()) selection.profile = std::make_shared<Profile>(filtered(*selection.profile, filter));
   return selection;

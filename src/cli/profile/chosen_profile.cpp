@@ -19,7 +19,7 @@ profile::Selection select_in(const formats::Contents& contents, std::string_view
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    throw Error(visible(contents.name) + ": " + error.what());
+    fail_on(contents.name, error.what());
   }
 }
 
@@ -108,8 +108,7 @@ ChosenProfile ProfileOptions::open(const std::vector<std::string>& paths,
 SourceFinder ProfileOptions::sources(const formats::Contents& contents) const {
   SourceFinder finder = formats::source_finder(contents, source_folders);
   if (!expr_file.empty()) {
-    if (!std::filesystem::is_regular_file(expr_file))
-      throw Error(visible(expr_file) + ": no such file, which --expr needs");
+    if (!std::filesystem::is_regular_file(expr_file)) fail_on(expr_file, "no such file, which --expr needs");
     finder.supply("<expr>", expr_file);
   }
   return finder;

@@ -64,7 +64,7 @@ std::vector<Whole> select_runs(const Repeats& repeats, const std::string& run, S
         if (!selection.note.empty()) sides.warnings.push_back({selection.note, repeat.name});
         wholes.push_back({side, &repeat, std::move(selection.profile)});
       } catch (const Error& error) {
-        throw Error(repeat.name + ": " + error.what());
+        fail_on(repeat.name, error.what());
       }
     }
   }

@@ -75,5 +75,18 @@ TEST_F(Interrupted, OnStandardOutput) {
   }
 }
 
+TEST(Errors, StayOnOneLineWhateverTheFileIsCalled) {
+  for (const char* line :
+       {R"(printf '\x1f\x8bdamaged gzip' >$f; spent $f)", "echo 'a;b 1' | zstd --long=29 >$f; spent $f",
+        "echo 'a;b 1' >$f; spent source $f --source $f", "echo 'a;b 1' >$f; spent diff $f $f --run none",
+        "cp $OLDPWD/../../examples/cluster/torque.log $f; spent jobs $f --job 0",
+        "mkdir logs; echo 'a;b 1' >logs/p; echo notes >logs/$f; spent top logs --strict"}) {
+    const Scratch scratch;
+    const Ran ran = shell(fmt::format("cd {}; IFS=; f=$'two\\nlines'; {}", scratch.path().native(), line));
+    EXPECT_EQ(ran.status, 1) << line;
+    EXPECT_THAT(ran.err, HasSubstr("two\\nlines")) << line;
+  }
+}
+
 }  // namespace
 }  // namespace spent::test
