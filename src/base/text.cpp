@@ -85,6 +85,7 @@ std::string to_utf8(std::string_view text) {
 }
 
 std::string visible(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string shown;
   while (!text.empty()) {
     const std::int32_t code = take_character(text).code;

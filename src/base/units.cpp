@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <span>
 
@@ -26,9 +27,14 @@ constexpr std::array kTimeScales{
     Scale{120, 60, "min"}, Scale{7200, 3600, "h"},      Scale{100 * 3600, 86400, "d"}};
 
 std::string with_separators(double value, int decimals) {
-  std::string text = fmt::format("{:.{}f}", std::abs(value), decimals);
+  // Room for the largest double. Tables call this for every cell, and fmt takes several times as long.
+  std::array<char, 320> digits;
+  const auto written =
+      std::to_chars(digits.begin(), digits.end(), std::abs(value), std::chars_format::fixed, decimals);
+  std::string text(digits.data(), written.ptr);
   for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, ",");
-  return value < 0 ? "-" + text : text;
+  if (value < 0) text.insert(0, 1, '-');
+  return text;
 }
 
 std::string three_figures(double value) {
@@ -44,8 +50,7 @@ std::string scaled(double value, std::span<const Scale> scales) {
   }
   const double number = value / scale->size;
   const bool indivisible = scale == scales.data();
-  return fmt::format("{} {}", indivisible ? with_separators(number, 0) : three_figures(number),
-                     scale->symbol);
+  return (indivisible ? with_separators(number, 0) : three_figures(number)).append(" ").append(scale->symbol);
 }
 
 std::string format_percent(double percent) {
