@@ -14,6 +14,7 @@
 #include "formats/registry.h"
 #include "formats/syslog/normaliser.h"
 #include "targets/uses.h"
+#include "views/profile/top_table.h"
 
 namespace spent::fuzz {
 namespace {
@@ -42,7 +43,19 @@ void show(const formats::Contents& contents, std::string_view bytes, Views views
 
 void read_as(std::string_view format, std::string_view bytes, Views views) {
   Input input = Input::from_bytes(bytes, "input");
-  show(formats::load(input, {.format = std::string(format), .threads = 1, .time_zone = "UTC"}), bytes, views);
+  formats::ReadOptions options{.format = std::string(format), .threads = 1, .time_zone = "UTC"};
+  const formats::Contents contents = formats::load(input, options);
+  show(contents, bytes, views);
+  if (contents.format != "pprof" && contents.format != "callgrind") return;
+
+  // These read differently for `top`.
+  options.only_table = bytes.size() % 2 == 0 ? profile::Grouping::function : profile::Grouping::line;
+  Input again = Input::from_bytes(bytes, "input");
+  const formats::Contents flat = formats::load(again, options);
+  const profile::Profile& run = flat.runs->profiles.front();
+  const views::TopTable top(run, run.metric(), *options.only_table, profile::Order::total, 0);
+  Output out;
+  show_table(out, top.columns().build());
 }
 
 void read_detected(std::string_view bytes, Views views) { read_as("", bytes, views); }

@@ -12,41 +12,52 @@
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/lines.h"
+#include "base/replay.h"
 
 namespace spent {
 namespace {
 
+struct OpenFile {
+  explicit OpenFile(int number) : descriptor(number) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { ::close(descriptor); }
+
+  /// Only a regular file has one.
+  std::optional<std::uint64_t> size() const {
+    struct stat status {};
+    if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return status.st_size;
+  }
+
+  int descriptor;
+};
+
 class FileSource final : public ByteSource {
  public:
-  FileSource(int descriptor, std::string name, Input::Progress progress)
-      : descriptor_(descriptor), name_(std::move(name)), progress_(std::move(progress)), size_(size_now()) {}
-  FileSource(const FileSource&) = delete;
-  FileSource& operator=(const FileSource&) = delete;
-  ~FileSource() override { ::close(descriptor_); }
+  FileSource(std::shared_ptr<const OpenFile> file, std::string name, Input::Progress progress)
+      : file_(std::move(file)),
+        name_(std::move(name)),
+        progress_(std::move(progress)),
+        size_(file_->size()) {}
 
   std::size_t read(char* into, std::size_t size) override {
     if (ended_ || size == 0) return 0;
     ssize_t count = 0;
-    while ((count = ::read(descriptor_, into, size)) < 0) {
+    while ((count = ::read(file_->descriptor, into, size)) < 0) {
       if (errno != EINTR) fail_with_errno(name_ + ": cannot read");
     }
     done_ += static_cast<std::uint64_t>(count);
     if (progress_) progress_(done_, size_);
     ended_ = count == 0;
-    if (ended_ && size_now() < size_) {
-      throw Error(name_ + ": the file shrank while it was being read; wait until its writer has finished");
+    if (ended_ && file_->size() < size_) {
+      fail_on(name_, "the file shrank while it was being read; wait until its writer has finished");
     }
     return static_cast<std::size_t>(count);
   }
 
  private:
-  std::optional<std::uint64_t> size_now() const {
-    struct stat status {};
-    if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-    return status.st_size;
-  }
-
-  int descriptor_;
+  std::shared_ptr<const OpenFile> file_;
   std::string name_;
   Input::Progress progress_;
   std::optional<std::uint64_t> size_;
@@ -76,12 +87,22 @@ Input Input::open(const std::string& path, Progress progress) {
   const int descriptor =
       piped ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) fail_with_errno(name + ": cannot open");
-  return {std::make_unique<FileSource>(descriptor, name, std::move(progress)), name};
+  const auto file = std::make_shared<const OpenFile>(descriptor);
+  const off_t start = file->size() ? ::lseek(descriptor, 0, SEEK_CUR) : -1;
+  if (start < 0) return {std::make_unique<FileSource>(file, name, std::move(progress)), name};
+  const auto opener = [file, start, name, progress = std::move(progress)] {
+    if (::lseek(file->descriptor, start, SEEK_SET) < 0) fail_with_errno(name + ": cannot read");
+    return std::make_unique<FileSource>(file, name, progress);
+  };
+  return {opener, name};
 }
 
 Input Input::from_bytes(std::string_view bytes, std::string name) {
-  return {std::make_unique<MemorySource>(bytes), std::move(name)};
+  return {[bytes] { return std::make_unique<MemorySource>(bytes); }, std::move(name)};
 }
+
+Input::Input(Opener opener, std::string name)
+    : opener_(std::move(opener)), source_(opener_()), name_(std::move(name)) {}
 
 Input::Input(std::unique_ptr<ByteSource> raw, std::string name)
     : source_(std::move(raw)), name_(std::move(name)) {}
@@ -113,6 +134,7 @@ void Input::skip(std::size_t size) {
   const std::string_view skipped = std::string_view(peeked_).substr(peeked_start_, size);
   first_line_ += count_newlines(skipped);
   peeked_start_ += skipped.size();
+  skipped_ += skipped.size();
 }
 
 std::size_t Input::read(char* into, std::size_t size) {
@@ -128,14 +150,30 @@ std::size_t Input::fill(char* into, std::size_t size) {
   return have;
 }
 
+void Input::mark() {
+  if (opener_) return;
+  decoded();
+  source_ =
+      std::make_unique<ReplaySource>(std::move(source_), std::string_view(peeked_).substr(peeked_start_));
+}
+
+void Input::rewind() {
+  std::string().swap(peeked_);
+  peeked_start_ = 0;
+  if (!opener_) return dynamic_cast<ReplaySource&>(*source_).replay();
+  source_ = opener_();
+  decoding_ = false;
+  peeked_start_ = peek(skipped_).size();
+}
+
 std::string Input::read_all() {
   constexpr std::size_t kStep = 64 << 10;
   std::string bytes;
   for (std::size_t count = kStep; count == kStep;) {
     const std::size_t before = bytes.size();
     if (before >= limits::kWholeFileBytes) {
-      throw Error(fmt::format("{}: beyond the limit of {} MiB for this format", name_,
-                              limits::kWholeFileBytes / limits::kMiB));
+      fail_on(name_, fmt::format("beyond the limit of {} MiB for this format",
+                                 limits::kWholeFileBytes / limits::kMiB));
     }
     bytes.resize(before + kStep);
     count = fill(bytes.data() + before, kStep);

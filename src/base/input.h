@@ -39,17 +39,27 @@ class Input {
   std::size_t fill(char* into, std::size_t size);
   /// All that is left, up to limits::kWholeFileBytes. Only for formats that cannot be streamed.
   std::string read_all();
+  /// For a format that needs two passes: called before the first read(), it lets rewind() return there once.
+  /// A file is read again; of a pipe a compressed copy is kept.
+  void mark();
+  void rewind();
   /// After the end: whether a compressed stream stopped early. The loader warns of it.
   bool cut_short() const { return source_->cut_short(); }
 
  private:
+  /// Gives a new source at the start of the same bytes.
+  using Opener = std::function<std::unique_ptr<ByteSource>()>;
+
+  Input(Opener opener, std::string name);
   ByteSource& decoded();
 
+  Opener opener_;  ///< Empty for a pipe.
   std::unique_ptr<ByteSource> source_;
   bool decoding_ = false;
   std::string name_;
   std::string peeked_;
   std::size_t peeked_start_ = 0;
+  std::size_t skipped_ = 0;
   std::uint64_t first_line_ = 1;
 };
 

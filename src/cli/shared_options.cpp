@@ -27,7 +27,8 @@ std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>
                                  .strict = strict,
                                  .threads = thread_count(),
                                  .time_zone = time_zone,
-                                 .progress = [&](auto done, auto size) { progress.update(done, size); }});
+                                 .progress = [&](auto done, auto size) { progress.update(done, size); },
+                                 .only_table = only_table});
   } catch (const Error& error) {
     const std::string advice = paths.size() == 1 ? advice_for_source(paths.front()) : "";
     if (advice.empty()) throw;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@
 namespace spent::profile {
 struct Profile;
 struct Runs;
+enum class Grouping : std::uint8_t;
 }  // namespace spent::profile
 namespace spent::jobs {
 class Ledger;
@@ -30,6 +32,9 @@ struct ReadOptions {
   unsigned threads = 0;   ///< 0: the cores that the process may use. Readers never see 0.
   std::string time_zone;  ///< Of times that are written without one; empty: the machine's.
   Input::Progress progress;
+  /// Set if nothing is wanted but the unfiltered costs by this grouping. A reader may then leave out the
+  /// stacks.
+  std::optional<profile::Grouping> only_table;
 };
 
 /// What was read. Exactly one of the three models is set.

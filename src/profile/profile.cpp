@@ -51,9 +51,12 @@ void take_peaks(const Censuses& censuses, Metric& metric) {
 
 }  // namespace
 
-void SampleValues::start_varying(double value) {
-  values_.assign(size_, first_);
-  values_.push_back(value);
+void SampleValues::add_blocks() {
+  for (std::size_t first = blocks_.size() * kBlock; first <= size_; first += kBlock) {
+    std::vector<double>& block = blocks_.emplace_back();
+    if (first > 0) block.reserve(kBlock);  // Not the first, since a file may hold thousands of tiny profiles.
+    block.assign(std::min(kBlock, size_ - first), first_);
+  }
 }
 
 double Metric::total() const {
@@ -76,6 +79,11 @@ void Profile::add_time_metric(std::size_t samples, double interval_microseconds)
   for (std::size_t sample = 0; sample < counted.per_sample.size(); ++sample) {
     time.per_sample.push_back(counted.per_sample[sample] * interval_microseconds);
   }
+}
+
+void Profile::add_flat_nodes() {
+  for (std::size_t frame = 0; frame < symbols.frames().size(); ++frame) tree.append(kRoot, FrameId(frame));
+  fit_columns(*this);
 }
 
 void Profile::finish() {

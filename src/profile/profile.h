@@ -16,28 +16,33 @@
 
 namespace spent::profile {
 
-/// A number for each sample. It takes no memory while they are all the same.
+/// A number for each sample. It takes no memory while they are all the same, and then grows block by block,
+/// so that it is never copied and has little slack.
 class SampleValues {
  public:
   void push_back(double value) {
-    if (!values_.empty()) {
-      values_.push_back(value);
-    } else if (size_ == 0) {
+    if (size_ == 0) {
       first_ = value;
-    } else if (value != first_) {
-      start_varying(value);
+    } else if (!constant() || value != first_) {
+      if (constant() || size_ % kBlock == 0) add_blocks();
+      blocks_.back().push_back(value);
     }
     ++size_;
   }
-  double operator[](std::size_t sample) const { return values_.empty() ? first_ : values_[sample]; }
+  double operator[](std::size_t sample) const {
+    return constant() ? first_ : blocks_[sample / kBlock][sample % kBlock];
+  }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  bool constant() const { return values_.empty(); }
+  bool constant() const { return blocks_.empty(); }
 
  private:
-  void start_varying(double value);
+  static constexpr std::size_t kBlock = 4096;
 
-  std::vector<double> values_;
+  /// Up to the one for the next value.
+  void add_blocks();
+
+  std::vector<std::vector<double>> blocks_;
   double first_ = 0;
   std::size_t size_ = 0;
 };
@@ -156,7 +161,7 @@ struct Profile {
   std::size_t add_metric(std::string metric_name, std::string_view unit, Adding adding = Adding::sum);
   /// Appends to the timeline, and adds one value each to the first values.size() metrics.
   void add_sample(NodeId node, std::span<const double> values) {
-    timeline.nodes.push_back(node);
+    append_to(timeline.nodes, node);
     for (std::size_t index = 0; index < values.size(); ++index) {
       if (values[index] != 0) metrics[index].add(node, values[index]);
       metrics[index].per_sample.push_back(values[index]);
@@ -168,6 +173,8 @@ struct Profile {
   /// Adds the metric "time": the given metric, which becomes the sample metric, times the interval.
   /// It becomes the default.
   void add_time_metric(std::size_t samples, double interval_microseconds);
+  /// In place of stacks: gives each frame a child of the root, its flat_node(). There must be no node yet.
+  void add_flat_nodes();
 
   /// Sizes the columns, derives each peak metric from the censuses, and checks what queries rely on.
   /// Throws Error if the profile is beyond a limit.
@@ -179,6 +186,8 @@ struct Profile {
   /// "samples, time": for messages.
   std::string metric_names() const;
 };
+
+inline NodeId flat_node(FrameId frame) { return NodeId(frame + 1); }
 
 /// All the profiles of one file.
 struct Runs {

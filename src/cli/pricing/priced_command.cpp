@@ -17,7 +17,7 @@ void PricedCommand::declare_pricing(Options& options) {
 }
 
 void PricedCommand::amend(formats::Contents& contents, const InputOptions& input) {
-  if (source_.logs.empty()) {
+  if (!priced()) {
     if (!source_.name.empty() || !filter_.arguments().empty() || rate_) refuse_without_logs();
     return;
   }

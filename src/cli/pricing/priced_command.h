@@ -9,6 +9,7 @@ namespace spent::cli {
 class PricedCommand : public ProfileCommand {
  protected:
   void declare_pricing(Options& options);
+  bool priced() const { return !source_.logs.empty(); }
   /// Nothing without --jobs.
   std::optional<views::pricing::Statement> statement(const Answer& answer, profile::Grouping grouping) const;
 

@@ -28,6 +28,8 @@ class ProfileCommand : public Command {
   virtual void declare_own(Options& options) = 0;
   /// May refuse the files before they are read.
   virtual void check_paths(const std::vector<std::string>& /*paths*/) const {}
+  /// The grouping, if the command needs nothing of a profile but the costs by it.
+  virtual std::optional<profile::Grouping> only_table() const { return std::nullopt; }
   /// May change what was read, before a run is chosen and filtered.
   virtual void amend(formats::Contents& /*contents*/, const InputOptions& /*input*/) {}
   virtual void answer(const Answer& answer) = 0;

@@ -24,6 +24,10 @@ class TopCommand final : public PricedCommand {
     declare_pricing(options);
   }
 
+  std::optional<profile::Grouping> only_table() const override {
+    return priced() ? std::nullopt : std::optional(grouping());
+  }
+
   void answer(const Answer& answer) override {
     const views::TopTable top(answer.profile, answer.metric, grouping(), order(), limit_);
     if (const auto prices = statement(answer, grouping())) return write_priced(answer, top, *prices);

@@ -136,7 +136,7 @@ class Reader {
     const std::string_view stack = take_stack(event.fields);
     if (event.fields.overrun()) return;
     profile::Timeline& timeline = profile_.timeline;
-    timeline.nodes.push_back(NodeId(stack_index(stack)));
+    append_to(timeline.nodes, NodeId(stack_index(stack)));
     timeline.starts.push_back(microseconds(event.nanoseconds));
     timeline.lanes.push_back(capability);
   }

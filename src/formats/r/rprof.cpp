@@ -173,7 +173,7 @@ class RprofReader {
     const Memory memory = line.memory.value_or(Memory{0, 0});
     const double change = memory.level - level_.value_or(memory.level);
     level_ = memory.level;
-    profile_.timeline.nodes.push_back(parsed.node);
+    append_to(profile_.timeline.nodes, parsed.node);
     const std::array values{1.0, interval_, std::max(0.0, change), std::max(0.0, -change), memory.duplicates};
     for (std::size_t metric = 0; metric < values.size(); ++metric)
       profile_.metrics[metric].per_sample.push_back(values[metric]);

@@ -66,12 +66,14 @@ void add_heap(profile::Profile& profile, const profile::Profile& heap) {
 
 class Reader {
  public:
-  Reader(const fs::path& folder, const ReadOptions& options)
+  Reader(const fs::path& folder, ReadOptions options)
       : folder_(folder),
         real_folder_(fs::canonical(folder)),
-        options_(options),
-        diagnostics_(folder, options.strict),
-        contents_{.name = folder, .paths = {folder}} {}
+        options_(std::move(options)),
+        diagnostics_(folder, options_.strict),
+        contents_{.name = folder, .paths = {folder}} {
+    options_.only_table.reset();  // Its parts are added up by their stacks.
+  }
 
   Contents read(const Manifest& manifest) {
     for (const std::string& name : manifest.profiles) {
@@ -159,7 +161,7 @@ class Reader {
 
   fs::path folder_;
   fs::path real_folder_;
-  const ReadOptions& options_;
+  ReadOptions options_;
   Diagnostics diagnostics_;
   Contents contents_;
   std::set<fs::path> parts_read_;

@@ -3,6 +3,7 @@
 
 #include <rapidcheck/gtest.h>
 
+#include <array>
 #include <filesystem>
 
 #include "base/chunks.h"
@@ -69,6 +70,39 @@ TEST(Input, FileThatShrinksIsAnError) {
   input.peek(10);
   std::filesystem::resize_file(path, 100'000);
   EXPECT_THAT(test::error_of([&] { input.read_all(); }), HasSubstr("shrank"));
+}
+
+/// A source that cannot go back, and gives a few bytes at a time.
+class Trickle final : public ByteSource {
+ public:
+  explicit Trickle(std::string_view bytes) : rest_(bytes) {}
+
+  std::size_t read(char* into, std::size_t size) override {
+    const std::size_t count = rest_.copy(into, std::min<std::size_t>(size, 1000));
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+TEST(Input, RewindsToItsMarkPastABanner) {
+  const test::Scratch scratch;
+  for (const int lines : {0, 3, 50'000}) {
+    const std::string text = numbered_lines(lines);
+    const std::string packed = gzip("banner\n" + text);
+    for (Input& input :
+         std::array{Input::open(scratch.write("file", packed)), Input::from_bytes(packed, "bytes"),
+                    Input(std::make_unique<Trickle>(packed), "pipe")}) {
+      input.peek(100'000);
+      input.skip(7);
+      input.mark();
+      EXPECT_EQ(input.read_all(), text) << input.name();
+      input.rewind();
+      EXPECT_EQ(input.read_all(), text) << input.name();
+    }
+  }
 }
 
 TEST(Input, DecompressionBombIsRefused) {

@@ -67,6 +67,67 @@ TEST(Pprof, DroppedFramesGiveTheirCostToTheCaller) {
   EXPECT_EQ(costs(first_run(load_text(profile + encoded({{8, 4}})))).size(), 3);
 }
 
+/// Sample n is grow, malloc, grow, main or, if n is odd, malloc, main; its value is n.
+std::string many_samples(int count) {
+  std::string bytes;
+  for (int n = 1; n <= count; ++n)
+    bytes += field(2, encoded(n % 2 == 0 ? NumberFields{{1, 3}, {1, 2}, {1, 3}, {1, 1}, {2, n}}
+                                         : NumberFields{{1, 2}, {1, 1}, {2, n}}));
+  return bytes;
+}
+
+TEST(Pprof, ATableKeepsNoStacks) {
+  const auto contents = load_text(many_samples(100) + tables(), {.only_table = profile::Grouping::function});
+  EXPECT_EQ(costs(first_run(contents)),
+            (Costs{{"main", {0, 5050}}, {"malloc", {2500, 5050}}, {"grow(int)", {2550, 2550}}}));
+  EXPECT_THAT(first_run(contents).tree.parents(), testing::Contains(profile::kRoot).Times(4));
+}
+
+TEST(Pprof, SamplesBeforeTheirTablesAreReadFromFilesAndPipes) {
+  const Scratch scratch;
+  const std::string path = scratch.write("heap.pb", many_samples(40'000) + tables());
+  for (const char* line :
+       {"spent top $f", "spent top - <$f", "cat $f | spent top -", "gzip <$f | spent top -",
+        "gzip -k $f; spent top $f.gz --threads 1", "spent top <(cat $f) --focus main"}) {
+    const Ran ran = shell("f=" + path + "; " + line + " --format csv | cut -d, -f1,5,6");
+    EXPECT_EQ(
+        ran.out,
+        "name,self,total\ngrow(int),400020000,400020000\nmalloc,400000000,800020000\nmain,0,800020000\n")
+        << line << ran.err;
+  }
+}
+
+TEST(Pprof, AFileThatChangesBetweenThePassesIsRefused) {
+  const Scratch scratch;
+  const auto with_value = [](int value) {
+    return field(2, encoded({{1, 1}, {2, value}})) + many_samples(20'000) + tables();
+  };
+  const std::string path = scratch.write("heap.pb", with_value(5));
+  const auto rewrite_at_the_end = [&](std::uint64_t done, std::optional<std::uint64_t> size) {
+    if (done == size) scratch.write("heap.pb", with_value(6));
+  };
+  EXPECT_THAT(error_of([&] { load_file(path, {.progress = rewrite_at_the_end}); }),
+              HasSubstr("changed while it was being read"));
+}
+
+TEST(Pprof, LocationIdsMayBeLarge) {
+  constexpr std::int64_t kAddress = 0x7f00deadbeef;
+  const std::string location = field(4, encoded({{1, kAddress}, {3, 16}}));
+  const std::string profile = tables() + location + field(2, encoded({{1, kAddress}, {1, 1}, {2, 3}}));
+  EXPECT_EQ(costs(first_run(load_text(profile))), (Costs{{"main", {0, 3}}, {"0x10", {3, 3}}}));
+  EXPECT_THAT(refusal_of(profile + location), HasSubstr("is 0 or repeated"));
+}
+
+TEST(Pprof, InliningCannotPassTheLimitOfDepth) {
+  std::string lines;
+  for (int line = 0; line < 1001; ++line) lines += field(4, encoded({{1, 1 << 20}}));
+  const std::string profile = tables() + field(4, encoded({{1, 9}}) + lines) +
+                              field(2, field(1, std::string(1000, '\x09')) + encoded({{2, 1}}));
+  EXPECT_THAT(refusal_of(profile), HasSubstr("deeper than the limit"));
+  EXPECT_THAT(error_of([&] { load_text(profile, {.only_table = profile::Grouping::line}); }),
+              HasSubstr("deeper than the limit"));
+}
+
 TEST(Pprof, BrokenReferencesAreRefused) {
   EXPECT_THAT(refusal_of(tables() + field(2, encoded({{1, 9}, {2, 1}}))), HasSubstr("location 9 is missing"));
   EXPECT_THAT(refusal_of(tables() + field(2, encoded({{1, 1}, {2, 1}, {2, 1}}))),

@@ -55,6 +55,30 @@ Costs only_self(Costs costs) {
   return costs;
 }
 
+void expect_the_same_tables_without_stacks(const std::string& bytes) {
+  using enum profile::Grouping;
+  const formats::Contents whole = load_text(bytes);
+  for (const profile::Grouping grouping : {function, line, file, module}) {
+    const formats::Contents table = load_text(bytes, {.only_table = grouping});
+    for (const profile::Metric& metric : first_run(whole).metrics) {
+      EXPECT_EQ(costs(first_run(table), metric.name, grouping),
+                costs(first_run(whole), metric.name, grouping));
+      EXPECT_EQ(first_run(table).metric(metric.name).total(), metric.total());
+    }
+  }
+}
+
+TEST(OnlyTable, IsTheTableOfTheWholeProfile) {
+  for (const char* name : {"go-cpu.pb.gz", "go-heap.pb.gz", "shapes-plain.callgrind"})
+    expect_the_same_tables_without_stacks(read_file(std::string("interchange/") + name));
+  EXPECT_TRUE(rc::check([] {
+    const profile::Profile profile = random_profile(true);
+    for (const char* format : {"pprof", "callgrind"})
+      expect_the_same_tables_without_stacks(exported(profile, format).bytes);
+    RC_ASSERT(!testing::Test::HasFailure());
+  }));
+}
+
 TEST(RoundTrip, EveryFormatKeepsEachFunctionsSelfAndTotal) {
   for (const std::string_view format : {"pprof", "speedscope", "folded", "callgrind"}) {
     EXPECT_TRUE(rc::check(std::string(format), [&] {

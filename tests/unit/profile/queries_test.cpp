@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <rapidcheck/gtest.h>
 
+#include <map>
 #include <set>
 
 #include "profile/call_tree.h"
@@ -32,6 +33,18 @@ std::string outline(const Profile& profile, const TreeOptions& options) {
   return text;
 }
 
+TEST(SampleValues, KeepsWhatItIsGivenWhereverItStartsToVary) {
+  for (const std::size_t same : {1, 2, 4095, 4096, 4097, 8192, 10'000}) {
+    const auto value = [&](std::size_t index) { return index < same ? -1 : static_cast<double>(index); };
+    SampleValues values;
+    for (std::size_t index = 0; index < 13'000; ++index) {
+      ASSERT_EQ(values.constant(), index <= same);
+      values.push_back(value(index));
+    }
+    for (std::size_t index = 0; index < 13'000; ++index) ASSERT_EQ(values[index], value(index)) << same;
+  }
+}
+
 TEST(Aggregate, CountsRecursionOnceForEachStack) {
   const Profile profile = stacks(kRecursive);
   EXPECT_EQ(profile.metric().total(), 10);
@@ -54,6 +67,54 @@ TEST(CallTree, MergesCallSitesAndPrunes) {
   EXPECT_EQ(outline(profile, {.max_depth = 2, .min_share = 0.2}), "main=0/7 >f=2/6 ");
   EXPECT_EQ(outline(profile, {.inverted = true}),
             "f=6/6 >g=0/4 >>f=0/4 >>>main=0/4 >main=0/2 h=1/1 >main=0/1 ");
+}
+
+/// Mostly a recursion of two functions, so that stacks stay alike for hundreds of frames.
+Profile random_deep_profile() {
+  const auto below = [](int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit)); };
+  std::string text;
+  for (int lines = 1 + below(6); lines > 0; --lines) {
+    const int odd_one = below(700);
+    const int depth = 1 + below(below(2) == 0 ? 600 : 5);
+    for (int frame = 0; frame < depth; ++frame)
+      text += fmt::format("{}{}", frame == 0 ? "" : ";", frame == odd_one ? "h" : frame % 2 == 0 ? "f" : "g");
+    text += fmt::format(" {}\n", 1 + below(9));
+  }
+  return stacks(text);
+}
+
+RC_GTEST_PROP(CallTree, InvertedHasTheCostOfEachEndingOfAStack, ()) {
+  const Profile profile = random_deep_profile();
+  std::map<std::string, double> expected;
+  for (NodeId leaf(1); leaf < profile.tree.size(); leaf = NodeId(leaf + 1)) {
+    std::string ending;
+    for (NodeId node = leaf; profile.metric().self[leaf] != 0 && node != kRoot;
+         node = profile.tree.parent(node)) {
+      ending += profile.symbols[profile.symbols[profile.tree.frame(node)].function].name;
+      expected[ending] += profile.metric().self[leaf];
+    }
+  }
+  std::map<std::string, double> found;
+  std::string ending;
+  for (const TreeNode& node : call_tree(profile, profile.metric(), {.inverted = true})) {
+    ending.resize(node.depth);
+    ending += profile.symbols[node.function].name;
+    RC_ASSERT(found.emplace(ending, node.total).second);
+  }
+  RC_ASSERT(found == expected);
+}
+
+TEST(CallTree, InvertsADeepRecursionWithCostAtEveryLevel) {
+  constexpr std::size_t kDepth = 300'000;
+  Profile profile = stacks("f 1");
+  for (NodeId node(1); node < kDepth;) {
+    node = profile.tree.child(node, profile.tree.frame(node));
+    profile.add_sample(node, {1});
+  }
+  profile.finish();
+  const std::vector<TreeNode> tree = call_tree(profile, profile.metric(), {.inverted = true});
+  ASSERT_EQ(tree.size(), kDepth);
+  for (const TreeNode& node : tree) ASSERT_EQ(node.total, kDepth - node.depth);
 }
 
 TEST(Callers, CountEachCallOnceForEachStack) {

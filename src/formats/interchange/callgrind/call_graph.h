@@ -20,8 +20,6 @@ struct Context {
   Text name = 0;
   Text object = 0;
   Text file = 0;
-
-  bool operator==(const Context&) const = default;
 };
 
 /// A line in a context; inlined code is in another file than its function.

@@ -5,6 +5,7 @@
 
 #include "base/chunks.h"
 #include "base/columns.h"
+#include "base/id_table.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -45,15 +46,11 @@ class Parser {
   }
 
  private:
-  /// Nearly all ids fit 32 bits, and keys of that size keep their table within a core's cache.
-  struct NameTable {
-    absl::flat_hash_map<std::uint32_t, Text> narrow;
-    absl::flat_hash_map<std::uint64_t, Text> wide;
-
-    /// 0 until the id is defined.
-    Text& operator[](std::uint64_t id) {
-      return id <= UINT32_MAX ? narrow[static_cast<std::uint32_t>(id)] : wide[id];
-    }
+  /// It repeats the context's members, which saves a look far away in memory.
+  struct FirstContext {
+    ContextId id;
+    Text object = 0;
+    Text file = 0;
   };
 
   struct Indexes {
@@ -128,7 +125,7 @@ class Parser {
   }
 
   /// "(7) name" defines an id, "(7)" uses it, and anything else is a name.
-  Text name(NameTable& table, std::string_view value) {
+  Text name(IdTable& table, std::string_view value) {
     std::string_view rest = value;
     const auto id = take_prefix(rest, "(") ? take_integer(rest) : std::nullopt;
     if (!id || !take_prefix(rest, ")")) return graph_.text.intern(value);
@@ -198,13 +195,14 @@ class Parser {
   }
 
   /// Few names belong to more than one context, so only those are hashed.
-  ContextId context(const Context& wanted) {
-    ContextId& first = item_at(first_contexts_, wanted.name);
-    const bool shared = first.valid() && graph_.contexts[first] != wanted;
-    ContextId& found = shared ? later_contexts_[{wanted.name, wanted.object, wanted.file}] : first;
+  ContextId context(Text name, Text object, Text file) {
+    FirstContext& first = item_at(first_contexts_, name);
+    if (!first.id.valid()) first = {.object = object, .file = file};
+    ContextId& found =
+        first.object == object && first.file == file ? first.id : later_contexts_[{name, object, file}];
     if (!found.valid()) {
       found = ContextId(graph_.contexts.size());
-      graph_.contexts.push_back(wanted);
+      graph_.contexts.emplace_back(name, object, file);
       entered_.push_back(false);
     }
     return found;
@@ -213,7 +211,7 @@ class Parser {
   /// Valgrind writes one block for each context, which needs only a small index for its duration; Xdebug
   /// writes one for each call, which need a lasting one. So a site or call is stored at most twice.
   void enter_context() {
-    context_ = context(function_);
+    context_ = context(function_.name, function_.object, function_.file);
     indexes_ = entered_[context_] ? &lasting_indexes_ : &block_indexes_;
     entered_[context_] = true;
     block_indexes_.sites.clear();
@@ -234,8 +232,8 @@ class Parser {
   std::size_t add_call() {
     const SiteId from = site();
     const ContextId callee =
-        context({callee_name_, std::exchange(callee_object_, std::nullopt).value_or(function_.object),
-                 std::exchange(callee_file_, std::nullopt).value_or(line_file_)});
+        context(callee_name_, std::exchange(callee_object_, std::nullopt).value_or(function_.object),
+                std::exchange(callee_file_, std::nullopt).value_or(line_file_));
     const auto [entry, added] =
         indexes_->calls.try_emplace({from, callee}, static_cast<std::uint32_t>(graph_.calls.size()));
     if (added) graph_.calls.push_back({from, callee});
@@ -246,11 +244,11 @@ class Parser {
   Diagnostics& diagnostics_;
   std::uint64_t number_ = 0;  ///< Of the line being read.
   CallGraph graph_;
-  NameTable objects_;
-  NameTable files_;
-  NameTable functions_;
+  IdTable objects_;
+  IdTable files_;
+  IdTable functions_;
   StringPool event_names_;
-  std::vector<ContextId> first_contexts_;  ///< For each text, the first with that name.
+  std::vector<FirstContext> first_contexts_;  ///< For each text, the first with that name.
   absl::flat_hash_map<std::tuple<Text, Text, Text>, ContextId> later_contexts_;
   std::vector<bool> entered_;  ///< For each context, whether it has had a block.
   Indexes block_indexes_;

@@ -59,9 +59,16 @@ void add_symbols(NamedGraph& graph, profile::Symbols& symbols) {
                              distinction));
     graph.nested.push_back(nested);
   }
+  graph.frames.reserve(graph.sites.size());
+  graph.entries.resize(graph.contexts.size());
   for (const Site& site : graph.sites) {
     graph.frames.push_back(
         symbols.add_frame({graph.functions[site.context], symbols.add_line(file(site.file), site.line)}));
+    if (!graph.entries[site.context].valid()) graph.entries[site.context] = graph.frames.back();
+  }
+  for (std::size_t context = 0; context < graph.entries.size(); ++context) {
+    if (!graph.entries[context].valid())
+      graph.entries[context] = symbols.add_frame({graph.functions[context]});
   }
 }
 
@@ -103,12 +110,18 @@ void read(Reading& reading) {
       !graph.creator.starts_with("spent") && !profile.find_metric("calls") &&
       std::any_of(graph.calls.begin(), graph.calls.end(), [](const Call& call) { return call.count > 0; });
   if (counts_calls) profile.add_metric("calls", unit::kCount, profile::Adding::self_only);
+  const std::optional<profile::Grouping> only_table = reading.options.only_table;
   if (!graph.calls.empty()) {
-    state_totals(graph, profile);
+    state_totals(graph, profile, only_table);
     for (std::size_t event = 0; event < graph.events.size(); ++event)
       profile.metrics[event].accuracy = profile::Accuracy::tree_estimated;
   }
-  estimate_tree(graph, profile, counts_calls ? &profile.metrics.back() : nullptr);
+  profile::Metric* const calls = counts_calls ? &profile.metrics.back() : nullptr;
+  if (only_table == profile::Grouping::function || only_table == profile::Grouping::line) {
+    add_flat_costs(graph, profile, calls);
+  } else {
+    estimate_tree(graph, profile, calls);
+  }
 }
 
 }  // namespace spent::formats::callgrind

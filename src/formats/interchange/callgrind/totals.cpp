@@ -36,7 +36,7 @@ class Totals {
     for (const std::uint32_t leader : leaders_) ++cycle_sizes_[leader];
   }
 
-  profile::Stated of(const Event& event) const {
+  profile::Stated of(const Event& event, std::optional<profile::Grouping> only_table) const {
     std::vector<Sums> functions(symbols_.functions().size());
     std::vector<Sums> frames(symbols_.frames().size());
     std::vector<double> cycles(functions.size());  // By leader: own costs, and calls that leave the cycle.
@@ -68,8 +68,8 @@ class Totals {
       }
       stated.function_totals[FunctionId(function)] = total;
     }
-    state_lines(frames, stated);
-    state_arcs(event, stated);
+    if (only_table != profile::Grouping::function) state_lines(frames, stated);
+    if (!only_table) state_arcs(event, stated);
     return stated;
   }
 
@@ -109,10 +109,11 @@ class Totals {
 
 }  // namespace
 
-void state_totals(const NamedGraph& graph, profile::Profile& profile) {
+void state_totals(const NamedGraph& graph, profile::Profile& profile,
+                  std::optional<profile::Grouping> only_table) {
   const Totals totals(graph, profile.symbols);
   for (std::size_t event = 0; event < graph.events.size(); ++event) {
-    profile.metrics[event].stated = totals.of(graph.events[event]);
+    profile.metrics[event].stated = totals.of(graph.events[event], only_table);
   }
 }
 

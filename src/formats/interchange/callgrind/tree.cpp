@@ -57,10 +57,8 @@ class TreeEstimate {
   void add_calls(profile::Metric& metric) {
     for (const Call& call : graph_.calls) {
       if (call.count == 0) continue;
-      const auto sites = sites_[call.callee];
-      const auto entry = sites.empty() ? profile_.symbols.add_frame({graph_.functions[call.callee]})
-                                       : graph_.frames[sites[0]];
-      metric.add(profile_.tree.child(node(placements(graph_.caller(call))[0], call.site), entry), call.count);
+      const NodeId site = node(placements(graph_.caller(call))[0], call.site);
+      metric.add(profile_.tree.child(site, graph_.entries[call.callee]), call.count);
     }
   }
 
@@ -197,6 +195,16 @@ void estimate_tree(const NamedGraph& graph, profile::Profile& profile, profile::
     estimate.add_event(graph.events[event], profile.metrics[event]);
     if (event == 0 && calls) estimate.add_calls(*calls);
   }
+}
+
+void add_flat_costs(const NamedGraph& graph, profile::Profile& profile, profile::Metric* calls) {
+  profile.add_flat_nodes();
+  for (std::size_t event = 0; event < graph.events.size(); ++event) {
+    for (std::size_t site = 0; site < graph.sites.size(); ++site)
+      profile.metrics[event].add(profile::flat_node(graph.frames[site]), graph.events[event].self[site]);
+  }
+  if (calls == nullptr) return;
+  for (const Call& call : graph.calls) calls->add(profile::flat_node(graph.entries[call.callee]), call.count);
 }
 
 }  // namespace spent::formats::callgrind

@@ -4,20 +4,24 @@
 #include <algorithm>
 
 #include "base/demangle.h"
+#include "base/depth.h"
+#include "base/id_table.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/interchange/limits.h"
 #include "formats/interchange/pprof/message.h"
+#include "formats/interchange/pprof/passes.h"
 #include "formats/interchange/pprof/pprof.h"
 #include "formats/interchange/writing.h"
+#include "profile/stack_writer.h"
 
 namespace spent::formats::pprof {
 namespace {
 
 using profile::FrameId;
 using profile::FunctionId;
-using profile::NodeId;
+using profile::StackWriter;
 
 std::uint32_t line_number(std::uint64_t line) {
   return line <= INT32_MAX ? static_cast<std::uint32_t>(line) : 0;
@@ -33,16 +37,17 @@ std::string_view without_parameters(std::string_view name) {
   return name;
 }
 
-/// Tables refer to one another and come in any order, so each is read in a pass of its own.
+/// Tables refer to one another and come in any order, so each is looked for in turn.
 class Reader {
  public:
-  Reader(std::string_view message, Reading& reading)
-      : message_(message),
-        header_(message),
+  explicit Reader(Reading& reading)
+      : passes_(reading),
+        message_(passes_.tables()),
+        header_(message_),
         diagnostics_(reading.diagnostics),
         profile_(reading.contents.add_run()) {}
 
-  void read() {
+  void read(std::optional<profile::Grouping> only_table) {
     for_each(message_, ProfileField::string_table, [&](auto bytes) { strings_.push_back(bytes); });
     if (strings_.empty()) fail("it has no string table, so it may be truncated");
     for_each(message_, ProfileField::sample_type, [&](auto bytes) { read_sample_type(bytes); });
@@ -51,7 +56,9 @@ class Reader {
     for_each(message_, ProfileField::function, [&](auto bytes) { read_function(bytes); });
     for_each(message_, ProfileField::location, [&](auto bytes) { read_location(bytes); });
     find_dropped_functions();
-    for_each(message_, ProfileField::sample, [&](auto bytes) { read_sample(bytes); });
+    StackWriter stacks(profile_, only_table);
+    passes_.for_each_sample([&](std::string_view bytes) { read_sample(bytes, stacks); });
+    stacks.finish();
     read_header();
   }
 
@@ -60,11 +67,6 @@ class Reader {
     std::string_view name;
     profile::FileId file;
     std::uint32_t line = 0;
-  };
-  /// Its frames in location_frames_, outermost first: several where calls were inlined.
-  struct Location {
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
   };
   template <class Entry>
   using Table = absl::flat_hash_map<std::uint64_t, Entry>;
@@ -112,8 +114,9 @@ class Reader {
       location_frames_.push_back(profile_.symbols.add_frame({profile_.symbols.add_function({name, module})}));
     }
     std::reverse(location_frames_.begin() + first, location_frames_.end());
-    define(locations_, "location", fields[LocationField::id],
-           Location{first, static_cast<std::uint32_t>(location_frames_.size())});
+    const std::uint64_t id = fields[LocationField::id];
+    if (id == 0 || std::exchange(locations_[id], location_ends_.size()) != 0) fail_repeated("location", id);
+    location_ends_.push_back(static_cast<std::uint32_t>(location_frames_.size()));
   }
 
   /// As in pprof, a function is its name: it may have several ids, files and mappings.
@@ -142,52 +145,53 @@ class Reader {
     }
   }
 
-  void read_sample(std::string_view bytes) {
-    read_numbers(bytes, SampleField::value, values_);
-    if (values_.size() != profile_.metrics.size()) {
-      fail(fmt::format("a sample has {} for {}", count_of(values_.size(), "value"),
+  void read_sample(std::string_view bytes, StackWriter& stacks) {
+    read_numbers(bytes, SampleField::value, numbers_);
+    if (numbers_.size() != profile_.metrics.size()) {
+      fail(fmt::format("a sample has {} for {}", count_of(numbers_.size(), "value"),
                        count_of(profile_.metrics.size(), "sample type")));
     }
-    read_numbers(bytes, SampleField::location_id, stack_);
-    const NodeId node = node_of_stack();
-    for (std::size_t metric = 0; metric < values_.size(); ++metric) {
-      const auto value = static_cast<std::int64_t>(values_[metric]);
-      if (value != 0) profile_.metrics[metric].add(node, static_cast<double>(value));
-    }
+    values_.clear();
+    for (const std::uint64_t value : numbers_)
+      values_.push_back(static_cast<double>(static_cast<std::int64_t>(value)));
+    read_numbers(bytes, SampleField::location_id, numbers_);
+    move_to(numbers_, stacks);
+    stacks.add(values_);
   }
 
   /// Neighbouring samples share their outer frames, so the walk starts where this one leaves the last.
-  NodeId node_of_stack() {
-    auto id = stack_.rbegin();
+  void move_to(const std::vector<std::uint64_t>& stack, StackWriter& stacks) {
+    auto id = stack.rbegin();
     std::size_t shared = 1;
-    for (; shared < path_.size() && id != stack_.rend() && path_[shared].location == *id; ++id) ++shared;
+    for (; shared < path_.size() && id != stack.rend() && path_[shared].location == *id; ++id) ++shared;
     path_.resize(shared);
-    for (; id != stack_.rend(); ++id) {
-      Step step = path_.back();
-      step.location = *id;
-      const Location location = find(locations_, "location", *id);
-      for (std::uint32_t frame = location.first; frame < location.end; ++frame)
-        call(step, location_frames_[frame]);
-      path_.push_back(step);
+    Step step = path_.back();
+    stacks.return_to(step.depth);
+    for (; id != stack.rend(); ++id) {
+      const std::uint32_t location = locations_[*id];
+      if (location == 0) fail_missing("location", *id);
+      for (std::uint32_t frame = location_ends_[location - 1]; frame < location_ends_[location]; ++frame)
+        call(step, location_frames_[frame], stacks);
+      path_.emplace_back(*id, stacks.depth(), step.past_kept_frame, step.cut);
     }
-    return path_.back().node;
   }
 
   struct Step {
     std::uint64_t location = 0;
-    NodeId node = profile::kRoot;
+    std::size_t depth = 0;
     bool past_kept_frame = false;
     bool cut = false;
   };
 
   /// A dropped frame ends the stack, unless there has been no other kind of frame yet.
-  void call(Step& step, FrameId frame) {
+  void call(Step& step, FrameId frame, StackWriter& stacks) {
     const bool dropped = !dropped_.empty() && dropped_[profile_.symbols[frame].function];
     step.cut |= dropped && step.past_kept_frame;
     step.past_kept_frame |= !dropped;
-    if (!step.cut) step.node = profile_.tree.child(step.node, frame);
+    if (!step.cut) stacks.call(frame);
+    if (stacks.depth() > limits::kDepth) diagnostics_.fail(0, deep_stack_refusal());
     // Inlining multiplies: a few bytes of sample can stand for any number of frames.
-    if (++frames_walked_ > kFreeFrames + kFramesPerByte * message_.size()) {
+    if (++frames_walked_ > kFreeFrames + kFramesPerByte * passes_.size()) {
       fail(fmt::format("its stacks are over the limit of {} frames for each byte of the file",
                        kFramesPerByte));
     }
@@ -204,28 +208,33 @@ class Reader {
         duration > 0) {
       profile_.info.emplace_back("duration_seconds", static_cast<double>(duration) / 1e9);
     }
-    read_numbers(message_, ProfileField::comment, values_);
+    read_numbers(message_, ProfileField::comment, numbers_);
     Value::Array comments;
-    for (std::size_t at = 0; at < std::min(values_.size(), kMostComments); ++at)
-      comments.emplace_back(to_utf8(text(values_[at])));
+    for (std::size_t at = 0; at < std::min(numbers_.size(), kMostComments); ++at)
+      comments.emplace_back(to_utf8(text(numbers_[at])));
     if (!comments.empty()) profile_.info.emplace_back("comments", std::move(comments));
     profile_.how_to_get_lines = "Add symbols with `go tool pprof -proto PROGRAM PROFILE`.";
   }
 
   std::string_view text(std::uint64_t index) const {
-    if (index >= strings_.size()) fail(fmt::format("string {} is missing, so it may be truncated", index));
+    if (index >= strings_.size()) fail_missing("string", index);
     return strings_[index];
   }
   template <class Entry>
   void define(Table<Entry>& table, std::string_view what, std::uint64_t id, const Entry& entry) const {
-    if (id == 0 || !table.try_emplace(id, entry).second)
-      fail(fmt::format("{} id {} is 0 or repeated", what, id));
+    if (id == 0 || !table.try_emplace(id, entry).second) fail_repeated(what, id);
   }
   template <class Entry>
   const Entry& find(const Table<Entry>& table, std::string_view what, std::uint64_t id) const {
     const auto entry = table.find(id);
-    if (entry == table.end()) fail(fmt::format("{} {} is missing, so it may be truncated", what, id));
+    if (entry == table.end()) fail_missing(what, id);
     return entry->second;
+  }
+  [[noreturn]] void fail_repeated(std::string_view what, std::uint64_t id) const {
+    fail(fmt::format("{} id {} is 0 or repeated", what, id));
+  }
+  [[noreturn]] void fail_missing(std::string_view what, std::uint64_t id) const {
+    fail(fmt::format("{} {} is missing, so it may be truncated", what, id));
   }
   [[noreturn]] void fail(const std::string& cause) const {
     diagnostics_.fail(0, "cannot read this pprof profile: " + cause);
@@ -235,19 +244,23 @@ class Reader {
   static constexpr std::size_t kFramesPerByte = 16;
   static constexpr std::size_t kMostComments = 20;
 
-  std::string_view message_;
+  Passes passes_;
+  std::string_view message_;  ///< Without the samples.
   Numbers<ProfileField> header_;
   Diagnostics& diagnostics_;
   profile::Profile& profile_;
   std::vector<std::string_view> strings_;
   Table<std::string_view> mappings_;
   Table<Function> functions_;
-  Table<Location> locations_;
   absl::flat_hash_map<std::string_view, FunctionId> functions_by_name_;
+  /// Location n, from 1, has the frames from end n - 1 up to end n, outermost first: several where calls were
+  /// inlined.
+  IdTable locations_;
+  std::vector<std::uint32_t> location_ends_{0};
   std::vector<FrameId> location_frames_;
   std::vector<bool> dropped_;  ///< For each function, or empty.
-  std::vector<std::uint64_t> stack_;
-  std::vector<std::uint64_t> values_;
+  std::vector<std::uint64_t> numbers_;
+  std::vector<double> values_;
   std::vector<Step> path_{Step()};
   std::size_t frames_walked_ = 0;
 };
@@ -295,12 +308,8 @@ bool sniff(std::string_view head) {
 }
 
 void read(Reading& reading) {
-  constexpr std::string_view kTruncated =
-      "the pprof profile is truncated, and its names may have been in the lost part";
-  const std::string message = reading.input.read_all();
-  if (reading.input.cut_short()) reading.diagnostics.fail(0, kTruncated);
   try {
-    Reader(message, reading).read();
+    Reader(reading).read(reading.options.only_table);
   } catch (const protozero::end_of_buffer_exception&) {
     reading.diagnostics.fail(0, kTruncated);
   } catch (const protozero::exception& error) {

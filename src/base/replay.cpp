@@ -1,0 +1,67 @@
+#include "base/replay.h"
+
+#include <new>
+
+namespace spent {
+namespace {
+
+constexpr std::size_t kReplayBlock = 64 << 10;
+
+/// With enough room, and on bytes that it packed itself, zstd can only run out of memory.
+std::size_t checked_size(std::size_t result) {
+  if (ZSTD_isError(result) != 0) throw std::bad_alloc();
+  return result;
+}
+
+}  // namespace
+
+ReplaySource::ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head)
+    : inner_(std::move(inner)) {
+  if (!packer_) throw std::bad_alloc();
+  keep(head);
+}
+
+std::size_t ReplaySource::read(char* into, std::size_t size) {
+  if (packer_) {
+    const std::size_t count = inner_->read(into, size);
+    keep({into, count});
+    return count;
+  }
+  if (unread_.empty() && !packed_.empty()) unpack_block();
+  const std::size_t count = unread_.copy(into, size);
+  unread_.remove_prefix(count);
+  return count;
+}
+
+void ReplaySource::replay() {
+  if (!block_.empty()) pack_block();
+  packer_.reset();
+}
+
+void ReplaySource::keep(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const std::string_view part = bytes.substr(0, kReplayBlock - block_.size());
+    block_.append(part);
+    bytes.remove_prefix(part.size());
+    if (block_.size() == kReplayBlock) pack_block();
+  }
+}
+
+void ReplaySource::pack_block() {
+  constexpr int kQuickest = 1;
+  std::string& packed = packed_.emplace_back(ZSTD_compressBound(block_.size()), '\0');
+  packed.resize(checked_size(ZSTD_compressCCtx(packer_.get(), packed.data(), packed.size(), block_.data(),
+                                               block_.size(), kQuickest)));
+  packed.shrink_to_fit();
+  block_.clear();
+}
+
+void ReplaySource::unpack_block() {
+  const std::string& packed = packed_.front();
+  block_.resize(kReplayBlock);
+  unread_ = {block_.data(),
+             checked_size(ZSTD_decompress(block_.data(), block_.size(), packed.data(), packed.size()))};
+  packed_.pop_front();
+}
+
+}  // namespace spent
