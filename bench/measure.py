@@ -48,7 +48,7 @@ def side_by_side(*commands: list[str]) -> list[float]:
 
 def time_multiple(small: list[str], large: list[str], scale: int) -> float:
     """The small one is timed `scale` runs at a time, or its best run would be the luckier for being short."""
-    rounds = [(sum(run(small) for _ in range(scale)) / scale, run(large)) for _ in range(3)]
+    rounds = [(sum(run(small) for _ in range(scale)) / scale, run(large)) for _ in range(9)]
     return min(slow for _, slow in rounds) / min(quick for quick, _ in rounds)
 
 

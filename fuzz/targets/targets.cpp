@@ -49,11 +49,11 @@ void read_as(std::string_view format, std::string_view bytes, Views views) {
   if (contents.format != "pprof" && contents.format != "callgrind") return;
 
   // These read differently for `top`.
-  options.only_table = bytes.size() % 2 == 0 ? profile::Grouping::function : profile::Grouping::line;
+  options.needs.only_table = bytes.size() % 2 == 0 ? profile::Grouping::function : profile::Grouping::line;
   Input again = Input::from_bytes(bytes, "input");
   const formats::Contents flat = formats::load(again, options);
   const profile::Profile& run = flat.runs->profiles.front();
-  const views::TopTable top(run, run.metric(), *options.only_table, profile::Order::total, 0);
+  const views::TopTable top(run, run.metric(), *options.needs.only_table, profile::Order::total, 0);
   Output out;
   show_table(out, top.columns().build());
 }

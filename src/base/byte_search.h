@@ -46,7 +46,8 @@ constexpr std::size_t find_either_portable(std::string_view text, std::size_t fr
   for (; from + 16 <= text.size(); from += 16) {
     const std::uint32_t found =
         matches_in_16(text.data() + from, first) | matches_in_16(text.data() + from, second);
-    if (found != 0) return from + std::countr_zero(found);
+    if (found != 0) [[likely]]
+      return from + std::countr_zero(found);
   }
 #endif
   return find_either_portable(text, from, first, second);
@@ -73,7 +74,7 @@ class Prefix {
 
   [[gnu::always_inline]] bool is_at(std::string_view text, std::size_t at) const {
 #if defined(__SSE2__)
-    if (at + kLongest <= text.size()) {
+    if (at + kLongest <= text.size()) [[likely]] {
       const auto same = [&](std::size_t from) {
         return equal_bytes(load_16(text.data() + at + from), load_16(bytes_.data() + from));
       };

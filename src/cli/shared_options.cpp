@@ -28,7 +28,7 @@ std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>
                                  .threads = thread_count(),
                                  .time_zone = time_zone,
                                  .progress = [&](auto done, auto size) { progress.update(done, size); },
-                                 .only_table = only_table});
+                                 .needs = needs});
   } catch (const Error& error) {
     const std::string advice = paths.size() == 1 ? advice_for_source(paths.front()) : "";
     if (advice.empty()) throw;

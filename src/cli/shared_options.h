@@ -15,8 +15,8 @@ struct InputOptions {
   std::string format;
   bool strict = false;
   std::size_t threads = 0;
-  std::string time_zone;                        ///< Declared by the commands that need it.
-  std::optional<profile::Grouping> only_table;  ///< As in formats::ReadOptions.
+  std::string time_zone;  ///< Declared by the commands that need it.
+  formats::Needs needs;
 
   void declare(Options& options);
   unsigned thread_count() const;

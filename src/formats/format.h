@@ -19,12 +19,22 @@ enum class Grouping : std::uint8_t;
 }  // namespace spent::profile
 namespace spent::jobs {
 class Ledger;
-}
+struct Job;
+enum class Name : std::uint32_t;
+}  // namespace spent::jobs
 namespace spent::program {
 class Program;
 }
 
 namespace spent::formats {
+
+/// Lets a reader leave out what a command will not look at. The default is everything.
+struct Needs {
+  /// Of a profile, nothing but the unfiltered costs by this grouping, so perhaps no stacks.
+  std::optional<profile::Grouping> only_table;
+  /// Of each job's names, only these.
+  std::optional<std::vector<jobs::Name jobs::Job::*>> only_names;
+};
 
 struct ReadOptions {
   std::string format;  ///< Empty: found from the content.
@@ -32,9 +42,7 @@ struct ReadOptions {
   unsigned threads = 0;   ///< 0: the cores that the process may use. Readers never see 0.
   std::string time_zone;  ///< Of times that are written without one; empty: the machine's.
   Input::Progress progress;
-  /// Set if nothing is wanted but the unfiltered costs by this grouping. A reader may then leave out the
-  /// stacks.
-  std::optional<profile::Grouping> only_table;
+  Needs needs;
 };
 
 /// What was read. Exactly one of the three models is set.

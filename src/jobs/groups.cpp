@@ -151,6 +151,18 @@ class Grouper {
 
 }  // namespace
 
+std::vector<Name Job::*> names_needed(const Filter& filter, const std::vector<GroupKey>& keys) {
+  std::vector<Name Job::*> names;
+  for (const GroupKey key : keys) names.push_back(key == GroupKey::node ? &Job::hosts : member_for(key));
+  if (!filter.users.empty()) names.push_back(&Job::user);
+  if (!filter.groups.empty()) names.push_back(&Job::group);
+  if (!filter.accounts.empty()) names.push_back(&Job::account);
+  if (!filter.queues.empty()) names.push_back(&Job::queue);
+  if (!filter.name.empty()) names.push_back(&Job::name);
+  std::erase(names, nullptr);
+  return names;
+}
+
 std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys) {
   Grouper grouper(selection, keys);
   for (const Job* job : selection.jobs()) grouper.add(*job);

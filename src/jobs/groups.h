@@ -31,6 +31,9 @@ struct Group {
   }
 };
 
+/// The names of a job that it takes to filter by `filter` and sum by `keys`.
+std::vector<Name Job::*> names_needed(const Filter& filter, const std::vector<GroupKey>& keys);
+
 /// Sums the selection by one or two keys, at most one a period, in order of first appearance. A job on
 /// several nodes or in several periods counts as a job in each, and its amounts are shared among them.
 std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys);

@@ -3,13 +3,21 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
 
+#include <algorithm>
+
 #include "base/name_pool.h"
+#include "base/prefetch.h"
 #include "jobs/amount.h"
 
 namespace spent::jobs {
 namespace {
 
 constexpr int kCacheBits = 13;
+
+struct NamedText {
+  Name Job::*name;
+  std::string_view JobTexts::*text;
+};
 
 /// A run's place in the ledger, with the hash of its identity.
 struct RunSlot {
@@ -39,11 +47,20 @@ struct Ledger::Tables {
   explicit Tables(const Ledger& ledger) : runs(0, StoredHash{}, SameRun{&ledger}) {}
 
   NamePool names{kCacheBits};
+  std::vector<NamedText> kept{{&Job::user, &JobTexts::user},       {&Job::group, &JobTexts::group},
+                              {&Job::account, &JobTexts::account}, {&Job::queue, &JobTexts::queue},
+                              {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
+                              {&Job::other, &JobTexts::other}};
   absl::flat_hash_set<RunSlot, StoredHash, SameRun> runs;
 };
 
-Ledger::Ledger(Calendar calendar)
-    : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(*this)) {}
+Ledger::Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names)
+    : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(*this)) {
+  if (!only_names) return;
+  std::erase_if(tables_->kept,
+                [&](NamedText each) { return std::ranges::count(*only_names, each.name) == 0; });
+}
+
 Ledger::~Ledger() = default;
 
 std::size_t Ledger::add(const Job& job) {
@@ -66,14 +83,8 @@ void Ledger::name(Job& job, const JobTexts& texts) {
   job.number = rest.starts_with('0') ? Known<std::uint64_t>() : take_amount(rest);
   job.id_rest = Name{names.intern(job.number ? rest : texts.id)};
   job.cluster = Name{names.intern(texts.cluster)};
-  job.user = Name{names.intern(texts.user)};
-  job.group = Name{names.intern(texts.group)};
-  job.account = Name{names.intern(texts.account)};
-  job.queue = Name{names.intern(texts.queue)};
-  job.name = Name{names.intern(texts.name)};
-  job.hosts = Name{names.intern(texts.hosts)};
-  job.other = Name{names.intern(texts.other)};
-  tables_->runs.prefetch({0, hash_of_run(job)});
+  for (const auto [name, text] : tables_->kept) job.*name = Name{names.intern(texts.*text)};
+  prefetch(tables_->runs, RunSlot{0, hash_of_run(job)});
 }
 
 std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,9 @@ struct JobTexts {
 /// Every finished run in some accounting logs, each exactly once, in the order first seen.
 class Ledger {
  public:
-  explicit Ledger(Calendar calendar);
+  /// With `only_names`, a job's other names stay unknown, except those that tell runs apart. Storing names is
+  /// much of the work of reading.
+  explicit Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names = {});
   ~Ledger();
 
   /// A run is its cluster, id and start: a later record of the same run replaces the earlier one, so

@@ -179,6 +179,7 @@ class JobsCommand : public Command {
       throw UsageError("choose one of --by, --list and --advise");
     const usage::Site site{rates_.rates(), checked_capacity(capacity_)};
     const jobs::Filter filter = filter_.filter(jobs::Calendar(input_.time_zone));
+    if (!keys.empty()) input_.needs.only_names = jobs::names_needed(filter, keys);
 
     const std::vector<formats::Contents> inputs = input_.load(paths_);
     for (const formats::Contents& input : inputs) require_model(input, formats::Model::jobs);

@@ -94,8 +94,7 @@ std::string JobFilterOptions::arguments() const {
 }
 
 std::string JobFilterOptions::explain_no_match(const formats::Contents& logs) const {
-  const std::string cause =
-      fmt::format("{}: no finished job matches{}", visible(logs_name(logs)), arguments());
+  const std::string cause = fmt::format("{}: no finished job matches{}", logs_name(logs), arguments());
   if (logs.jobs->size() == 0) return visible(cause + "; the logs hold none at all");
   return visible(fmt::format("{}; spent jobs {} {} shows what there is", cause,
                              logs.paths.size() == 1 ? shell_word(logs.paths.front()) : "FILE…",

@@ -14,7 +14,7 @@ void ProfileCommand::declare(Options& options) {
 
 int ProfileCommand::run() {
   check_paths(paths_);
-  if (shared_.filter.empty() && !shared_.merge) shared_.input.only_table = only_table();
+  if (shared_.filter.empty() && !shared_.merge) shared_.input.needs.only_table = only_table();
   const ChosenProfile chosen =
       shared_.open(paths_, [this](formats::Contents& contents) { amend(contents, shared_.input); });
   Output out = Output::standard_output();

@@ -68,10 +68,16 @@ class LogWorker : public ChunkWorker {
 
   void merge(std::uint64_t first_line) override {
     jobs::Ledger& ledger = ledger_of(reading_);
+    const std::string_view made = made_;
     for (Run& run : runs_) {
-      run.texts.other = std::string_view(made_).substr(run.other_at, run.hosts_at - run.other_at);
-      run.texts.hosts = std::string_view(made_).substr(run.hosts_at, run.made_end - run.hosts_at);
-      ledger.name(run.job, run.texts);
+      ledger.name(run.job, {.id = run.id,
+                            .user = run.user,
+                            .group = run.group,
+                            .account = run.account,
+                            .queue = run.queue,
+                            .name = run.name,
+                            .hosts = made.substr(run.hosts_at, run.made_end - run.hosts_at),
+                            .other = made.substr(run.other_at, run.hosts_at - run.other_at)});
     }
     for (const Run& run : runs_) ledger.add(run.job);
     for (Problem& problem : problems_)
@@ -84,7 +90,7 @@ class LogWorker : public ChunkWorker {
  private:
   struct Run {
     jobs::Job job;
-    jobs::JobTexts texts;
+    std::string_view id, user, group, account, queue, name;
     std::size_t other_at, hosts_at, made_end;  ///< In made_, which moves as it grows.
   };
   struct Problem {
@@ -124,13 +130,8 @@ class LogWorker : public ChunkWorker {
       return reject("two records run together; the first is truncated");
     const bool is_array_parent = contains(record.id, "[]");
     if (!job.start || is_array_parent) return;
-    const jobs::JobTexts texts{.id = record.id,
-                               .user = fields.user,
-                               .group = fields.group,
-                               .account = fields.account,
-                               .queue = fields.queue,
-                               .name = fields.jobname};
-    runs_.emplace_back(job, texts, other_at, hosts_at, made_.size());
+    runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
+                       fields.jobname, other_at, hosts_at, made_.size());
   }
 
   void reject(std::string problem) { problems_.push_back({lines_, std::move(problem)}); }

@@ -55,6 +55,7 @@ class Fields {
   [[gnu::always_inline]] bool next_before(const Prefix& following, Field& field) {
     const std::size_t value = equals_ + 1;
     if (!following.is_at(text_, word_end_) || is_quote(text_[value]) || follows_dash_l(word_end_ + 1))
+        [[unlikely]]
       return false;
     field = {{text_.data() + key_, equals_ - key_}, {text_.data() + value, word_end_ - value}};
     key_ = word_end_ + 1;

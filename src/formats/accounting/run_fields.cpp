@@ -70,7 +70,7 @@ RunFields RunFieldReader::read(std::string_view text, std::string& other) {
   RunFields found;
   Fields fields(text);
   Field field;
-  if (keys_.empty() || names_[first_] != fields.key()) first_ = number_of(fields.key());
+  if (names_[first_] != fields.key()) first_ = number_of(fields.key());
   for (std::uint32_t number = first_;; number = keys_[number].successor) {
     if (!fields.next_before(keys_[number].successor_text, field)) {
       if (!fields.next(field)) return found;
@@ -99,7 +99,7 @@ std::uint32_t RunFieldReader::number_of(std::string_view name) {
   keys_.push_back({.member = known == kKnownKeys.end() ? nullptr : known->member,
                    .kept_as_text = known == kKnownKeys.end(),
                    .dialect = dialect_of_key(name),
-                   .text = Prefix(name.empty() ? "" : " " + std::string(name) + "=")});
+                   .text = Prefix(" " + std::string(name) + "=")});
   return number;
 }
 

@@ -5,13 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "base/string_pool.h"
+#include "base/name_pool.h"
 #include "formats/accounting/record.h"
 
 namespace spent::formats::accounting {
 
 /// The values, as written, of the keys that billing needs. An absent one has no data().
 struct RunFields {
+  RunFields() {}  // With the default, GCC clears it by a string instruction that is slow to start.
+
   std::string_view user, group, account, jobname, queue;
   std::string_view ctime, start, end, exit_status;
   std::string_view exec_host, exec_vnode, task_request;
@@ -43,9 +45,11 @@ class RunFieldReader {
 
   std::uint32_t number_of(std::string_view name);
 
-  StringPool names_;
-  std::vector<Key> keys_;    ///< For each name.
-  std::uint32_t first_ = 0;  ///< The key that the last record started with.
+  static constexpr int kCacheBits = 8;
+
+  NamePool names_{kCacheBits};
+  std::vector<Key> keys_{Key()};  ///< For each name, from the empty one.
+  std::uint32_t first_ = 0;       ///< The key that the last record started with.
 };
 
 }  // namespace spent::formats::accounting

@@ -10,7 +10,9 @@ namespace spent::formats::accounting {
 /// The ledger that all the logs of one command share.
 inline jobs::Ledger& ledger_of(Reading& reading) {
   auto& ledger = reading.contents.jobs;
-  if (!ledger) ledger = std::make_shared<jobs::Ledger>(jobs::Calendar(reading.options.time_zone));
+  if (!ledger)
+    ledger = std::make_shared<jobs::Ledger>(jobs::Calendar(reading.options.time_zone),
+                                            reading.options.needs.only_names);
   return *ledger;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/diagnostics.h"
 #include "base/name_pool.h"
+#include "base/prefetch.h"
 #include "profile/profile.h"
 
 namespace spent::formats::r {
@@ -36,7 +37,7 @@ class Stacks {
 
   Parsed parse(const StackText& stack, std::uint64_t line);
   /// Says that parse() will soon be asked for this stack.
-  void expect(const StackText& stack) const { known_.prefetch(stack.hash); }
+  void expect(const StackText& stack) const { prefetch(known_, stack.hash); }
   void declare_file(std::uint32_t number, std::string_view path);
   /// File numbers start again in each run.
   void start_run();

@@ -72,7 +72,7 @@ class Reader {
         options_(std::move(options)),
         diagnostics_(folder, options_.strict),
         contents_{.name = folder, .paths = {folder}} {
-    options_.only_table.reset();  // Its parts are added up by their stacks.
+    options_.needs = {};  // Its parts are added up by their stacks.
   }
 
   Contents read(const Manifest& manifest) {

@@ -77,7 +77,8 @@ std::string many_samples(int count) {
 }
 
 TEST(Pprof, ATableKeepsNoStacks) {
-  const auto contents = load_text(many_samples(100) + tables(), {.only_table = profile::Grouping::function});
+  const auto contents =
+      load_text(many_samples(100) + tables(), {.needs = {.only_table = profile::Grouping::function}});
   EXPECT_EQ(costs(first_run(contents)),
             (Costs{{"main", {0, 5050}}, {"malloc", {2500, 5050}}, {"grow(int)", {2550, 2550}}}));
   EXPECT_THAT(first_run(contents).tree.parents(), testing::Contains(profile::kRoot).Times(4));
@@ -124,7 +125,7 @@ TEST(Pprof, InliningCannotPassTheLimitOfDepth) {
   const std::string profile = tables() + field(4, encoded({{1, 9}}) + lines) +
                               field(2, field(1, std::string(1000, '\x09')) + encoded({{2, 1}}));
   EXPECT_THAT(refusal_of(profile), HasSubstr("deeper than the limit"));
-  EXPECT_THAT(error_of([&] { load_text(profile, {.only_table = profile::Grouping::line}); }),
+  EXPECT_THAT(error_of([&] { load_text(profile, {.needs = {.only_table = profile::Grouping::line}}); }),
               HasSubstr("deeper than the limit"));
 }
 

@@ -59,7 +59,7 @@ void expect_the_same_tables_without_stacks(const std::string& bytes) {
   using enum profile::Grouping;
   const formats::Contents whole = load_text(bytes);
   for (const profile::Grouping grouping : {function, line, file, module}) {
-    const formats::Contents table = load_text(bytes, {.only_table = grouping});
+    const formats::Contents table = load_text(bytes, {.needs = {.only_table = grouping}});
     for (const profile::Metric& metric : first_run(whole).metrics) {
       EXPECT_EQ(costs(first_run(table), metric.name, grouping),
                 costs(first_run(whole), metric.name, grouping));

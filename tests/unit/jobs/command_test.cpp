@@ -47,6 +47,22 @@ TEST_F(JobsCommand, SortsAndFilters) {
             Value("2026-02-28"));
 }
 
+TEST_F(JobsCommand, EveryKeyGoesWithEveryFilter) {
+  const std::string two = scratch.write(
+      "two", end_record("1", "user=u1 group=g1 account=a1 queue=q1 jobname=j1 exec_host=n1/0") +
+                 end_record("2", "user=u2 group=g2 account=a2 queue=q2 jobname=j2 exec_host=n2/0"));
+  const Value::Object second{{"user", "u2"},  {"group", "g2"}, {"account", "a2"},
+                             {"queue", "q2"}, {"name", "j2"},  {"node", "n2"}};
+  for (const auto& [key, label] : second) {
+    for (const char* filter :
+         {"--user u2", "--group g2", "--account a2", "--queue q2", "--name j2", "--job 2"}) {
+      const Value answer = test::answer(fmt::format("jobs {} --by {} {}", two, key, filter));
+      EXPECT_EQ(answer["jobs"], Value(1)) << key << filter;
+      EXPECT_EQ(answer["groups"][0]["key"][key], label) << filter;
+    }
+  }
+}
+
 TEST_F(JobsCommand, OverlappingFilesBillOnce) {
   const std::string folder = (scratch.path() / "logs").string();
   ASSERT_EQ(test::shell("gzip -k " + log).status, 0);

@@ -110,7 +110,7 @@ void read(Reading& reading) {
       !graph.creator.starts_with("spent") && !profile.find_metric("calls") &&
       std::any_of(graph.calls.begin(), graph.calls.end(), [](const Call& call) { return call.count > 0; });
   if (counts_calls) profile.add_metric("calls", unit::kCount, profile::Adding::self_only);
-  const std::optional<profile::Grouping> only_table = reading.options.only_table;
+  const std::optional<profile::Grouping> only_table = reading.options.needs.only_table;
   if (!graph.calls.empty()) {
     state_totals(graph, profile, only_table);
     for (std::size_t event = 0; event < graph.events.size(); ++event)

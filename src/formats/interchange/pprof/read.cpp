@@ -309,7 +309,7 @@ bool sniff(std::string_view head) {
 
 void read(Reading& reading) {
   try {
-    Reader(reading).read(reading.options.only_table);
+    Reader(reading).read(reading.options.needs.only_table);
   } catch (const protozero::end_of_buffer_exception&) {
     reading.diagnostics.fail(0, kTruncated);
   } catch (const protozero::exception& error) {
