@@ -46,9 +46,15 @@ def side_by_side(*commands: list[str]) -> list[float]:
     return [min(times) for times in zip(*rounds)]
 
 
+def mean_when_warm(command: list[str], runs: int) -> float:
+    """The first run is not timed: a virtual machine hands idle memory back to its host, and is slow to get it again."""
+    run(command)
+    return sum(run(command) for _ in range(runs)) / runs
+
+
 def time_multiple(small: list[str], large: list[str], scale: int) -> float:
     """The small one is timed `scale` runs at a time, or its best run would be the luckier for being short."""
-    rounds = [(sum(run(small) for _ in range(scale)) / scale, run(large)) for _ in range(9)]
+    rounds = [(mean_when_warm(small, scale), mean_when_warm(large, 1)) for _ in range(9)]
     return min(slow for _, slow in rounds) / min(quick for quick, _ in rounds)
 
 
