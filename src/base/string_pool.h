@@ -33,6 +33,8 @@ class StringPool {
  public:
   /// A string not seen before gets the number size().
   std::uint32_t intern(std::string_view text);
+  /// Says that intern() will soon be asked for this text.
+  void expect(std::string_view text) const;
   /// The stored copy of `text`, mended to UTF-8.
   std::string_view store_utf8(std::string_view text);
 
@@ -48,6 +50,9 @@ class StringPool {
     bool operator==(const Key& other) const { return hash == other.hash && text == other.text; }
   };
 
+  Key key_of(std::string_view text) const {
+    return {text, static_cast<std::uint32_t>(TextHash()(text)), static_cast<std::uint32_t>(size())};
+  }
   std::string_view copy(std::string_view text);
 
   std::vector<std::unique_ptr<char[]>> blocks_;

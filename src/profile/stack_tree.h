@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/columns.h"
+#include "base/prefetch.h"
 #include "profile/symbols.h"
 
 namespace spent::profile {
@@ -24,7 +25,9 @@ class StackTree {
     const NodeId next(parent + 1);
     if (next == size()) return append(parent, frame);
     if (parents_[next] == parent && frames_[next] == frame) return next;
-    const auto [entry, added] = children_.try_emplace(std::uint64_t{parent} << 32 | frame, NodeId(size()));
+    const std::uint64_t key = std::uint64_t{parent} << 32 | frame;
+    prefetch(children_, key);  // Its two parts at once, where a lookup would wait for each in turn.
+    const auto [entry, added] = children_.try_emplace(key, NodeId(size()));
     return added ? append(parent, frame) : entry->second;
   }
   /// Always a new node, and one that child() may not find: for files that hold a tree already.

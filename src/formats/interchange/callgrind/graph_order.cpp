@@ -12,7 +12,9 @@ std::vector<std::uint32_t> callers_first(const std::vector<Edge>& edges,
     std::uint32_t vertex = 0;
     std::size_t edges_followed = 0;
   };
-  const Buckets leaving(starts.size(), edges.size(), [&](std::size_t edge) { return edges[edge].from; });
+  const Buckets callees(
+      starts.size(), edges.size(), [&](std::size_t edge) { return edges[edge].from; },
+      [&](std::size_t edge) { return edges[edge].to; });
   std::vector<bool> seen(starts.size());
   std::vector<Visit> path;
   const auto visit = [&](std::uint32_t vertex) {
@@ -24,8 +26,8 @@ std::vector<std::uint32_t> callers_first(const std::vector<Edge>& edges,
   for (const std::uint32_t start : starts) {
     for (visit(start); !path.empty();) {
       Visit& last = path.back();
-      if (last.edges_followed < leaving[last.vertex].size()) {
-        visit(edges[leaving[last.vertex][last.edges_followed++]].to);
+      if (last.edges_followed < callees[last.vertex].size()) {
+        visit(callees[last.vertex][last.edges_followed++]);
       } else {
         finished.push_back(last.vertex);
         path.pop_back();
@@ -41,7 +43,9 @@ std::vector<std::uint32_t> cycle_leaders(const std::vector<Edge>& edges, std::si
   constexpr std::uint32_t kUnreached = UINT32_MAX;
   std::vector<std::uint32_t> all(vertices);
   std::iota(all.begin(), all.end(), 0);
-  const Buckets arriving(vertices, edges.size(), [&](std::size_t edge) { return edges[edge].to; });
+  const Buckets callers(
+      vertices, edges.size(), [&](std::size_t edge) { return edges[edge].to; },
+      [&](std::size_t edge) { return edges[edge].from; });
 
   std::vector<std::uint32_t> leaders(vertices, kUnreached);
   std::vector<std::uint32_t> pending;
@@ -51,7 +55,7 @@ std::vector<std::uint32_t> cycle_leaders(const std::vector<Edge>& edges, std::si
       pending.pop_back();
       if (leaders[vertex] != kUnreached) continue;
       leaders[vertex] = leader;
-      for (const std::uint32_t edge : arriving[vertex]) pending.push_back(edges[edge].from);
+      for (const std::uint32_t caller : callers[vertex]) pending.push_back(caller);
     }
   }
   return leaders;

@@ -16,12 +16,29 @@
 namespace spent::formats::callgrind {
 namespace {
 
+/// Removes "(7)" from the front, if it is there.
+std::optional<std::uint64_t> take_name_id(std::string_view& value) {
+  std::string_view rest = value;
+  const auto id = take_prefix(rest, "(") ? take_integer(rest) : std::nullopt;
+  if (!id || !take_prefix(rest, ")")) return std::nullopt;
+  value = trim_left(rest);
+  return id;
+}
+
 /// Follows the file's settings from line to line, and adds each cost where they say.
 class Parser {
  public:
   explicit Parser(Diagnostics& diagnostics) : diagnostics_(diagnostics) { graph_.text.intern(""); }
 
   const Layout& layout() const { return layout_; }
+
+  /// Says that a line will soon name this function, since the tables of a large file outgrow the caches.
+  void expect_function(std::string_view value) {
+    const auto id = take_name_id(value);
+    if (!id || !value.empty()) return graph_.text.expect(value);
+    if (const Text name = functions_[*id]; name < first_contexts_.size())
+      __builtin_prefetch(&first_contexts_[name]);
+  }
 
   void read(const Line& line, std::span<const double> counts, std::uint64_t number, bool unterminated) {
     number_ = number;
@@ -127,11 +144,11 @@ class Parser {
   /// "(7) name" defines an id, "(7)" uses it, and anything else is a name.
   Text name(IdTable& table, std::string_view value) {
     std::string_view rest = value;
-    const auto id = take_prefix(rest, "(") ? take_integer(rest) : std::nullopt;
-    if (!id || !take_prefix(rest, ")")) return graph_.text.intern(value);
+    const auto id = take_name_id(rest);
+    if (!id) return graph_.text.intern(value);
     Text& text = table[*id];
     if (!rest.empty()) {
-      text = graph_.text.intern(trim_left(rest));
+      text = graph_.text.intern(rest);
     } else if (text == 0) {
       diagnostics_.damage(number_, fmt::format("the name {} is used but was never defined", value));
       text = graph_.text.intern(value);
@@ -287,6 +304,7 @@ class Worker : public ChunkWorker {
 
   /// Scanning assumed the layout that this worker saw last; from where that is wrong it is done again.
   void merge(std::uint64_t first_line) override {
+    for (const std::string_view function : scanner_.functions()) parser_.expect_function(function);
     for (std::size_t next = 0; next < scanner_.lines().size();) {
       const Line& line = scanner_.lines()[next++];
       const std::string_view rest = text_.substr(line.text.data() - text_.data());
