@@ -14,7 +14,7 @@ template <class Item>
 }
 
 template <class Item>
-void append_to(std::vector<Item>& column, Item item) {
+[[gnu::always_inline]] inline void append_to(std::vector<Item>& column, Item item) {
   if (column.size() == column.capacity()) reserve_more(column, column.size() + 1);
   column.push_back(item);
 }

@@ -1,5 +1,6 @@
 #include "base/threads.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstdint>
 #include <exception>
 #include <fstream>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
@@ -26,6 +28,16 @@ std::optional<double> quota_in(const std::filesystem::path& cgroup) {
     std::ifstream(cgroup / "cpu.cfs_period_us") >> period;
   }
   return quota > 0 && period > 0 ? std::optional(quota / period) : std::nullopt;
+}
+
+/// Linux tends to start and wake a thread on its creator's core, and may not spread them before a short run
+/// is over; in a virtual machine it even shuns idle cores.
+void keep_off_this_core(std::jthread& thread) {
+  cpu_set_t cores;
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
+  CPU_CLR(own, &cores);
+  pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
 }
 
 }  // namespace
@@ -69,9 +81,17 @@ void in_parallel(std::size_t count, unsigned threads, const std::function<void(s
     }
   };
   {
+    std::mutex placing;
+    const auto help = [&] {
+      drain();
+      // Placing a thread that has ended would place the caller instead.
+      const std::lock_guard placed(placing);
+    };
     std::vector<std::jthread> others;
     try {
-      while (others.size() + 1 < std::min<std::size_t>(threads, count)) others.emplace_back(drain);
+      const std::lock_guard starting(placing);
+      while (others.size() + 1 < std::min<std::size_t>(threads, count))
+        keep_off_this_core(others.emplace_back(help));
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that started do the rest.
     }
     drain();

@@ -20,7 +20,7 @@ namespace spent::profile {
 /// so that it is never copied and has little slack.
 class SampleValues {
  public:
-  void push_back(double value) {
+  [[gnu::always_inline]] void push_back(double value) {
     if (size_ == 0) {
       first_ = value;
     } else if (!constant() || value != first_) {

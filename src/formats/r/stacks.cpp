@@ -19,6 +19,8 @@ using profile::NodeId;
 
 constexpr std::string_view kHideMarker = "..stacktraceoff..";
 constexpr std::string_view kShowMarker = "..stacktraceon..";
+constexpr std::size_t kFewStacks = 1500;
+constexpr std::size_t kManyStacks = 50'000;
 constexpr std::size_t kMostKnownStacks = 1 << 20;
 constexpr std::size_t kTailsAlwaysTried = 16;
 static_assert(sizeof(std::size_t) == 8, "a narrower hash cannot stand for a stack");
@@ -88,6 +90,8 @@ Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
   if (const auto found = known_.find(stack.hash); found != known_.end())
     return {Status::whole, found->second};
   if (known_.size() >= kMostKnownStacks) known_.clear();
+  // Past a small file's needs, one step saves several that each move every entry.
+  if (known_.size() > kFewStacks) known_.reserve(kManyStacks);
   return parse_new(stack, line);
 }
 

@@ -10,6 +10,7 @@
 #include "base/compression.h"
 #include "base/json_reader.h"
 #include "base/lines.h"
+#include "base/threads.h"
 #include "support/support.h"
 
 namespace spent {
@@ -103,6 +104,12 @@ TEST(Input, RewindsToItsMarkPastABanner) {
       EXPECT_EQ(input.read_all(), text) << input.name();
     }
   }
+}
+
+TEST(Threads, LeaveTheCallersCoresAlone) {
+  const unsigned cores = threads_for(0);
+  for (int round = 0; round < 500; ++round) in_parallel(4, 4, [](std::size_t /*index*/) {});
+  EXPECT_EQ(threads_for(0), cores);
 }
 
 TEST(Input, DecompressionBombIsRefused) {
