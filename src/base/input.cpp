@@ -153,8 +153,8 @@ std::size_t Input::fill(char* into, std::size_t size) {
 void Input::mark() {
   if (opener_) return;
   decoded();
-  source_ =
-      std::make_unique<ReplaySource>(std::move(source_), std::string_view(peeked_).substr(peeked_start_));
+  source_ = std::make_unique<ReplaySource>(std::move(source_),
+                                           std::string_view(peeked_).substr(peeked_start_), name_);
 }
 
 void Input::rewind() {

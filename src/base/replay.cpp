@@ -1,6 +1,11 @@
 #include "base/replay.h"
 
+#include <fmt/core.h>
+
 #include <new>
+
+#include "base/diagnostics.h"
+#include "base/limits.h"
 
 namespace spent {
 namespace {
@@ -15,8 +20,8 @@ std::size_t checked_size(std::size_t result) {
 
 }  // namespace
 
-ReplaySource::ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head)
-    : inner_(std::move(inner)) {
+ReplaySource::ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head, std::string name)
+    : inner_(std::move(inner)), name_(std::move(name)) {
   if (!packer_) throw std::bad_alloc();
   keep(head);
 }
@@ -54,6 +59,12 @@ void ReplaySource::pack_block() {
                                                block_.size(), kQuickest)));
   packed.shrink_to_fit();
   block_.clear();
+  packed_bytes_ += packed.size();
+  if (packed_bytes_ > limits::kWholeFileBytes) {
+    fail_on(name_, fmt::format("this format is read twice, and the copy kept of a pipe is beyond the limit "
+                               "of {} MiB; save it to a file",
+                               limits::kWholeFileBytes / limits::kMiB));
+  }
 }
 
 void ReplaySource::unpack_block() {

@@ -15,7 +15,7 @@ namespace spent {
 class ReplaySource final : public ByteSource {
  public:
   /// `head` was taken from `inner` already, and starts the copy.
-  ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head);
+  ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head, std::string name);
 
   std::size_t read(char* into, std::size_t size) override;
   bool cut_short() const override { return inner_->cut_short(); }
@@ -28,9 +28,11 @@ class ReplaySource final : public ByteSource {
   void unpack_block();
 
   std::unique_ptr<ByteSource> inner_;
+  std::string name_;
   /// Null during the replay.
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer_{ZSTD_createCCtx(), ZSTD_freeCCtx};
   std::deque<std::string> packed_;
+  std::size_t packed_bytes_ = 0;
   std::string block_;        ///< The bytes still to be packed, or those last unpacked.
   std::string_view unread_;  ///< Of those last unpacked.
 };

@@ -69,6 +69,16 @@ TEST_F(Limits, OfAFileThatIsReadWhole) {
   EXPECT_THAT(refusal("cat accelerate/relax.acc; yes"), HasSubstr("limit of 256 MiB for this format"));
 }
 
+TEST_F(Limits, OfWhatIsKeptOfPprof) {
+  // Fields of 1 MiB: samples that do not compress, and then strings.
+  EXPECT_THAT(refusal(R"(while printf '\x12\x80\x80\x40' && head -c 1M /dev/urandom; do :; done)",
+                      "--input-format pprof"),
+              HasSubstr("copy kept of a pipe is beyond the limit of 256 MiB"));
+  EXPECT_THAT(refusal(R"(while printf '\x32\x80\x80\x40' && head -c 1M /dev/zero; do :; done)",
+                      "--input-format pprof"),
+              HasSubstr("names and locations are beyond the limit of 256 MiB"));
+}
+
 TEST_F(Limits, OfAProgram) {
   EXPECT_THAT(refusal(R"(echo '\x0 -> x0'; yes ' + 1' | head -2000001)"), HasSubstr("4,000,000"));
   EXPECT_THAT(refusal(R"(echo '\x0 ->'; yes '(' | head -1000001)"), HasSubstr("1,000,000 open parts"));

@@ -1,5 +1,6 @@
 #include <protozero/pbf_writer.hpp>
 
+#include "base/compression.h"
 #include "helpers.h"
 
 namespace spent::test {
@@ -109,6 +110,13 @@ TEST(Pprof, AFileThatChangesBetweenThePassesIsRefused) {
   };
   EXPECT_THAT(error_of([&] { load_file(path, {.progress = rewrite_at_the_end}); }),
               HasSubstr("changed while it was being read"));
+}
+
+TEST(Pprof, DamagedCompressionIsNamedAsTheCause) {
+  std::string packed = gzip(many_samples(20'000) + "\xff\xff" + many_samples(100'000) + tables());
+  EXPECT_THAT(refusal_of(packed), HasSubstr("the pprof profile is damaged"));
+  packed[packed.size() - 8] ^= 1;  // The checksum.
+  EXPECT_THAT(refusal_of(packed), HasSubstr("the gzip data is damaged"));
 }
 
 TEST(Pprof, LocationIdsMayBeLarge) {

@@ -68,7 +68,7 @@ class Totals {
       }
       stated.function_totals[FunctionId(function)] = total;
     }
-    if (only_table != profile::Grouping::function) state_lines(frames, stated);
+    if (!only_table || only_table == profile::Grouping::line) state_lines(frames, stated);
     if (!only_table) state_arcs(event, stated);
     return stated;
   }

@@ -26,6 +26,14 @@ std::size_t whole_fields(std::string_view bytes) {
   return whole;
 }
 
+/// Damaged gzip gives wrong bytes until the checksum at its end, whose error is the one to report.
+void check_compression(Input& input) {
+  std::string block(limits::kMiB, '\0');
+  for (std::size_t read = 0; read < limits::kWholeFileBytes; read += block.size()) {
+    if (input.fill(block.data(), block.size()) < block.size()) return;
+  }
+}
+
 class FieldWorker final : public ChunkWorker {
  public:
   FieldWorker(const std::function<void(std::string_view)>& visit, std::size_t& hash)
@@ -47,7 +55,12 @@ class FieldWorker final : public ChunkWorker {
 
 Passes::Passes(Reading& reading) : reading_(reading) {
   reading.input.mark();
-  hash_ = pass([this](std::string_view fields) { keep_tables(fields); });
+  try {
+    hash_ = pass([this](std::string_view fields) { keep_tables(fields); });
+  } catch (const protozero::exception&) {
+    check_compression(reading.input);
+    throw;
+  }
   if (reading.input.cut_short()) reading.diagnostics.fail(0, kTruncated);
   reading.input.rewind();
   tables_.shrink_to_fit();
