@@ -153,6 +153,7 @@ class Grouper {
 
 std::vector<Name Job::*> names_needed(const Filter& filter, const std::vector<GroupKey>& keys) {
   std::vector<Name Job::*> names;
+  names.reserve(keys.size());
   for (const GroupKey key : keys) names.push_back(key == GroupKey::node ? &Job::hosts : member_for(key));
   if (!filter.users.empty()) names.push_back(&Job::user);
   if (!filter.groups.empty()) names.push_back(&Job::group);

@@ -25,7 +25,7 @@ inline std::string_view take_bytes(protozero::pbf_reader& field) {
 
 /// Calls `visit` with the bytes of each occurrence of a repeated message or string.
 template <class Field, class Visit>
-void for_each(std::string_view message, Field wanted, Visit visit) {
+void for_each(std::string_view message, Field wanted, const Visit& visit) {
   protozero::pbf_reader field(message.data(), message.size());
   while (field.next(static_cast<Tag>(wanted), protozero::pbf_wire_type::length_delimited))
     visit(take_bytes(field));
