@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace spent {
 
 /// Starts to fetch the part of an Abseil table where `key` belongs. GCC takes a function that only prefetches
@@ -8,6 +10,15 @@ template <class Table, class Key>
 [[gnu::flatten]] void prefetch(const Table& table, const Key& key) {
   table.prefetch(key);
   asm volatile("");
+}
+
+/// Starts to fetch all of an object.
+template <class Object>
+[[gnu::always_inline]] inline void prefetch(const Object& object) {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&object);
+  for (std::size_t at = 0; at < sizeof object; at += kCacheLine) __builtin_prefetch(bytes + at);
+  __builtin_prefetch(bytes + sizeof object - 1);
 }
 
 }  // namespace spent

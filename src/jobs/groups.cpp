@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/buckets.h"
+#include "base/prefetch.h"
 #include "base/string_pool.h"
 #include "jobs/hosts.h"
 #include "jobs/periods.h"
@@ -98,6 +100,7 @@ class Axis {
   std::vector<Part> parts_{Part{kNoValue}};
 };
 
+/// The sums of many groups outgrow the caches, so they are fetched for a batch of jobs before any is added.
 class Grouper {
  public:
   Grouper(const Selection& selection, const std::vector<GroupKey>& keys) : selection_(selection) {
@@ -106,6 +109,7 @@ class Grouper {
       axes_.emplace_back(selection, key);
       by_period_ = by_period_ || is_period(key);
     }
+    waits_.reserve(selection.jobs().size());
   }
 
   void add(const Job& job) {
@@ -114,25 +118,51 @@ class Grouper {
     const std::vector<Part>& seconds = axes_.size() > 1 ? axes_[1].parts(job) : whole_;
     for (const Part& first : axes_[0].parts(job)) {
       for (const Part& second : seconds) {
-        const std::size_t index = index_of(first.value, second.value);
-        groups_[index].usage.add(job, inside * first.share * second.share);
-        if (const auto wait = job.wait_seconds()) waits_[index].push_back(*wait);
+        const std::uint32_t index = index_of(first.value, second.value);
+        prefetch(groups_[index].usage);
+        batch_.push_back({&job, index, inside * first.share * second.share});
+        if (batch_.size() == kBatch) add_batch();
       }
     }
   }
 
   std::vector<Group> finish() {
-    for (std::size_t index = 0; index < groups_.size(); ++index)
-      groups_[index].waits = Waits::of(waits_[index]);
+    add_batch();
+    const Buckets waits(
+        groups_.size(), waits_.size(), [&](std::size_t at) { return waits_[at].group; },
+        [&](std::size_t at) { return waits_[at].seconds; });
+    std::vector<double> seconds;
+    for (std::size_t index = 0; index < groups_.size(); ++index) {
+      seconds.assign(waits[index].begin(), waits[index].end());
+      groups_[index].waits = Waits::of(seconds);
+    }
     return std::move(groups_);
   }
 
  private:
-  std::size_t index_of(std::uint32_t first, std::uint32_t second) {
-    const auto [entry, is_new] = indices_.try_emplace(std::uint64_t{first} << 32 | second, groups_.size());
+  static constexpr std::size_t kBatch = 32;
+  struct Placed {
+    const Job* job;
+    std::uint32_t group;
+    double share;
+  };
+  struct Wait {
+    std::uint32_t group;
+    std::uint32_t seconds;
+  };
+
+  void add_batch() {
+    for (const auto& [job, group, share] : batch_) {
+      groups_[group].usage.add(*job, share);
+      if (const auto wait = job->wait_seconds()) waits_.push_back({group, static_cast<std::uint32_t>(*wait)});
+    }
+    batch_.clear();
+  }
+
+  std::uint32_t index_of(std::uint32_t first, std::uint32_t second) {
+    const auto [entry, is_new] = indices_.try_emplace(std::pair(first, second), groups_.size());
     if (is_new) {
       Group& group = groups_.emplace_back();
-      waits_.emplace_back();
       group.period = selection_.period();
       axes_[0].describe(first, group);
       if (axes_.size() > 1) axes_[1].describe(second, group);
@@ -144,22 +174,17 @@ class Grouper {
   const std::vector<Part> whole_{Part{}};
   std::vector<Axis> axes_;
   bool by_period_ = false;
-  absl::flat_hash_map<std::uint64_t, std::size_t> indices_;
+  absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> indices_;
   std::vector<Group> groups_;
-  std::vector<std::vector<double>> waits_;
+  std::vector<Placed> batch_;
+  std::vector<Wait> waits_;
 };
 
 }  // namespace
 
 std::vector<Name Job::*> names_needed(const Filter& filter, const std::vector<GroupKey>& keys) {
-  std::vector<Name Job::*> names;
-  names.reserve(keys.size());
+  std::vector<Name Job::*> names = names_tested(filter);
   for (const GroupKey key : keys) names.push_back(key == GroupKey::node ? &Job::hosts : member_for(key));
-  if (!filter.users.empty()) names.push_back(&Job::user);
-  if (!filter.groups.empty()) names.push_back(&Job::group);
-  if (!filter.accounts.empty()) names.push_back(&Job::account);
-  if (!filter.queues.empty()) names.push_back(&Job::queue);
-  if (!filter.name.empty()) names.push_back(&Job::name);
   std::erase(names, nullptr);
   return names;
 }

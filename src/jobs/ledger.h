@@ -28,8 +28,7 @@ struct JobTexts {
 /// Every finished run in some accounting logs, each exactly once, in the order first seen.
 class Ledger {
  public:
-  /// With `only_names`, a job's other names stay unknown, except those that tell runs apart. Storing names is
-  /// much of the work of reading.
+  /// With `only_names`, a job's other names stay unknown, except those that tell runs apart.
   explicit Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names = {});
   ~Ledger();
 

@@ -9,45 +9,49 @@
 namespace spent::jobs {
 namespace {
 
-/// A test of one of a job's names, run once for each distinct name.
-class NameTest {
- public:
-  NameTest(const Ledger& ledger, Name Job::*member, std::function<bool(std::string_view)> accepts)
-      : ledger_(&ledger), member_(member), accepts_(std::move(accepts)), verdicts_(ledger.name_count()) {}
-
-  bool passes(const Job& job) {
-    std::optional<bool>& verdict = verdicts_[static_cast<std::size_t>(job.*member_)];
-    if (!verdict) verdict = accepts_(ledger_->text(job.*member_));
-    return *verdict;
-  }
-
- private:
-  const Ledger* ledger_;
-  Name Job::*member_;
-  std::function<bool(std::string_view)> accepts_;
-  std::vector<std::optional<bool>> verdicts_;
+/// What a filter asks of one of a job's names.
+struct NameRule {
+  Name Job::*member;
+  std::function<bool(std::string_view)> accepts;
 };
 
-std::vector<NameTest> name_tests(const Ledger& ledger, const Filter& filter) {
-  std::vector<NameTest> tests;
+std::vector<NameRule> name_rules(const Filter& filter) {
+  std::vector<NameRule> rules;
   const auto one_of = [&](Name Job::*member, const std::vector<std::string>& values) {
     if (values.empty()) return;
-    tests.emplace_back(ledger, member, [&values](std::string_view text) {
-      return std::find(values.begin(), values.end(), text) != values.end();
-    });
+    rules.push_back(
+        {member, [&values](std::string_view text) { return std::ranges::count(values, text) > 0; }});
   };
   one_of(&Job::user, filter.users);
   one_of(&Job::group, filter.groups);
   one_of(&Job::account, filter.accounts);
   one_of(&Job::queue, filter.queues);
   if (!filter.name.empty()) {
-    tests.emplace_back(ledger, &Job::name,
-                       [&filter, pattern = Pattern(filter.name, "--name")](std::string_view text) {
-                         return text == filter.name || pattern.matches_whole(text);
-                       });
+    rules.push_back({&Job::name, [&filter, pattern = Pattern(filter.name, "--name")](std::string_view text) {
+                       return text == filter.name || pattern.matches_whole(text);
+                     }});
   }
-  return tests;
+  return rules;
 }
+
+/// Applies a rule once for each distinct name.
+class NameTest {
+ public:
+  NameTest(const Ledger& ledger, NameRule rule)
+      : ledger_(&ledger), rule_(std::move(rule)), verdicts_(ledger.name_count()) {}
+
+  bool passes(const Job& job) {
+    const Name name = job.*rule_.member;
+    std::optional<bool>& verdict = verdicts_[static_cast<std::size_t>(name)];
+    if (!verdict) verdict = rule_.accepts(ledger_->text(name));
+    return *verdict;
+  }
+
+ private:
+  const Ledger* ledger_;
+  NameRule rule_;
+  std::vector<std::optional<bool>> verdicts_;
+};
 
 bool id_matches(const Ledger& ledger, const Job& job, std::string_view wanted) {
   std::string_view rest = ledger.text(job.id_rest);
@@ -70,8 +74,15 @@ bool none_given_or_any(const Items& items, Test test) {
 
 }  // namespace
 
+std::vector<Name Job::*> names_tested(const Filter& filter) {
+  std::vector<Name Job::*> members;
+  for (const NameRule& rule : name_rules(filter)) members.push_back(rule.member);
+  return members;
+}
+
 Selection::Selection(const Ledger& ledger, const Filter& filter) : ledger_(&ledger) {
-  std::vector<NameTest> tests = name_tests(ledger, filter);
+  std::vector<NameTest> tests;
+  for (NameRule& rule : name_rules(filter)) tests.emplace_back(ledger, std::move(rule));
   Span all{INT64_MAX, INT64_MIN};
   jobs_.reserve(ledger.size());
   for (std::size_t index = 0; index < ledger.size(); ++index) {

@@ -23,6 +23,9 @@ struct Filter {
   std::optional<Instant> until;  ///< Exclusive.
 };
 
+/// The names of a job that a filter looks at. Throws as Selection does.
+std::vector<Name Job::*> names_tested(const Filter& filter);
+
 /// The jobs of a ledger that pass a filter, in the ledger's order. The ledger must outlive it.
 class Selection {
  public:

@@ -53,16 +53,6 @@ std::vector<double> cores_in_use(const Selection& selection, std::size_t slices)
   return cores;
 }
 
-std::optional<double> quantile(std::vector<double>& values, double fraction) {
-  if (values.empty()) return std::nullopt;
-  const double rank = fraction * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
-  std::nth_element(values.begin(), below, values.end());
-  const double beyond = rank - static_cast<double>(below - values.begin());
-  if (beyond == 0) return *below;
-  return *below + beyond * (*std::min_element(below + 1, values.end()) - *below);
-}
-
 Waits waits_of(const Selection& selection) {
   std::vector<double> seconds;
   seconds.reserve(selection.jobs().size());

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "base/quantile.h"
 #include "jobs/selection.h"
 
 namespace spent::jobs {
@@ -62,15 +64,12 @@ std::array<Usage, kOutcomeNames.size()> usage_by_outcome(const Selection& select
 /// The mean number of cores held in each of up to `slices` equal parts of the selection's period.
 std::vector<double> cores_in_use(const Selection& selection, std::size_t slices);
 
-/// Interpolated between the two nearest values, as R and NumPy do. Reorders `values`.
-std::optional<double> quantile(std::vector<double>& values, double fraction);
-
 struct Waits {
   std::optional<double> median;
   std::optional<double> p95;
 
   /// Reorders `seconds`.
-  static Waits of(std::vector<double>& seconds) { return {quantile(seconds, 0.5), quantile(seconds, 0.95)}; }
+  static Waits of(std::span<double> seconds) { return {quantile(seconds, 0.5), quantile(seconds, 0.95)}; }
 };
 Waits waits_of(const Selection& selection);
 

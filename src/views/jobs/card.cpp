@@ -159,7 +159,7 @@ Table spread_table(const jobs::Selection& selection) {
     if (values.empty()) continue;
     Table::Cells& cells = rows.emplace_back(Table::Cells{row.key, row.label});
     for (const double fraction : {0.0, 0.5, 0.95, 1.0}) {
-      const auto value = jobs::quantile(values, fraction);
+      const auto value = quantile(values, fraction);
       cells.insert(cells.end(), {value, amount(value, row.unit)});
     }
   }

@@ -8,6 +8,7 @@
 #include "base/byte_search.h"
 #include "base/columns.h"
 #include "base/name_pool.h"
+#include "base/quantile.h"
 #include "base/scan.h"
 #include "base/threads.h"
 #include "support/support.h"
@@ -20,6 +21,32 @@ std::string text_of(std::string_view characters, std::size_t longest) {
   return *rc::gen::container<std::string>(
       *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, longest + 1)),
       rc::gen::elementOf(std::string(characters)));
+}
+
+TEST(Quantile, IsThatOfR) {
+  std::vector<double> values = {40, 10, 30, 20};
+  EXPECT_EQ(quantile(values, 0.5), 25);
+  EXPECT_DOUBLE_EQ(*quantile(values, 0.95), 38.5);
+  EXPECT_EQ(quantile(values, 1), 40);
+}
+
+RC_GTEST_PROP(Quantile, FindsWhatSortingDoes, ()) {
+  // With 2^n + 1 values, each fraction below is exact and falls on one of them.
+  const std::size_t last = std::size_t{1} << *rc::gen::inRange(0, 9);
+  const int distinct = *rc::gen::element(1, 2, 10, 1000);
+  auto values = *rc::gen::container<std::vector<double>>(
+      last + 1, rc::gen::cast<double>(rc::gen::resize(100, rc::gen::inRange(0, distinct))));
+  std::vector<double> sorted = values;
+  std::ranges::sort(sorted);
+  for (std::size_t rank = 0; rank <= last; ++rank)
+    RC_ASSERT(quantile(values, static_cast<double>(rank) / static_cast<double>(last)) == sorted[rank]);
+}
+
+TEST(Quantile, CopesWithTheLargestValuesInTheMiddle) {
+  std::vector<double> values(200'001);
+  for (std::size_t at = 0; at < values.size(); ++at)
+    values[at] = static_cast<double>(std::min(2 * at, 2 * (values.size() - at) - 1));
+  EXPECT_EQ(quantile(values, 0.25), 50'000);
 }
 
 RC_GTEST_PROP(ByteSearch, CountsAsThePortablePathDoes, ()) {

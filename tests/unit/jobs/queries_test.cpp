@@ -54,6 +54,25 @@ TEST(Groups, NodesShareByTheirCores) {
   EXPECT_THAT(core_hours_by(Selection(*log.jobs), GroupKey::node), ElementsAre(Pair("a", 3), Pair("b", 1)));
 }
 
+TEST(Groups, EachHasTheWaitsOfItsOwnJobs) {
+  // Ann waits 0, 2, … 200 seconds and Bob 1, 3, … 199. Cyd's wait is unknown.
+  std::string log = end_record("0", "user=cyd ctime=0");
+  for (int wait = 0; wait <= 200; ++wait) {
+    log += end_record(std::to_string(wait + 1),
+                      fmt::format("user={} ctime={}", wait % 2 == 0 ? "ann" : "bob", kMarch - wait));
+  }
+  const auto contents = read_log(log);
+  const std::vector<Group> groups = group_jobs(Selection(*contents.jobs), {GroupKey::user});
+  ASSERT_EQ(groups.size(), 3U);
+  EXPECT_FALSE(groups[0].waits.median);
+  EXPECT_EQ(groups[1].usage.jobs, 101U);
+  EXPECT_EQ(groups[1].waits.median, 100);
+  EXPECT_DOUBLE_EQ(*groups[1].waits.p95, 190);
+  EXPECT_EQ(groups[2].usage.jobs, 100U);
+  EXPECT_EQ(groups[2].waits.median, 100);
+  EXPECT_DOUBLE_EQ(*groups[2].waits.p95, 189.1);
+}
+
 TEST(Usage, EfficiencyIsARatioOfSumsOverTheJobsThatKnow) {
   const Usage usage =
       usage_of(read_log(end_record("1", "resources_used.cput=3600") +
@@ -63,13 +82,6 @@ TEST(Usage, EfficiencyIsARatioOfSumsOverTheJobsThatKnow) {
   EXPECT_EQ(usage.idle_core_seconds.value(), 8 * 3600);
   EXPECT_EQ(usage.wasted_core_seconds.value(), 9 * 3600);
   EXPECT_FALSE(usage.memory.value());
-}
-
-TEST(Usage, QuantilesAreThoseOfR) {
-  std::vector<double> values = {40, 10, 30, 20};
-  EXPECT_EQ(quantile(values, 0.5), 25);
-  EXPECT_DOUBLE_EQ(*quantile(values, 0.95), 38.5);
-  EXPECT_EQ(quantile(values, 1), 40);
 }
 
 TEST(Selection, IdsNamesAndWindows) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/interchange/buckets.h"
+#include "base/buckets.h"
 
 namespace spent::formats::callgrind {
 

@@ -6,6 +6,7 @@
 #include "base/chunks.h"
 #include "base/columns.h"
 #include "base/id_table.h"
+#include "base/prefetch.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -36,8 +37,7 @@ class Parser {
   void expect_function(std::string_view value) {
     const auto id = take_name_id(value);
     if (!id || !value.empty()) return graph_.text.expect(value);
-    if (const Text name = functions_[*id]; name < first_contexts_.size())
-      __builtin_prefetch(&first_contexts_[name]);
+    if (const Text name = functions_[*id]; name < first_contexts_.size()) prefetch(first_contexts_[name]);
   }
 
   void read(const Line& line, std::span<const double> counts, std::uint64_t number, bool unterminated) {

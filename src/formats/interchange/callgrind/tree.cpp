@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/interchange/buckets.h"
+#include "base/buckets.h"
 #include "formats/interchange/callgrind/graph_order.h"
 #include "formats/interchange/callgrind/named_graph.h"
 

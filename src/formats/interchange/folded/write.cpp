@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/buckets.h"
 #include "base/scan.h"
-#include "formats/interchange/buckets.h"
 #include "formats/interchange/folded/folded.h"
 #include "formats/interchange/writing.h"
 

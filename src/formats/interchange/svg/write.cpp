@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/buckets.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "formats/interchange/buckets.h"
 #include "formats/interchange/svg/svg.h"
 #include "formats/interchange/writing.h"
 #include "profile/aggregate.h"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace spent::formats {
+namespace spent {
 
 /// The items 0 to n - 1, sorted into numbered buckets: the calls that leave each function, say.
 class Buckets {
@@ -32,4 +32,4 @@ class Buckets {
   std::vector<std::uint32_t> items_;
 };
 
-}  // namespace spent::formats
+}  // namespace spent
