@@ -24,7 +24,29 @@ struct Placed {
   std::size_t extra() const { return (bar_width > 0 ? bar_width + 1 : 0) + kGap; }
 };
 
-std::vector<Placed> measure(const Table& table, const Terminal& terminal) {
+struct Shown {
+  std::string text;
+  bool known = false;
+  double number = 0;
+};
+/// A cell for each column; blank in those without a heading.
+using ShownRow = std::vector<Shown>;
+
+ShownRow show(const Table& table, std::size_t row) {
+  const Table::Cells cells = table.row(row);
+  ShownRow shown(cells.size());
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const Value& cell = cells[index];
+    if (table.columns[index].heading.empty()) continue;
+    shown[index] = {cell_text(cell, table.columns[index]), !cell.is_null(),
+                    cell.number() == nullptr ? 0 : *cell.number()};
+  }
+  return shown;
+}
+
+/// Leaves the first rows in `kept`, so that only a very long table's are made twice.
+std::vector<Placed> measure(const Table& table, const Terminal& terminal, std::vector<ShownRow>& kept) {
+  constexpr std::size_t kMostKept = 5000;
   std::vector<Placed> placed;
   const std::size_t bar_width = terminal.width >= 100 ? 10 : terminal.width >= 70 ? 6 : 0;
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
@@ -32,11 +54,12 @@ std::vector<Placed> measure(const Table& table, const Terminal& terminal) {
     if (!column.heading.empty()) placed.push_back({&column, index, 0, column.bar ? bar_width : 0});
   }
   for (std::size_t row = 0; row < table.size; ++row) {
-    const Table::Cells cells = table.row(row);
+    ShownRow cells = show(table, row);
     for (Placed& place : placed) {
-      const Value& cell = cells[place.index];
-      if (!cell.is_null()) place.width = std::max(place.width, display_width(cell_text(cell, *place.column)));
+      const Shown& cell = cells[place.index];
+      if (cell.known) place.width = std::max(place.width, display_width(cell.text));
     }
+    if (row < kMostKept) kept.push_back(std::move(cells));
   }
   if (table.size > 0) std::erase_if(placed, [](const Placed& place) { return place.width == 0; });
   for (Placed& place : placed)
@@ -93,7 +116,8 @@ std::string cell_text(const Value& cell, const Column& column) {
 }
 
 void write_terminal_table(Output& out, const Table& table, const Terminal& terminal) {
-  std::vector<Placed> placed = measure(table, terminal);
+  std::vector<ShownRow> kept;
+  std::vector<Placed> placed = measure(table, terminal, kept);
   fit(placed, terminal.width);
   std::string line;
   for (const Placed& place : placed) {
@@ -101,13 +125,12 @@ void write_terminal_table(Output& out, const Table& table, const Terminal& termi
   }
   out.print("{}\n", trim_right(line));
   for (std::size_t row = 0; row < table.size; ++row) {
-    const Table::Cells cells = table.row(row);
+    const ShownRow cells = row < kept.size() ? std::move(kept[row]) : show(table, row);
     line.clear();
     for (const Placed& place : placed) {
-      const Value& cell = cells[place.index];
-      append_cell(line, place, cell_text(cell, *place.column),
-                  cell.is_null() ? Style::dim : place.column->style,
-                  cell.number() == nullptr ? 0 : *cell.number(), terminal);
+      const Shown& cell = cells[place.index];
+      append_cell(line, place, cell.text, cell.known ? place.column->style : Style::dim, cell.number,
+                  terminal);
     }
     out.print("{}\n", trim_right(line));
   }

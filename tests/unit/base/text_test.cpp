@@ -76,6 +76,17 @@ std::string rendered(views::TableFormat format, std::size_t width = 100) {
   return out.text();
 }
 
+TEST(Table, IsAsWideAsItsLastRowHoweverLong) {
+  constexpr std::size_t kRows = 10'001;
+  const views::Table table{
+      {{.heading = "n", .unit = "count"}}, kRows, [](std::size_t row) { return views::Table::Cells{row}; }};
+  Output out;
+  write_table(out, table, views::TableFormat::table);
+  EXPECT_THAT(out.text(), testing::StartsWith("     n\n     0\n     1\n"));
+  EXPECT_THAT(out.text(), testing::EndsWith(" 9,999\n10,000\n"));
+  EXPECT_EQ(out.text().size(), 7 * (kRows + 1));
+}
+
 TEST(Table, DropsAndElidesToFit) {
   EXPECT_EQ(rendered(views::TableFormat::table),
             "function                                alloc  calls\n"
