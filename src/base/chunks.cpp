@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstring>
 #include <deque>
 #include <exception>
 #include <mutex>
-#include <utility>
+#include <thread>
 #include <vector>
 
 #include "base/limits.h"
@@ -26,11 +27,23 @@ struct Chunk {
   std::string_view text;
   bool too_long = false;
   std::exception_ptr failure;
-  Stage stage = Stage::idle;
+  std::atomic<Stage> stage = Stage::idle;
 };
 
 /// A thread has a second chunk to go on with while its first waits to be merged.
 using Lane = std::array<Chunk, 2>;
+
+/// Waking a thread can take longer than a chunk does, above all in a virtual machine, so one that must wait
+/// stays awake for about that long. It gives way to any other work on its core.
+template <class Ready>
+bool is_soon(Ready ready) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds kPatience{300};
+  for (const auto end = Clock::now() + kPatience; !ready(); std::this_thread::yield()) {
+    if (Clock::now() > end) return false;
+  }
+  return true;
+}
 
 /// No thread waits for its turn to merge: whichever finds the oldest chunk parsed merges all that are
 /// ready. So where merging is the slower half it stays on one core, with its tables in that core's cache.
@@ -41,7 +54,8 @@ class ChunkPipeline {
   /// Reads and parses one chunk, and merges what can be; false when there is none left.
   bool step(Lane& lane) {
     Chunk& chunk = idle_chunk(lane);
-    std::unique_lock reading(read_mutex_);
+    std::unique_lock reading(read_mutex_, std::defer_lock);
+    if (!is_soon([&] { return reading.try_lock(); })) reading.lock();
     if (ended_) return false;
     enqueue(chunk);
     try {
@@ -63,9 +77,14 @@ class ChunkPipeline {
 
  private:
   Chunk& idle_chunk(Lane& lane) {
-    const auto find = [&] { return std::ranges::find(lane, Chunk::Stage::idle, &Chunk::stage); };
-    std::unique_lock queueing(queue_mutex_);
-    merged_.wait(queueing, [&] { return find() != lane.end(); });
+    const auto find = [&] {
+      return std::ranges::find_if(lane, [](const Chunk& chunk) { return chunk.stage == Chunk::Stage::idle; });
+    };
+    const auto has_one = [&] { return find() != lane.end(); };
+    if (!is_soon(has_one)) {
+      std::unique_lock queueing(queue_mutex_);
+      merged_.wait(queueing, has_one);
+    }
     return *find();
   }
 
@@ -95,9 +114,10 @@ class ChunkPipeline {
     try {
       if (chunk.failure) std::rethrow_exception(chunk.failure);
       if (chunk.too_long) refuse_long_line(input_, line_);
-      // Counting here also pulls the text into this core's cache in one sweep, which speeds the merge.
-      const std::uint64_t first_line = std::exchange(line_, line_ + count_newlines(chunk.text));
-      if (!chunk.text.empty()) chunk.worker->merge(first_line);
+      if (chunk.text.empty()) return;
+      const std::uint64_t first_line = line_;
+      if (options_.has_lines) line_ += chunk.worker->line_ends(chunk.text);
+      chunk.worker->merge(first_line);
     } catch (...) {
       error_ = std::current_exception();
       ended_ = true;
@@ -137,16 +157,18 @@ class ChunkPipeline {
   std::mutex read_mutex_;
   std::string carried_;
 
-  std::mutex queue_mutex_;    ///< Also guards each chunk's stage.
+  std::mutex queue_mutex_;    ///< Also held to change a chunk's stage.
   std::deque<Chunk*> queue_;  ///< Read and not yet merged, oldest first.
   std::condition_variable merged_;
 
   // Only the thread that is merging touches these.
-  std::uint64_t line_ = input_.first_line();
+  std::uint64_t line_ = options_.has_lines ? input_.first_line() : 0;
   std::exception_ptr error_;
 };
 
 }  // namespace
+
+std::size_t ChunkWorker::line_ends(std::string_view text) const { return count_newlines(text); }
 
 std::size_t whole_lines(std::string_view text) {
   const void* last = text.empty() ? nullptr : memrchr(text.data(), '\n', text.size());

@@ -20,6 +20,8 @@ struct ChunkOptions {
   std::size_t bytes = std::size_t{128} << 10;
   /// Passes on whatever has arrived instead of waiting for a full chunk.
   bool live = false;
+  /// Without lines, none are counted and errors name none.
+  bool has_lines = true;
 };
 
 /// Takes one chunk at a time through map_chunks. It keeps its buffers and caches from chunk to chunk.
@@ -33,6 +35,9 @@ class alignas(128) ChunkWorker {
   /// Adds what parse() found to the shared result. Runs alone, in the order of the input, and perhaps on
   /// another thread.
   virtual void merge(std::uint64_t first_line) = 0;
+  /// The number of line ends in the text that parse() was given. Counting them just before merge() also pulls
+  /// the text into that core's cache, so only a worker whose merge() reads little of it should know better.
+  virtual std::size_t line_ends(std::string_view text) const;
 };
 
 /// Cuts the rest of the input into chunks, parses them on several threads and merges them in order.

@@ -87,6 +87,8 @@ class LogWorker : public ChunkWorker {
     }
   }
 
+  std::size_t line_ends(std::string_view /*text*/) const override { return lines_ - (unterminated_ ? 1 : 0); }
+
  private:
   struct Run {
     jobs::Job job;

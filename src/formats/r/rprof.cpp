@@ -235,7 +235,7 @@ class RprofWorker final : public ChunkWorker {
   }
 
   void merge(std::uint64_t first_line) override {
-    const std::size_t whole = lines_.size() - (unterminated_ ? 1 : 0);
+    const std::size_t whole = ended_lines();
     for (std::size_t index = 0; index < whole; ++index) {
       if (constexpr std::size_t kAhead = 6; index + kAhead < whole) reader_.expect(lines_[index + kAhead]);
       reader_.add_line(lines_[index], first_line + index);
@@ -243,7 +243,11 @@ class RprofWorker final : public ChunkWorker {
     if (unterminated_) reader_.add_unterminated_line(lines_.back(), first_line + whole);
   }
 
+  std::size_t line_ends(std::string_view /*text*/) const override { return ended_lines(); }
+
  private:
+  std::size_t ended_lines() const { return lines_.size() - (unterminated_ ? 1 : 0); }
+
   RprofReader& reader_;
   std::vector<CutLine> lines_;
   bool unterminated_ = false;

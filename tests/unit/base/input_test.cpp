@@ -170,6 +170,17 @@ TEST(Chunks, FirstErrorInInputOrderIsRethrown) {
   EXPECT_EQ(test::error_of([] { through_chunks("aa\nbb\n1!\n2!\n3!\n", 3, 3); }), "1!\n");
 }
 
+TEST(Chunks, ReadersThatCountTheirOwnLinesNameTheRightOne) {
+  for (const auto& [first, repeated] :
+       {std::pair("sample.interval=1000\n", "\"f\" \"g\"\r\n"),
+        {"03/01/2026 01:00:00;Q;1.s;queue=a\n", "03/01/2026 01:00:00;Q;2.s;queue=a\r\n"}}) {
+    std::string text = first;
+    for (int pair = 0; pair < 30'000; ++pair) text.append(repeated).append(repeated);
+    EXPECT_THAT(test::error_of([&] { test::load_text(text + "damage\n", {.strict = true}); }),
+                HasSubstr(":60002: "));
+  }
+}
+
 TEST(Chunks, EndlessLineIsRefusedWithItsNumber) {
   const std::string text = "a\n" + std::string(std::size_t{200} << 20, 'x');
   EXPECT_THAT(test::error_of([&] { through_chunks(text, 1, 1 << 20); }),

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
+#include <random>
 
 #include "base/source_files.h"
 #include "support/support.h"
@@ -71,12 +73,19 @@ TEST_F(Limits, OfAFileThatIsReadWhole) {
 
 TEST_F(Limits, OfWhatIsKeptOfPprof) {
   // Fields of 1 MiB: samples that do not compress, and then strings.
-  EXPECT_THAT(refusal(R"(while printf '\x12\x80\x80\x40' && head -c 1M /dev/urandom; do :; done)",
-                      "--input-format pprof"),
+  std::string noise(1 << 20, '\0');
+  std::ranges::generate(noise,
+                        [random = std::mt19937(2026)]() mutable { return static_cast<char>(random()); });
+  const Scratch scratch;
+  const std::string sample = scratch.write("sample", "\x12\x80\x80\x40" + noise);
+  EXPECT_THAT(refusal("while cat " + sample + "; do :; done", "--input-format pprof"),
               HasSubstr("copy kept of a pipe is beyond the limit of 256 MiB"));
   EXPECT_THAT(refusal(R"(while printf '\x32\x80\x80\x40' && head -c 1M /dev/zero; do :; done)",
                       "--input-format pprof"),
               HasSubstr("names and locations are beyond the limit of 256 MiB"));
+  // One field of 1 GiB. The format has no lines to name.
+  EXPECT_THAT(refusal(R"(printf '\x12\x80\x80\x80\x80\x04'; cat /dev/zero)", "--input-format pprof"),
+              HasSubstr("<stdin>: a line or record is beyond the limit of 64 MiB"));
 }
 
 TEST_F(Limits, OfAProgram) {

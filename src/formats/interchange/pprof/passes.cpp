@@ -89,8 +89,10 @@ void Passes::keep_tables(std::string_view fields) {
 
 std::size_t Passes::pass(const std::function<void(std::string_view)>& visit_fields) {
   // One thread decompresses while the other visits; a third would have nothing to do.
-  const ChunkOptions options{
-      .threads = std::min(reading_.options.threads, 2U), .boundary = whole_fields, .bytes = 32 << 10};
+  const ChunkOptions options{.threads = std::min(reading_.options.threads, 2U),
+                             .boundary = whole_fields,
+                             .bytes = 32 << 10,
+                             .has_lines = false};
   std::size_t hash = 0;
   map_chunks(reading_.input, options, [&] { return std::make_unique<FieldWorker>(visit_fields, hash); });
   return hash;
