@@ -90,11 +90,12 @@ Input Input::open(const std::string& path, Progress progress) {
   const auto file = std::make_shared<const OpenFile>(descriptor);
   const off_t start = file->size() ? ::lseek(descriptor, 0, SEEK_CUR) : -1;
   if (start < 0) return {std::make_unique<FileSource>(file, name, std::move(progress)), name};
-  const auto opener = [file, start, name, progress = std::move(progress)] {
+  auto opener = [file, start, name, progress = std::move(progress)]() mutable {
     if (::lseek(file->descriptor, start, SEEK_SET) < 0) fail_with_errno(name + ": cannot read");
-    return std::make_unique<FileSource>(file, name, progress);
+    // A second pass reports no progress, or the file's bytes would count twice.
+    return std::make_unique<FileSource>(file, name, std::exchange(progress, {}));
   };
-  return {opener, name};
+  return {std::move(opener), name};
 }
 
 Input Input::from_bytes(std::string_view bytes, std::string name) {

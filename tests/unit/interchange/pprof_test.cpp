@@ -112,6 +112,16 @@ TEST(Pprof, AFileThatChangesBetweenThePassesIsRefused) {
               HasSubstr("changed while it was being read"));
 }
 
+TEST(Pprof, ProgressCountsEachByteOnce) {
+  const Scratch scratch;
+  const std::string bytes = many_samples(20'000) + tables();
+  std::vector<std::uint64_t> steps;
+  load_file(scratch.write("heap.pb", bytes),
+            {.progress = [&](std::uint64_t done, auto) { steps.push_back(done); }});
+  EXPECT_TRUE(std::ranges::is_sorted(steps));
+  EXPECT_EQ(steps.back(), bytes.size());
+}
+
 TEST(Pprof, DamagedCompressionIsNamedAsTheCause) {
   std::string packed = gzip(many_samples(20'000) + "\xff\xff" + many_samples(100'000) + tables());
   EXPECT_THAT(refusal_of(packed), HasSubstr("the pprof profile is damaged"));
