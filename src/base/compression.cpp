@@ -48,10 +48,6 @@ auto step_stream(Stream& stream, std::span<char>& in, std::span<char>& out, Run 
   return code;
 }
 
-void require_memory(bool allocated) {
-  if (!allocated) throw std::bad_alloc();
-}
-
 class GzipDecoder final : public Decoder {
  public:
   GzipDecoder() { require_memory(inflateInit2(&stream_, kGzipWindow) == Z_OK); }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <new>
 #include <system_error>
 
 #include "base/text.h"
@@ -24,6 +25,10 @@ void fail_on(std::string_view file, std::string_view text) {
 }
 
 void fail_with_errno(std::string_view what) { fail_on(what, std::generic_category().message(errno)); }
+
+void require_memory(bool allocated) {
+  if (!allocated) throw std::bad_alloc();
+}
 
 void Diagnostics::warn(std::uint64_t line, std::string text) {
   warnings_.push_back({std::move(text), file_, line});

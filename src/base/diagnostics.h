@@ -22,6 +22,8 @@ std::string describe(const Warning& warning);
 [[noreturn]] void fail_on(std::string_view file, std::string_view text);
 /// Throws Error: "what: " and the system's words for errno.
 [[noreturn]] void fail_with_errno(std::string_view what);
+/// Throws std::bad_alloc for a C library that could not allocate.
+void require_memory(bool allocated);
 
 /// Collects what is wrong with one input. Lines count from 1; 0 means the whole file.
 class Diagnostics {

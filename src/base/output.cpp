@@ -88,7 +88,7 @@ void Output::finish() {
 }
 
 void refuse_to_overwrite_input(const std::string& path) {
-  throw Error(describe({"it is an input, and is never overwritten; choose another name", path}));
+  fail_on(path, "it is an input, and is never overwritten; choose another name");
 }
 
 void remove_unfinished_output() {

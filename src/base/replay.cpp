@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <new>
-
 #include "base/diagnostics.h"
 #include "base/limits.h"
 
@@ -14,7 +12,7 @@ constexpr std::size_t kReplayBlock = 64 << 10;
 
 /// With enough room, and on bytes that it packed itself, zstd can only run out of memory.
 std::size_t checked_size(std::size_t result) {
-  if (ZSTD_isError(result) != 0) throw std::bad_alloc();
+  require_memory(ZSTD_isError(result) == 0);
   return result;
 }
 
@@ -22,7 +20,7 @@ std::size_t checked_size(std::size_t result) {
 
 ReplaySource::ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head, std::string name)
     : inner_(std::move(inner)), name_(std::move(name)) {
-  if (!packer_) throw std::bad_alloc();
+  require_memory(packer_ != nullptr);
   keep(head);
 }
 

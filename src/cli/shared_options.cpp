@@ -83,8 +83,8 @@ void require_model(const formats::Contents& contents, formats::Model model) {
                                   : "an array program";
   };
   const char* command = held == Model::profile ? "top" : held == Model::jobs ? "jobs" : "program";
-  throw Error(fmt::format("{}: this is {} ({}), not {}; try spent {} {}", visible(contents.name), noun(held),
-                          contents.format, noun(model), command, shell_word(contents.name)));
+  fail_on(contents.name, fmt::format("this is {} ({}), not {}; try spent {} {}", noun(held), contents.format,
+                                     noun(model), command, shell_word(contents.name)));
 }
 
 }  // namespace spent::cli

@@ -49,8 +49,7 @@ class SourceCommand final : public PricedCommand {
   void answer(const Answer& answer) override {
     const profile::Profile& profile = answer.profile;
     if (profile.symbols.ranges().empty() && answer.for_terminal()) {
-      throw Error(fmt::format("{}: the profile names no source lines. {}",
-                              visible(answer.chosen.contents.name), profile.how_to_get_lines));
+      fail_on(answer.chosen.contents.name, "the profile names no source lines. " + profile.how_to_get_lines);
     }
     const profile::FileId only = file_.empty() ? profile::FileId() : find_file(profile.symbols, file_);
     const std::optional<views::pricing::Statement> prices = statement(answer, profile::Grouping::line);
