@@ -6,7 +6,7 @@ import { JobsPage } from "./jobs/page";
 import { ProfilePage } from "./profile/page";
 import { ProgramPage } from "./program/page";
 import { documentAt, type PageProps } from "./shell/documents";
-import { usePlace } from "./shell/place";
+import { useLink } from "./shell/link";
 import { Tooltip } from "./ui/tooltip";
 
 const PAGES: Record<string, ComponentType<PageProps>> = {
@@ -17,7 +17,7 @@ const PAGES: Record<string, ComponentType<PageProps>> = {
 };
 
 function App() {
-  const shown = documentAt(usePlace());
+  const shown = documentAt(useLink());
   const [failure] = useErrorBoundary(console.error);
   if (failure) return <p class="empty">This report could not be shown: {String(failure)}</p>;
   const Page = PAGES[shown.kind];

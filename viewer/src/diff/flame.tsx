@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { FlameGraph } from "../flame/flame_graph";
 import type { FlameTree } from "../flame/layout";
 import type { PageProps, ReportDocument } from "../shell/documents";
-import { go, usePlace } from "../shell/place";
+import { go, useLink } from "../shell/link";
 import { cssValue, useTheme } from "../shell/theme";
 import { Segments } from "../ui/controls";
 import { Figures } from "../ui/tooltip";
@@ -82,7 +82,7 @@ function Legend() {
 }
 
 export function DiffFlame({ document }: PageProps) {
-  const { width, fn, q = "" } = usePlace();
+  const { width, fn, q = "" } = useLink();
   const widths = width === "old" || width === "new" ? width : "both";
   const tree = useMemo(() => flameTree(document, widths), [document, widths]);
   const fills = useMemo(() => new Map<string, string>(), [useTheme()]);

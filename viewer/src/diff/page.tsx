@@ -2,7 +2,7 @@ import "./diff.css";
 import { FLAME_SHORTCUTS } from "../flame/flame_graph";
 import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
-import { go, usePlace } from "../shell/place";
+import { go, useLink } from "../shell/link";
 import { SearchField } from "../ui/controls";
 import { Split } from "../ui/split";
 import { Tabs } from "../ui/tabs";
@@ -27,7 +27,7 @@ function factsOf({ total, metric: { name, unit } }: Outline): Fact[] {
 
 export function DiffPage({ document }: PageProps) {
   const outline = document.json<Outline>();
-  const { q = "" } = usePlace();
+  const { q = "" } = useLink();
   const groupings = GROUPINGS.filter((grouping) => hasRows(document, grouping));
   const tables = groupings.map((grouping) => {
     const table = <ChangesTable document={document} grouping={grouping} />;

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { PageProps } from "../shell/documents";
-import { go, usePlace } from "../shell/place";
+import { go, useLink } from "../shell/link";
 import type { Column } from "../ui/columns";
 import { Segments, Toggle } from "../ui/controls";
 import { Table } from "../ui/table";
@@ -81,9 +81,9 @@ function changeColumns<Item>(
 }
 
 export function ChangesTable({ document, grouping }: PageProps & { grouping: Grouping }) {
-  const place = usePlace();
-  const { q = "", significant } = place;
-  const cost = place.cost === "total" ? "total" : "self";
+  const link = useLink();
+  const { q = "", significant } = link;
+  const cost = link.cost === "total" ? "total" : "self";
   const { unit } = document.json<Outline>().metric;
   const all = useMemo(() => {
     const size = (row: Row) => Math.abs(difference(row[cost]));
@@ -151,7 +151,7 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
           textColumn("place", "Source"),
           textColumn("oldName", "Was"),
         ]}
-        selected={functions ? (row) => String(row.subject) === place.fn : undefined}
+        selected={functions ? (row) => String(row.subject) === link.fn : undefined}
         onSelect={functions ? (row) => go({ fn: row.subject }) : undefined}
         empty={q ? "No name matches the search." : "Nothing changed by more than the noise."}
       />
@@ -161,7 +161,7 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
 
 export function DatasetsTable({ document }: PageProps) {
   const { datasets } = document.json<Outline>();
-  const { q = "" } = usePlace();
+  const { q = "" } = useLink();
   const rows = useMemo(() => datasets.filter(({ name }) => matches(name, q)), [datasets, q]);
   const unit = "microseconds";
   const changeOf = ({ old, new: now, significant }: Dataset) =>

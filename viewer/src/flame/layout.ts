@@ -33,11 +33,11 @@ export class Layout<Node> {
   readonly roots: Box<Node>[];
 
   constructor(readonly tree: FlameTree<Node>) {
-    this.roots = this.place(tree.roots, undefined);
+    this.roots = this.arrange(tree.roots, undefined);
   }
 
   children(box: Box<Node>): Box<Node>[] {
-    box.children ??= this.place(this.tree.children(box.node), box);
+    box.children ??= this.arrange(this.tree.children(box.node), box);
     return box.children;
   }
 
@@ -70,7 +70,7 @@ export class Layout<Node> {
     }
   }
 
-  private place(nodes: readonly Node[], parent: Box<Node> | undefined): Box<Node>[] {
+  private arrange(nodes: readonly Node[], parent: Box<Node> | undefined): Box<Node>[] {
     const { tree } = this;
     const depth = parent ? parent.depth + 1 : 0;
     const room = parent ? parent.end - parent.start : tree.total;

@@ -1,5 +1,5 @@
 // The one filter that every panel follows. It lives in the URL's fragment.
-import { go, type Place } from "../shell/place";
+import { go, type Link } from "../shell/link";
 import { DIMENSIONS, type Dimension, type Keys, type Ledger } from "./data";
 
 export interface Filter {
@@ -9,13 +9,13 @@ export interface Filter {
   periods?: readonly [number, number];
 }
 
-export function filterAt(place: Place, ledger: Ledger): Filter {
+export function filterAt(link: Link, ledger: Ledger): Filter {
   const chosen: Filter["chosen"] = {};
   for (const dimension of DIMENSIONS) {
-    const index = ledger.labels[dimension].indexOf(place[dimension] ?? "");
+    const index = ledger.labels[dimension].indexOf(link[dimension] ?? "");
     if (index >= 0 && (dimension !== "wait" || ledger.byWait)) chosen[dimension] = index;
   }
-  const [first, last] = [Number(place.from), Number(place.to)];
+  const [first, last] = [Number(link.from), Number(link.to)];
   const valid = first in ledger.periodStart && last in ledger.periodStart && first <= last;
   return { chosen, periods: valid ? [first, last] : undefined };
 }

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { go, linkToDocument, usePlace } from "../shell/place";
+import { go, linkToDocument, useLink } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
 import { Crumb, SearchField } from "../ui/controls";
 import { Table } from "../ui/table";
@@ -129,7 +129,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
 }
 
 export function JobTable({ ledger, filter }: PanelProps) {
-  const { q: query = "", profile } = usePlace();
+  const { q: query = "", profile } = useLink();
   const priced = ledger.profiles.find(({ document }) => String(document) === profile);
   const anchor = useRef<HTMLSpanElement>(null);
   // Whoever comes from a profile has come for this table.

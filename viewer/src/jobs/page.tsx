@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
 import { useKeys } from "../shell/keys";
-import { go, linkTo, usePlace } from "../shell/place";
+import { go, linkTo, useLink } from "../shell/link";
 import { Crumb, Select } from "../ui/controls";
 import { capitalised, formatQuantity } from "../ui/units";
 import { Outcomes, Waits } from "./bars";
@@ -117,9 +117,9 @@ function FilterBar({ ledger, filter }: PanelProps) {
 }
 
 export function JobsPage({ document }: PageProps) {
-  const place = usePlace();
+  const link = useLink();
   const ledger = useMemo(() => readLedger(document), [document]);
-  const filter = useMemo(() => filterAt(place, ledger), [ledger, ...FILTER_KEYS.map((key) => place[key])]);
+  const filter = useMemo(() => filterAt(link, ledger), [ledger, ...FILTER_KEYS.map((key) => link[key])]);
   const facts = useMemo(() => factsOf(ledger, filter), [ledger, filter]);
   useKeys({ Escape: () => go(NO_FILTER) });
   const shown = { ledger, filter };

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { go, usePlace } from "../shell/place";
+import { go, useLink } from "../shell/link";
 import { Segments } from "../ui/controls";
 import { capitalised } from "../ui/units";
 import { type Ledger, OWNERS, type Owner } from "./data";
@@ -36,8 +36,8 @@ export function Panel({ area, title, note, controls, children }: Props) {
 
 /** Whether a panel goes by user, account or queue, kept under `key` in the fragment, and the control for it. */
 export function useOwner(key: string, label: string): [Owner, ComponentChildren] {
-  const place = usePlace();
-  const by = OWNERS.find((owner) => owner === place[key]) ?? "user";
+  const link = useLink();
+  const by = OWNERS.find((owner) => owner === link[key]) ?? "user";
   const options = OWNERS.map((owner) => [owner, capitalised(owner)] as const);
   const control = (
     <Segments label={label} value={by} options={options} onChange={(owner) => go({ [key]: owner })} />

@@ -1,6 +1,6 @@
 // The two charts over time.
 import { useMemo } from "preact/hooks";
-import { go } from "../shell/place";
+import { go } from "../shell/link";
 import { seriesVariable } from "../shell/theme";
 import { Chart, type Plot } from "../ui/chart";
 import { clamp } from "../ui/size";

@@ -1,7 +1,7 @@
 // Shows what src/views/html/profile/bill.cpp writes.
 import "./bill.css";
 import type { Finding } from "../shell/header";
-import { linkToDocument } from "../shell/place";
+import { linkToDocument } from "../shell/link";
 import { Table } from "../ui/table";
 import { countOf, formatQuantity, share } from "../ui/units";
 

@@ -1,5 +1,5 @@
 // What a row of the tree or a frame of the flame graph stands for in the source.
-import type { Changes } from "../shell/place";
+import type { Changes } from "../shell/link";
 import { type Metric, NONE, type Run } from "./model";
 import { functionId, functionName, NO_SELECTION, rangeName, selectingRange, sourceLine } from "./names";
 import { cached } from "./queries/cached";
@@ -24,18 +24,18 @@ const hottestRangeOfCall = cached((call: Call, stacks: Stacks, metric: Metric): 
 );
 
 /** Its hottest range or, for code without source, where it was called from; NONE if neither is known. */
-export function placeOfCall({ stacks }: CallTree, metric: Metric, call: Call): number {
+export function mainRangeOfCall({ stacks }: CallTree, metric: Metric, call: Call): number {
   const own = hottestRangeOfCall(call, stacks, metric);
   return own === NONE ? siteOfCall(call, stacks, metric) : own;
 }
 
 export function selectingCall(tree: CallTree, metric: Metric, call: Call): Changes {
   const { run } = tree.stacks;
-  const range = placeOfCall(tree, metric, call);
-  const place = range === NONE ? NO_SELECTION : selectingRange(run, range);
+  const range = mainRangeOfCall(tree, metric, call);
+  const source = range === NONE ? NO_SELECTION : selectingRange(run, range);
   return call.fn === NONE || run.header.kinds[call.fn] === "place"
-    ? place
-    : { ...place, fn: functionId(run, call.fn) };
+    ? source
+    : { ...source, fn: functionId(run, call.fn) };
 }
 
 export const callFound = (stacks: Stacks, call: Call, matches: Uint8Array): boolean =>

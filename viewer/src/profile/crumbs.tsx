@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { go } from "../shell/place";
+import { go } from "../shell/link";
 import { Crumb } from "../ui/controls";
 import { capitalised, countOf, formatQuantity, formatShare } from "../ui/units";
 import { costThrough, topGroups } from "./queries/aggregate";
@@ -20,7 +20,7 @@ export function FilterButtons({ view, term }: { view: View; term: string }) {
           type="button"
           key={filter}
           title={MEANINGS[filter]}
-          onClick={() => addTerm(view.place, filter, term)}
+          onClick={() => addTerm(view.link, filter, term)}
         >
           {capitalised(filter)}
         </button>
@@ -31,7 +31,7 @@ export function FilterButtons({ view, term }: { view: View; term: string }) {
 
 /** Everything that narrows or reshapes what is shown, each with the way to undo it. */
 export function Crumbs({ view }: { view: View }) {
-  const { data, place, run, stacks, matches } = view;
+  const { data, link, run, stacks, matches } = view;
   const time = (value: number) => formatQuantity(value, "microseconds");
   return (
     <>
@@ -47,22 +47,22 @@ export function Crumbs({ view }: { view: View }) {
         />
       )}
       {FILTERS.flatMap((filter) =>
-        termsOf(place, filter).map((term) => (
+        termsOf(link, filter).map((term) => (
           <Crumb
             key={filter + term}
             text={`${capitalised(filter)}: ${termName(run, term)}`}
-            onRemove={() => removeTerm(place, filter, term)}
+            onRemove={() => removeTerm(link, filter, term)}
           />
         )),
       )}
-      {place.collapse && <Crumb text="Recursion collapsed" onRemove={() => go({ collapse: undefined })} />}
+      {link.collapse && <Crumb text="Recursion collapsed" onRemove={() => go({ collapse: undefined })} />}
       {matches && <SearchResult view={view} matches={matches} />}
     </>
   );
 }
 
 function SearchResult({ view, matches }: { view: View; matches: Uint8Array }) {
-  const { run, stacks, metric, total, place } = view;
+  const { run, stacks, metric, total, link } = view;
   const [count, cost] = useMemo(() => {
     const found = new Set(run.frames.function.filter((_, frame) => matches[frame]));
     return [
@@ -76,7 +76,7 @@ function SearchResult({ view, matches }: { view: View; matches: Uint8Array }) {
       <span role="status">
         {countOf(count, "function")} · {formatQuantity(cost, metric.unit)} · <b>{formatShare(cost, total)}</b>
       </span>
-      <FilterButtons view={view} term={place.search ?? ""} />
+      <FilterButtons view={view} term={link.search ?? ""} />
     </>
   );
 }

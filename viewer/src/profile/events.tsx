@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { linkTo } from "../shell/place";
+import { linkTo } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
 import { Table } from "../ui/table";
 import { capitalised, countOf, share } from "../ui/units";

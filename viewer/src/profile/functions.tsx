@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { type Changes, go } from "../shell/place";
+import { type Changes, go } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
 import { Segments } from "../ui/controls";
 import { Table } from "../ui/table";
@@ -35,7 +35,7 @@ function groupings(run: Run): Grouping[] {
 
 export function Functions({ view }: { view: View }) {
   const choices = groupings(view.run);
-  const grouping = choices.find((one) => one === view.place.by) ?? "function";
+  const grouping = choices.find((one) => one === view.link.by) ?? "function";
   return (
     <>
       <div class="toolbar">

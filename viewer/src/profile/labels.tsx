@@ -1,5 +1,5 @@
 // Small pieces that several views show in the same way.
-import { go } from "../shell/place";
+import { go } from "../shell/link";
 import { Toggle } from "../ui/controls";
 import { estimateMark, formatQuantity, formatShare } from "../ui/units";
 import type { Metric, Run } from "./model";
@@ -49,20 +49,20 @@ export function EstimateBadge({ view: { stacks, metric } }: { view: View }) {
 }
 
 /** Each is offered only where it would change something. */
-export function TidyingToggles({ view: { stacks, place } }: { view: View }) {
+export function TidyingToggles({ view: { stacks, link } }: { view: View }) {
   return (
     <>
       {hasInternalFrames(stacks) && (
         <Toggle
           label="Hide internals"
-          value={!place.internal}
+          value={!link.internal}
           onChange={(on) => go({ internal: on ? undefined : "shown" })}
         />
       )}
       {hasRecursion(stacks) && (
         <Toggle
           label="Collapse recursion"
-          value={!!place.collapse}
+          value={!!link.collapse}
           onChange={(on) => go({ collapse: on ? "on" : undefined })}
         />
       )}

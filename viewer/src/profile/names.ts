@@ -1,5 +1,5 @@
 // How functions and places are named, for people and in the URL's fragment.
-import type { Changes } from "../shell/place";
+import type { Changes } from "../shell/link";
 
 import { type Kind, type Metric, NONE, type Run } from "./model";
 import { cached } from "./queries/cached";

@@ -6,7 +6,7 @@ import type { PageProps } from "../shell/documents";
 import { type Finding, Header } from "../shell/header";
 import type { Shortcuts } from "../shell/help";
 import { useKeys } from "../shell/keys";
-import { go, linkTo } from "../shell/place";
+import { go, linkTo } from "../shell/link";
 import { SearchField, Select } from "../ui/controls";
 import { Split } from "../ui/split";
 import { Tabs } from "../ui/tabs";
@@ -42,9 +42,9 @@ const SHORTCUTS: Shortcuts = {
 
 export function ProfilePage({ document }: PageProps) {
   const view = useView(document);
-  const { data, run, place, stacks, metric, selection } = view;
+  const { data, run, link, stacks, metric, selection } = view;
   const filterBy = (filter: FilterName) => () =>
-    selection.fn !== NONE && addTerm(place, filter, functionTerm(run, selection.fn));
+    selection.fn !== NONE && addTerm(link, filter, functionTerm(run, selection.fn));
   useKeys({
     f: filterBy("focus"),
     i: filterBy("ignore"),
@@ -102,7 +102,7 @@ export function ProfilePage({ document }: PageProps) {
         )}
         <SearchField
           label="Search"
-          value={place.search ?? ""}
+          value={link.search ?? ""}
           onChange={(search) => go({ search }, "replace")}
         />
       </Header>

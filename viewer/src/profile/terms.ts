@@ -1,6 +1,6 @@
 // What the user searches for or filters by. A term is text to find, /a regular expression/, or "fn:ID" for
 // exactly one function.
-import { go, type Place } from "../shell/place";
+import { go, type Link } from "../shell/link";
 import { NONE, type Run } from "./model";
 import { functionId, functionName, functionWithId } from "./names";
 import { framesMatching } from "./queries/filter";
@@ -40,15 +40,15 @@ export function framesOfTerm(run: Run, term: string): Uint8Array {
   return markFrames(run, (frame) => run.frames.function[frame] === fn);
 }
 
-export const termsOf = (place: Place, filter: FilterName): string[] => place[filter]?.split(SEPARATOR) ?? [];
+export const termsOf = (link: Link, filter: FilterName): string[] => link[filter]?.split(SEPARATOR) ?? [];
 
-export function addTerm(place: Place, filter: FilterName, term: string): void {
-  go({ [filter]: [...new Set([...termsOf(place, filter), term])].join(SEPARATOR), search: undefined });
+export function addTerm(link: Link, filter: FilterName, term: string): void {
+  go({ [filter]: [...new Set([...termsOf(link, filter), term])].join(SEPARATOR), search: undefined });
 }
 
-export function removeTerm(place: Place, filter: FilterName, term: string): void {
+export function removeTerm(link: Link, filter: FilterName, term: string): void {
   go({
-    [filter]: termsOf(place, filter)
+    [filter]: termsOf(link, filter)
       .filter((other) => other !== term)
       .join(SEPARATOR),
   });

@@ -1,9 +1,9 @@
-import { go } from "../shell/place";
+import { go } from "../shell/link";
 import type { Column } from "../ui/columns";
 import { Segments } from "../ui/controls";
 import { TreeTable } from "../ui/tree_table";
 import { capitalised, share } from "../ui/units";
-import { callFound, placeOfCall, selectingCall } from "./calls";
+import { callFound, mainRangeOfCall, selectingCall } from "./calls";
 import { EstimateBadge, FunctionLabel, TidyingToggles } from "./labels";
 import { type Metric, NONE } from "./model";
 import { lineName, metricName } from "./names";
@@ -16,9 +16,9 @@ const OPEN_SHARE = 0.25;
 const OPEN_DEPTH = 24;
 
 export function Tree({ view }: { view: View }) {
-  const { run, metric, place, total } = view;
+  const { run, metric, link, total } = view;
   const stacks = tidiedStacks(view);
-  const inverted = place.tree === "bottom-up";
+  const inverted = link.tree === "bottom-up";
   const tree = inverted ? bottomUp(stacks, metric) : topDown(stacks, metric, false);
 
   const column = (of: Metric, part: "self" | "total"): Column<Call> => {
@@ -32,7 +32,7 @@ export function Tree({ view }: { view: View }) {
     return { ...common, id: part, heading: capitalised(part), ...bar };
   };
   const name = (call: Call) => {
-    const range = placeOfCall(tree, metric, call);
+    const range = mainRangeOfCall(tree, metric, call);
     const label = <FunctionLabel run={run} fn={call.fn} />;
     const [own, module] = [run.header.names[call.fn], run.header.modules[call.fn]];
     return (

@@ -1,7 +1,7 @@
 // What the URL's fragment asks to see of a profile, worked out once for all the views.
 import { useMemo } from "preact/hooks";
 import type { ReportDocument } from "../shell/documents";
-import { type Place, usePlace } from "../shell/place";
+import { type Link, useLink } from "../shell/link";
 import { formatQuantity } from "../ui/units";
 import { type Metric, NONE, type ProfileData, Run } from "./model";
 import { fileName, functionWithId } from "./names";
@@ -23,7 +23,7 @@ export interface Selection {
 
 export interface View {
   data: ProfileData;
-  place: Place;
+  link: Link;
   run: Run;
   /** After the filters and the window of time. Every figure comes from these. */
   stacks: Stacks;
@@ -36,62 +36,62 @@ export interface View {
 
 const runOf = cached((document: ReportDocument, index: number) => new Run(document, index));
 
-function stacksAt(run: Run, place: Place): Stacks {
-  const window = { from: Number(place.from), to: Number(place.to) };
-  const marks = (filter: FilterName) => termsOf(place, filter).map((term) => framesOfTerm(run, term));
+function stacksAt(run: Run, link: Link): Stacks {
+  const window = { from: Number(link.from), to: Number(link.to) };
+  const marks = (filter: FilterName) => termsOf(link, filter).map((term) => framesOfTerm(run, term));
   const stacks = window.from < window.to ? stacksWithin(run, window) : allStacks(run);
   return filtered(stacks, { focus: marks("focus"), ignore: marks("ignore"), hide: marks("hide") });
 }
 
-function selectionAt(run: Run, place: Place): Selection {
+function selectionAt(run: Run, link: Link): Selection {
   const file = run.header.files.findIndex(
-    (path, file) => place.file === path || place.file === fileName(run, file),
+    (path, file) => link.file === path || link.file === fileName(run, file),
   );
   const position = (text?: string) => (file === NONE ? 0 : Math.max(0, Math.trunc(Number(text)) || 0));
-  const fn = place.fn === undefined ? NONE : functionWithId(run, place.fn);
-  return { fn, module: place.module, file, line: position(place.line), column: position(place.column) };
+  const fn = link.fn === undefined ? NONE : functionWithId(run, link.fn);
+  return { fn, module: link.module, file, line: position(link.line), column: position(link.column) };
 }
 
 export function useView(document: ReportDocument): View {
-  const place = usePlace();
+  const link = useLink();
   const data = document.json<ProfileData>();
-  const run = runOf(document, Number(place.run) in data.runs ? Number(place.run) : data.firstRun);
+  const run = runOf(document, Number(link.run) in data.runs ? Number(link.run) : data.firstRun);
   const stacks = useMemo(
-    () => stacksAt(run, place),
-    [run, place.from, place.to, place.focus, place.ignore, place.hide],
+    () => stacksAt(run, link),
+    [run, link.from, link.to, link.focus, link.ignore, link.hide],
   );
   const matches = useMemo(
-    () => (place.search ? framesOfTerm(run, place.search) : undefined),
-    [run, place.search],
+    () => (link.search ? framesOfTerm(run, link.search) : undefined),
+    [run, link.search],
   );
-  const wanted = [place.metric, data.firstMetric, run.metrics[run.header.defaultMetric].name];
+  const wanted = [link.metric, data.firstMetric, run.metrics[run.header.defaultMetric].name];
   const metric =
     wanted.flatMap((name) => stacks.metrics.filter((one) => one.name === name))[0] ?? stacks.metrics[0];
   return {
     data,
-    place,
+    link,
     run,
     stacks,
     metric,
     total: totalOf(stacks, metric),
-    selection: selectionAt(run, place),
+    selection: selectionAt(run, link),
     matches,
   };
 }
 
 /** The stacks as the flame graph and the tree draw them. */
-export function tidiedStacks({ stacks, place }: View): Stacks {
-  const shown = place.internal ? stacks : withoutInternalFrames(stacks);
-  return place.collapse ? withoutRecursion(shown) : shown;
+export function tidiedStacks({ stacks, link }: View): Stacks {
+  const shown = link.internal ? stacks : withoutInternalFrames(stacks);
+  return link.collapse ? withoutRecursion(shown) : shown;
 }
 
 /** What the work costs. These have a column however narrow the page is. */
 export const isPrice = ({ unit }: Metric): boolean => unit === "hours" || unit === "money";
 
 /** The metrics that earn a column beside the chosen one: the default, memory, and what the work costs. */
-export function companions({ stacks, metric, run, place }: View): Metric[] {
+export function companions({ stacks, metric, run, link }: View): Metric[] {
   const wanted = (other: Metric) =>
-    other.index === run.header.defaultMetric || (other.unit === "bytes" && !place.memory) || isPrice(other);
+    other.index === run.header.defaultMetric || (other.unit === "bytes" && !link.memory) || isPrice(other);
   const comparable = (other: Metric) => other.adding !== "peak" && metric.adding !== "peak";
   return stacks.metrics.filter((other) => other !== metric && wanted(other) && comparable(other));
 }

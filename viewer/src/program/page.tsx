@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
 import type { Shortcuts } from "../shell/help";
-import { go, linkTo, type Place, usePlace } from "../shell/place";
+import { go, type Link, linkTo, useLink } from "../shell/link";
 import { Split } from "../ui/split";
 import { formatQuantity } from "../ui/units";
 import { FlowGraph } from "./flow_graph";
@@ -38,10 +38,10 @@ function factsOf({ members }: Program): Fact[] {
 }
 
 /** The fragment names either a step of the graph or a node of the tree; the other follows from it. */
-function selectionAt(program: Program, place: Place): { step: number; node: number } {
-  const step = Number(place.step);
+function selectionAt(program: Program, link: Link): { step: number; node: number } {
+  const step = Number(link.step);
   if (step in program.stepNodes) return { step, node: program.stepNodes[step] };
-  const node = Number(place.node);
+  const node = Number(link.node);
   if (node in program.parents) return { step: program.stepAround(node)?.id ?? NONE, node };
   return { step: NONE, node: NONE };
 }
@@ -49,7 +49,7 @@ function selectionAt(program: Program, place: Place): { step: number; node: numb
 export function ProgramPage({ document }: PageProps) {
   const program = useMemo(() => new Program(document), [document]);
   const { findings, warnings } = program.members;
-  const { step, node } = selectionAt(program, usePlace());
+  const { step, node } = selectionAt(program, useLink());
   const selectNode = (node: number) => go({ node, step: undefined });
   return (
     <>

@@ -1,6 +1,6 @@
 // Reads what src/views/html/report.cpp writes. Each part is unpacked when it is first asked for.
 import { gunzipSync } from "fflate";
-import type { Place } from "./place";
+import type { Link } from "./link";
 
 interface PackedColumn {
   size: number;
@@ -90,6 +90,6 @@ export interface PageProps {
 const envelope: PackedDocument[] = JSON.parse(document.getElementById("documents")?.textContent ?? "[]");
 export const documents = envelope.map((packed, index) => new ReportDocument(index, packed));
 
-export function documentAt(place: Place): ReportDocument {
-  return documents[Number(place.doc)] ?? documents[0];
+export function documentAt(link: Link): ReportDocument {
+  return documents[Number(link.doc)] ?? documents[0];
 }

@@ -6,7 +6,7 @@ import { baseName, countOf } from "../ui/units";
 import { documentAt, documents } from "./documents";
 import { Help, type Shortcuts } from "./help";
 import { useKeys } from "./keys";
-import { linkToDocument, usePlace } from "./place";
+import { linkToDocument, useLink } from "./link";
 import { setTheme, useTheme } from "./theme";
 
 /** A headline figure, read as one phrase: "12.4 s" "sampled". */
@@ -77,7 +77,7 @@ export function Header({ facts, findings = [], findingLink, warnings = [], short
 }
 
 function Title() {
-  const shown = documentAt(usePlace());
+  const shown = documentAt(useLink());
   useEffect(() => {
     document.title = `${baseName(shown.name)} · spent`;
   }, [shown]);

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useKeys } from "../shell/keys";
-import { go, usePlace } from "../shell/place";
+import { go, useLink } from "../shell/link";
 
 export interface Tab {
   id: string;
@@ -18,8 +18,8 @@ interface Props {
 /** The body of a page. The chosen tab is the fragment's "tab". */
 export function Tabs({ tabs, children }: Props) {
   const shown = tabs.filter((tab) => tab !== false);
-  const place = usePlace();
-  const chosen = shown.find(({ id }) => id === place.tab) ?? shown[0];
+  const link = useLink();
+  const chosen = shown.find(({ id }) => id === link.tab) ?? shown[0];
   useKeys(Object.fromEntries(shown.map(({ id }, index) => [index + 1, () => go({ tab: id })])));
 
   const step = ({ key }: KeyboardEvent) => {

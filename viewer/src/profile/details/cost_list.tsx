@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Changes, linkTo } from "../../shell/place";
+import { type Changes, linkTo } from "../../shell/link";
 import { barStyle } from "../../ui/columns";
 import { countOf, estimateMark, formatCount, formatQuantity, formatShare, share } from "../../ui/units";
 

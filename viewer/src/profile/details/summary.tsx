@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { capitalised, estimateMark, formatQuantity } from "../../ui/units";
 import type { Metric } from "../model";
 import { metricName, NO_SELECTION } from "../names";

@@ -8,10 +8,10 @@ import { Flame } from "./flame";
 import { Source } from "./source";
 
 export function Explore({ view }: { view: View }) {
-  const { run, place } = view;
+  const { run, link } = view;
   if (run.ranges.file.length === 0) return <Flame view={view} />;
   if (run.metrics.every(({ adding }) => adding === "peak")) return <Source view={view} />;
-  const beside = place.panes === "beside";
+  const beside = link.panes === "beside";
   // A shallow graph leaves its room to the source.
   const flameShare = ((maxDepth(allStacks(run)) + 6) * ROW) / (0.8 * innerHeight);
   return (

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { FlameGraph } from "../../flame/flame_graph";
 import type { Emphasis } from "../../flame/paint";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { useStore } from "../../shell/store";
 import { useTheme } from "../../shell/theme";
 import { Segments } from "../../ui/controls";
 import { type Figure, Figures } from "../../ui/tooltip";
 import { capitalised } from "../../ui/units";
-import { callFound, callName, placeOfCall, rangesOfCall, selectingCall, siteOfCall } from "../calls";
+import { callFound, callName, mainRangeOfCall, rangesOfCall, selectingCall, siteOfCall } from "../calls";
 import { FRAME_INK, functionColours, kindColour, plainColour } from "../colours";
 import { amount, EstimateBadge, FunctionLabel, TidyingToggles } from "../labels";
 import { NONE } from "../model";
@@ -28,13 +28,13 @@ const ORDERS = {
 type Order = keyof typeof ORDERS;
 
 export function Flame({ view }: { view: View }) {
-  const { run, metric, place } = view;
+  const { run, metric, link } = view;
   const orders = (Object.keys(ORDERS) as Order[]).filter(
     (order) => order !== "time" || hasSamples(run, metric),
   );
-  const order = orders.find((one) => one === place.flame) ?? "merged";
+  const order = orders.find((one) => one === link.flame) ?? "merged";
   const tree = ORDERS[order][1](tidiedStacks(view), metric);
-  const beside = place.panes === "beside";
+  const beside = link.panes === "beside";
   return (
     <>
       <div class="toolbar">
@@ -117,7 +117,7 @@ function Graph({ view, tree }: { view: View; tree: CallTree }) {
   const onHover = (call: Call | undefined) => {
     if (call === hovered) return;
     setHovered(call);
-    const first = call ? placeOfCall(tree, metric, call) : NONE;
+    const first = call ? mainRangeOfCall(tree, metric, call) : NONE;
     hoveredRanges.set(call && first !== NONE ? [first, ...rangesOfCall(call, stacks)] : undefined);
   };
 
@@ -148,7 +148,7 @@ function CallTooltip({ view, tree, call }: { view: View; tree: CallTree; call: C
     return apart ? [total, ["Self", amount(stacks, of, cost.self, isEstimated(of))]] : [total];
   });
   const everywhere = groupCosts(view.stacks, metric, "function");
-  const [site, range] = [siteOfCall(call, stacks, metric), placeOfCall(tree, metric, call)];
+  const [site, range] = [siteOfCall(call, stacks, metric), mainRangeOfCall(tree, metric, call)];
   return (
     <>
       <b>

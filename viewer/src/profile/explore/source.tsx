@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { useStore } from "../../shell/store";
 import { useTheme } from "../../shell/theme";
 import { Segments, Select, Toggle } from "../../ui/controls";
@@ -51,16 +51,16 @@ function useSpot(view: View, files: Spot[]): Spot | undefined {
 }
 
 export function Source({ view }: { view: View }) {
-  const { run, stacks, metric, place, total } = view;
+  const { run, stacks, metric, link, total } = view;
   const files = filesByHeat(stacks, metric);
   const spot = useSpot(view, files);
   if (!spot) return <p class="empty">No line of source has any cost here.</p>;
 
   const shaded = cutPieces(run).pieces.length > 0;
   // A range of characters lies inside its callers', whereas a line's callees mostly have no source.
-  const part = (["self", "total"] as const).find((one) => one === place.heat) ?? (shaded ? "self" : "total");
+  const part = (["self", "total"] as const).find((one) => one === link.heat) ?? (shaded ? "self" : "total");
   const hottest = (values: Float64Array) => values.reduce((most, value) => Math.max(most, value), 0);
-  const fullHeat = place.scale === "fixed" ? total : hottest(pieceCosts(stacks, metric)[part]);
+  const fullHeat = link.scale === "fixed" ? total : hottest(pieceCosts(stacks, metric)[part]);
   const choices = [...new Set([...files.map(({ file }) => file), spot.file])];
   const FileChoice = choices.length > FEW_FILES ? Select : Segments;
   return (
@@ -86,14 +86,14 @@ export function Source({ view }: { view: View }) {
         {stacks.metrics.some((one) => one.unit === "bytes" && one.index !== run.header.defaultMetric) && (
           <Toggle
             label="Hide memory"
-            value={!!place.memory}
+            value={!!link.memory}
             onChange={(on) => go({ memory: on ? "hidden" : undefined })}
           />
         )}
         {run.sources[spot.file] && (
           <Toggle
             label="Hide cold lines"
-            value={place.lines === "hot"}
+            value={link.lines === "hot"}
             onChange={(on) => go({ lines: on ? "hot" : undefined })}
           />
         )}
@@ -126,7 +126,7 @@ function HeatLegend({ view, full }: { view: View; full: number }) {
       </span>
       <Segments
         label="Scale of the shading"
-        value={view.place.scale === "fixed" ? "fixed" : "relative"}
+        value={view.link.scale === "fixed" ? "fixed" : "relative"}
         options={[
           ["relative", "Relative"],
           ["fixed", "Fixed"],

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { useStore } from "../../shell/store";
 import { useTheme } from "../../shell/theme";
 import { firstWhere } from "../../ui/bisect";
@@ -65,7 +65,7 @@ function piecesOn(pieces: Piece[], line: number): Piece[] {
 
 /** Those of the text, and any beyond its end that have a cost: the file may have changed. */
 function linesToShow(view: View, file: number): number[] {
-  const { run, stacks, metric, place } = view;
+  const { run, stacks, metric, link } = view;
   const { groups, pieces } = fileIndex(run, file);
   const totals = [metric, ...companions(view)].map((one) => groupCosts(stacks, one, "line").total);
   const hasCost = (line: number) => totals.some((total) => total[groups.get(line) ?? NONE]);
@@ -75,7 +75,7 @@ function linesToShow(view: View, file: number): number[] {
   const beyond = [...groups.keys()]
     .filter((line) => line > text.length && hasCost(line))
     .sort((a, b) => a - b);
-  return (place.lines === "hot" ? text.filter((line) => hasCost(line) || isShaded(line)) : text).concat(
+  return (link.lines === "hot" ? text.filter((line) => hasCost(line) || isShaded(line)) : text).concat(
     beyond,
   );
 }
@@ -98,7 +98,7 @@ export function SourceLines(props: Props) {
   const text = run.sources[file] ?? [];
   const lines = useMemo(
     () => linesToShow(view, file),
-    [stacks, metric, file, view.place.lines, view.place.memory],
+    [stacks, metric, file, view.link.lines, view.link.memory],
   );
   const lit = useStore(hoveredRanges) ?? [];
   const shading = useShading(props, lit);

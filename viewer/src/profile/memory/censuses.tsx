@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { go, linkTo } from "../../shell/place";
+import { go, linkTo } from "../../shell/link";
 import { seriesVariable } from "../../shell/theme";
 import { Chart, type Plot } from "../../ui/chart";
 import type { Columns } from "../../ui/columns";
@@ -21,8 +21,8 @@ const OTHER_COLOUR = "--series-other";
 
 /** The live heap as stacked bands. Selecting a band isolates it. */
 export function Censuses({ view }: { view: View }) {
-  const { run, stacks, place, selection, matches } = view;
-  const order = place.bands === "growth" ? "growth" : "peak";
+  const { run, stacks, link, selection, matches } = view;
+  const order = link.bands === "growth" ? "growth" : "peak";
   const bands = useMemo(() => {
     const found = matches && new Set(run.frames.function.filter((_, frame) => matches[frame]));
     return bandsOf(stacks)
@@ -138,7 +138,7 @@ function bandColumns({ run, stacks }: View, colourOf: (band: Band) => string): C
       <FunctionLabel run={run} fn={band.fn} />
     </>
   );
-  const link = ({ range }: Band) =>
+  const source = ({ range }: Band) =>
     range !== NONE && (
       <a
         href={linkTo({ ...selectingRange(run, range), tab: "explore" })}
@@ -170,7 +170,7 @@ function bandColumns({ run, stacks }: View, colourOf: (band: Band) => string): C
       id: "source",
       heading: "Source",
       value: ({ range }) => (range === NONE ? null : rangeName(run, range)),
-      render: link,
+      render: source,
     },
   ];
 }

@@ -1,6 +1,6 @@
 // What the memory charts draw over their series, and how they restrict time.
 import type uPlot from "uplot";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { cssValue } from "../../shell/theme";
 import type { RunHeader } from "../model";
 

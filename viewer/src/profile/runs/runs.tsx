@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { ReportDocument } from "../../shell/documents";
-import { go } from "../../shell/place";
+import { go } from "../../shell/link";
 import { Chart, type Plot } from "../../ui/chart";
 import type { Column, Columns } from "../../ui/columns";
 import { Table } from "../../ui/table";

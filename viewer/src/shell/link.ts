@@ -1,35 +1,35 @@
-// What the page shows lives in the URL's fragment, so that Back works and a link points at a place.
+// What the page shows lives in the URL's fragment, so that Back works and a view can be sent as a link.
 import { Store, useStore } from "./store";
 
 /** "doc" is the index of the document and "tab" its tab; the other keys belong to its page. */
-export type Place = Readonly<Record<string, string | undefined>>;
+export type Link = Readonly<Record<string, string | undefined>>;
 /** An undefined or empty value removes its key. */
 export type Changes = Readonly<Record<string, string | number | undefined>>;
 
-const parse = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const place = new Store(parse());
+const parse = (): Link => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const link = new Store(parse());
 addEventListener("hashchange", () => {
-  place.set(parse());
-  tellEmbedder(place.value);
+  link.set(parse());
+  tellEmbedder(link.value);
 });
 
 /** Lets an editor that shows the report in a frame follow the selected line. */
-function tellEmbedder({ file, line }: Place): void {
+function tellEmbedder({ file, line }: Link): void {
   if (parent !== window && file && line)
     parent.postMessage({ source: "spent", file, line: Number(line) }, "*");
 }
 
-export const usePlace = (): Place => useStore(place);
+export const useLink = (): Link => useStore(link);
 
 function fragment(values: Changes): string {
   const entries = Object.entries(values).filter(([, value]) => value !== undefined && value !== "");
   return `#${new URLSearchParams(entries.map(([key, value]) => [key, String(value)]))}`;
 }
 
-/** The href of the present place with some changes. */
-export const linkTo = (changes: Changes): string => fragment({ ...place.value, ...changes });
+/** The href of the present view with some changes. */
+export const linkTo = (changes: Changes): string => fragment({ ...link.value, ...changes });
 
-/** The href of a place in another document. Nothing of the present place is kept. */
+/** The href of a view of another document. Nothing of the present link is kept. */
 export const linkToDocument = (index: number, start: Changes = {}): string =>
   fragment({ doc: index || undefined, ...start });
 
@@ -39,5 +39,5 @@ export function go(changes: Changes, step: "push" | "replace" = "push"): void {
   if (target === linkTo({})) return;
   if (step === "push") location.assign(target);
   else location.replace(target);
-  place.set(parse());
+  link.set(parse());
 }
