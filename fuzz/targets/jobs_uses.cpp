@@ -7,29 +7,30 @@
 namespace spent::fuzz {
 namespace {
 
-namespace usage = views::usage;
+namespace accounting = views::accounting;
 
 constexpr std::size_t kJobRows = 10;
-const usage::Site kSite{.rates = {.core_hour = 0.04}, .capacity = 512};
+const accounting::Site kSite{.rates = {.core_hour = 0.04}, .capacity = 512};
 
-void show_summary(const usage::Screen& screen, const jobs::Selection& selection) {
+void show_summary(const accounting::Screen& screen, const jobs::Selection& selection) {
   print_summary(screen, selection, kSite, kJobRows);
 }
 
-void show_cards(const usage::Screen& screen, const jobs::Selection& selection) {
+void show_cards(const accounting::Screen& screen, const jobs::Selection& selection) {
   if (!selection.jobs().empty()) print_jobs(screen, selection, kSite);
 }
 
-void show_list(const usage::Screen& screen, const jobs::Selection& selection) {
-  show_table(screen.out, table_of(usage::job_fields(selection, kSite.rates), selection.jobs(), kJobRows));
-  for (const jobs::Job* job : selection.jobs()) usage::other_keys(selection.ledger(), *job);
+void show_list(const accounting::Screen& screen, const jobs::Selection& selection) {
+  show_table(screen.out,
+             table_of(accounting::job_fields(selection, kSite.rates), selection.jobs(), kJobRows));
+  for (const jobs::Job* job : selection.jobs()) accounting::other_keys(selection.ledger(), *job);
 }
 
-void show_advice(const usage::Screen& screen, const jobs::Selection& selection) {
+void show_advice(const accounting::Screen& screen, const jobs::Selection& selection) {
   print_advice(screen, selection.ledger(), jobs::advise(selection), kSite, 0);
 }
 
-void show_dashboard(const usage::Screen& screen, const jobs::Selection& selection) {
+void show_dashboard(const accounting::Screen& screen, const jobs::Selection& selection) {
   views::html::Report report;
   add_jobs(report, screen.name, selection, kSite, {});
   report.write(screen.out);
@@ -37,9 +38,9 @@ void show_dashboard(const usage::Screen& screen, const jobs::Selection& selectio
 
 void show_groups(Output& out, const jobs::Selection& selection, jobs::GroupKey key) {
   std::vector<jobs::Group> groups = group_jobs(selection, {key});
-  usage::sort_groups(groups, {key});
-  show_table(out,
-             table_of(usage::group_fields({key}, jobs::total_usage(selection), kSite), groups, kJobRows));
+  accounting::sort_groups(groups, {key});
+  show_table(
+      out, table_of(accounting::group_fields({key}, jobs::total_usage(selection), kSite), groups, kJobRows));
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 #include <string_view>
 
 #include "base/scan.h"
-#include "jobs/known.h"
+#include "jobs/optional_number.h"
 
 namespace spent::jobs {
 
-using Amount = Known<std::uint64_t>;
+using Amount = OptionalNumber<std::uint64_t>;
 
 /// Consumes all the digits at the front. Unknown if there are none, or too many for a real amount.
 [[gnu::always_inline]] inline Amount take_amount(std::string_view& text) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "jobs/known.h"
+#include "jobs/optional_number.h"
 
 namespace spent::jobs {
 
@@ -49,10 +49,18 @@ struct Span {
   constexpr Instant seconds() const { return end - start; }
 };
 
+/// The most memory that a Slurm run can have used at once, for all that its steps show. Each is in MiB,
+/// rounded up, and unknown if a step that matters was not measured.
+struct MemoryCeilings {
+  OptionalNumber<std::uint32_t> job;   ///< The peaks of the steps that ran side by side, added up.
+  OptionalNumber<std::uint32_t> node;  ///< On its fullest node.
+  OptionalNumber<std::uint32_t> task;  ///< In its largest task. mpirun's ranks on a node count as one.
+};
+
 /// One finished run of one job. The Ledger sets the id and the names.
 struct Job {
-  Known<std::uint64_t> number;  ///< The digits that the id starts with.
-  Name id_rest{};               ///< The rest of it, which many jobs share: "[7].server".
+  OptionalNumber<std::uint64_t> number;  ///< The digits that the id starts with.
+  Name id_rest{};                        ///< The rest of it, which many jobs share: "[7].server".
   Name cluster{};
   Name user{};
   Name group{};
@@ -62,21 +70,33 @@ struct Job {
   Name hosts{};  ///< In the notation of hosts.h.
   Name other{};  ///< The keys that have no member here, as `key=value` lines.
 
-  Known<std::uint32_t> submit;
-  Known<std::uint32_t> start;
-  Known<std::uint32_t> end;
+  OptionalNumber<std::uint32_t> submit;
+  OptionalNumber<std::uint32_t> start;
+  OptionalNumber<std::uint32_t> end;
   std::uint32_t wall_seconds = 0;
-  Known<std::uint32_t> wall_requested_seconds;
-  Known<double> cpu_seconds;
-  Known<std::uint64_t> mem_used_bytes;
-  Known<std::uint64_t> mem_requested_bytes;
-  Known<std::uint32_t> cores;
-  Known<std::uint32_t> nodes;
-  Known<std::uint32_t> gpus;
-  Known<std::int32_t> exit_code;
+  OptionalNumber<std::uint32_t> wall_requested_seconds;
+  OptionalNumber<double> cpu_seconds;            ///< See cpu_is_lower_bound.
+  OptionalNumber<std::uint64_t> mem_used_bytes;  ///< See mem_is_lower_bound.
+  OptionalNumber<std::uint64_t> mem_requested_bytes;
+  OptionalNumber<std::uint32_t> cores;
+  OptionalNumber<std::uint32_t> nodes;
+  OptionalNumber<std::uint32_t> gpus;
+  OptionalNumber<std::int32_t> exit_code;
+  MemoryCeilings mem_ceilings;
   Outcome outcome = Outcome::unknown;
   Scheduler scheduler = Scheduler::torque;
   bool many_tasks = false;  ///< A Slurm step of it ran several processes.
+  // The log shows only a part of the use. Such a figure may be shown, marked, but nothing may rest on it.
+  bool cpu_is_lower_bound = false;
+  bool mem_is_lower_bound = false;
+
+  /// Nothing if it is unknown or only a lower bound.
+  std::optional<double> measured_cpu_seconds() const {
+    return cpu_is_lower_bound ? std::nullopt : cpu_seconds.number();
+  }
+  std::optional<double> measured_mem_bytes() const {
+    return mem_is_lower_bound ? std::nullopt : mem_used_bytes.number();
+  }
 
   std::optional<double> core_seconds() const { return held_for_wall(cores); }
   std::optional<double> gpu_seconds() const { return held_for_wall(gpus); }
@@ -111,7 +131,7 @@ struct Job {
   }
 
  private:
-  std::optional<double> held_for_wall(Known<std::uint32_t> count) const {
+  std::optional<double> held_for_wall(OptionalNumber<std::uint32_t> count) const {
     if (!count) return std::nullopt;
     return static_cast<double>(*count) * wall_seconds;
   }

@@ -80,7 +80,7 @@ std::size_t Ledger::add(const Job& job) {
 void Ledger::name(Job& job, const JobTexts& texts) {
   NamePool& names = tables_->names;
   std::string_view rest = texts.id;
-  job.number = rest.starts_with('0') ? Known<std::uint64_t>() : take_amount(rest);
+  job.number = rest.starts_with('0') ? OptionalNumber<std::uint64_t>() : take_amount(rest);
   job.id_rest = Name{names.intern(job.number ? rest : texts.id)};
   job.cluster = Name{names.intern(texts.cluster)};
   for (const auto [name, text] : tables_->kept) job.*name = Name{names.intern(texts.*text)};

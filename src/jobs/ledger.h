@@ -35,7 +35,7 @@ class Ledger {
   /// A run is its cluster, id and start: a later record of the same run replaces the earlier one, so
   /// files may overlap. A job without a start is always new. Returns its index.
   std::size_t add(const Job& job);
-  /// Gives a job its id and names, for add(). Naming many before adding them lets the memory keep up.
+  /// Gives a job its id and names, for add(). Name a batch first, so that its cache misses overlap.
   void name(Job& job, const JobTexts& texts);
 
   std::size_t size() const { return size_; }

@@ -19,7 +19,7 @@
 namespace spent::cli {
 namespace {
 
-namespace usage = views::usage;
+namespace accounting = views::accounting;
 using views::TableFormat;
 
 std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
@@ -30,7 +30,7 @@ std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
     if (found == jobs::kGroupKeyNames.end()) {
       throw UsageError(
           fmt::format("--by: there is no key {}; choose from {}", excerpt(name),
-                      usage::joined({jobs::kGroupKeyNames.begin(), jobs::kGroupKeyNames.end()}, ", ")));
+                      accounting::joined({jobs::kGroupKeyNames.begin(), jobs::kGroupKeyNames.end()}, ", ")));
     }
     keys.push_back(static_cast<jobs::GroupKey>(found - jobs::kGroupKeyNames.begin()));
   }
@@ -45,8 +45,8 @@ std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
 struct JobsAnswer {
   const formats::Contents& contents;
   const jobs::Selection& selection;
-  const usage::Site& site;
-  const usage::Screen& screen;
+  const accounting::Site& site;
+  const accounting::Screen& screen;
   TableFormat format;
   std::string sort;
   std::optional<std::size_t> rows;
@@ -55,25 +55,25 @@ struct JobsAnswer {
   void groups(std::vector<jobs::GroupKey> keys) const {
     const bool is_summary = keys.empty();
     if (is_summary && sort.empty() && format == TableFormat::table) {
-      return usage::print_summary(screen, selection, site, rows.value_or(usage::kSummaryRows));
+      return accounting::print_summary(screen, selection, site, rows.value_or(accounting::kSummaryRows));
     }
     if (is_summary) keys = {jobs::GroupKey::user};
     // Each is a pass over all the jobs.
     std::vector<jobs::Group> groups;
     jobs::Group whole;
     const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, keys); },
-                                                      [&] { whole = usage::whole_group(selection); }};
+                                                      [&] { whole = accounting::whole_group(selection); }};
     in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
-    auto fields = usage::group_fields(keys, whole.usage, site);
-    usage::sort_groups(groups, keys);
-    if (!sort.empty()) usage::sort_rows(groups, fields, sort);
+    auto fields = accounting::group_fields(keys, whole.usage, site);
+    accounting::sort_groups(groups, keys);
+    if (!sort.empty()) accounting::sort_rows(groups, fields, sort);
     Value::Object members;
     if (format == TableFormat::json || format == TableFormat::ndjson) {
-      fields = usage::nested_group_fields(keys, whole.usage, site);
-      members = usage::total_members(selection, whole, site);
+      fields = accounting::nested_group_fields(keys, whole.usage, site);
+      members = accounting::total_members(selection, whole, site);
       if (is_summary) members.emplace_back("findings", views::to_value(jobs::findings(selection)));
     }
-    write(whole, members, "groups", usage::table_of(fields, groups, rows.value_or(0)), groups.size());
+    write(whole, members, "groups", accounting::table_of(fields, groups, rows.value_or(0)), groups.size());
     const auto splits = [](jobs::GroupKey key) { return is_period(key) || key == jobs::GroupKey::node; };
     if (format == TableFormat::table && !groups.empty() && std::any_of(keys.begin(), keys.end(), splits)) {
       views::print_note(screen.out, screen.terminal,
@@ -83,42 +83,42 @@ struct JobsAnswer {
 
   void list(bool with_spread) const {
     std::vector<const jobs::Job*> listed = selection.jobs();
-    auto fields = usage::job_fields(selection, site.rates);
-    if (!sort.empty()) usage::sort_rows(listed, fields, sort);
+    auto fields = accounting::job_fields(selection, site.rates);
+    if (!sort.empty()) accounting::sort_rows(listed, fields, sort);
     if (format == TableFormat::json || format == TableFormat::ndjson) {
-      fields.push_back({usage::column("other", ""), [this](const jobs::Job* job) {
+      fields.push_back({accounting::column("other", ""), [this](const jobs::Job* job) {
                           return job->other == jobs::Name::unknown
                                      ? Value()
-                                     : usage::other_keys(selection.ledger(), *job);
+                                     : accounting::other_keys(selection.ledger(), *job);
                         }});
     }
-    const jobs::Group whole = usage::whole_group(selection);
-    const views::Table table = usage::table_of(fields, listed, rows.value_or(0));
+    const jobs::Group whole = accounting::whole_group(selection);
+    const views::Table table = accounting::table_of(fields, listed, rows.value_or(0));
     if (!with_spread)
-      return write(whole, usage::total_members(selection, whole, site), "rows", table, listed.size());
+      return write(whole, accounting::total_members(selection, whole, site), "rows", table, listed.size());
     JsonWriter json(screen.out);
     views::begin_answer(json);
-    views::write_rows(json.members(usage::total_members(selection, whole, site)).key("spread"),
-                      usage::spread_table(selection));
+    views::write_rows(json.members(accounting::total_members(selection, whole, site)).key("spread"),
+                      accounting::spread_table(selection));
     views::write_rows(json.key("rows"), table);
     views::end_answer(json, contents.warnings);
   }
 
   void cards() const {
-    if (format == TableFormat::table) return usage::print_jobs(screen, selection, site);
-    list(format == TableFormat::json && usage::is_one_array(selection));
+    if (format == TableFormat::table) return accounting::print_jobs(screen, selection, site);
+    list(format == TableFormat::json && accounting::is_one_array(selection));
   }
 
   void advice() const {
     std::vector<jobs::Advice> advice = jobs::advise(selection);
-    const auto fields = usage::advice_fields(selection.ledger(), site.rates);
-    if (!sort.empty()) usage::sort_rows(advice, fields, sort);
+    const auto fields = accounting::advice_fields(selection.ledger(), site.rates);
+    if (!sort.empty()) accounting::sort_rows(advice, fields, sort);
     if (format == TableFormat::table) {
-      return usage::print_advice(screen, selection.ledger(), advice, site,
-                                 rows.value_or(usage::kSummaryRows));
+      return accounting::print_advice(screen, selection.ledger(), advice, site,
+                                      rows.value_or(accounting::kSummaryRows));
     }
     write({}, {{"margin", jobs::kAdviceMargin}, {"fewest_runs", jobs::kFewestRuns}}, "advice",
-          usage::table_of(fields, advice, rows.value_or(0)), advice.size());
+          accounting::table_of(fields, advice, rows.value_or(0)), advice.size());
   }
 
   /// JSON has `members` and then the table under `key`; the terminal has the totals of `whole` above it.
@@ -131,7 +131,7 @@ struct JobsAnswer {
       return views::end_answer(json, contents.warnings);
     }
     if (format != TableFormat::table) return views::write_table(screen.out, table, format);
-    usage::print_overview(screen, selection, whole, site);
+    accounting::print_overview(screen, selection, whole, site);
     if (table.size == 0) return;
     screen.out.put('\n');
     views::write_table(screen.out, table, format, screen.terminal);
@@ -177,7 +177,7 @@ class JobsCommand : public Command {
     const std::vector<jobs::GroupKey> keys = group_keys(by_);
     if (int{!keys.empty()} + int{list_} + int{advise_} > 1)
       throw UsageError("choose one of --by, --list and --advise");
-    const usage::Site site{rates_.rates(), checked_capacity(capacity_)};
+    const accounting::Site site{rates_.rates(), checked_capacity(capacity_)};
     const jobs::Filter filter = filter_.filter(jobs::Calendar(input_.time_zone));
     if (!keys.empty()) input_.needs.only_names = jobs::names_needed(filter, keys);
 
@@ -189,8 +189,8 @@ class JobsCommand : public Command {
     if (selection.jobs().empty()) explain_emptiness(contents);
 
     Output out = Output::standard_output();
-    const usage::Screen screen{out, views::Terminal::of(out), logs_name(contents), contents.format,
-                               arguments()};
+    const accounting::Screen screen{out, views::Terminal::of(out), logs_name(contents), contents.format,
+                                    arguments()};
     const JobsAnswer answer{contents, selection, site,          screen, views::table_format(format_),
                             sort_,    rows_,     input_.threads};
     if (advise_) {

@@ -16,7 +16,7 @@ void JobsReportOptions::declare(Options& options, InputOptions& input) {
 
 void JobsReportOptions::add(views::html::Report& report, const formats::Contents& contents,
                             const std::vector<views::html::ProfileLink>& links) const {
-  const views::usage::Site site{rates.rates(), checked_capacity(capacity)};
+  const views::accounting::Site site{rates.rates(), checked_capacity(capacity)};
   const jobs::Filter chosen = filter.filter(contents.jobs->calendar());
   const jobs::Selection selection(*contents.jobs, chosen);
   if (!anonymise)

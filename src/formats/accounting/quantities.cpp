@@ -36,7 +36,7 @@ std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
 
 }  // namespace
 
-jobs::Known<double> parse_duration(std::string_view text) {
+jobs::OptionalNumber<double> parse_duration(std::string_view text) {
   if (text.size() == 8 && text[2] == ':' && text[5] == ':') {  // Nearly every duration.
     const Amount hours = two_digits(text, 0);
     const Amount minutes = two_digits(text, 3);

@@ -10,7 +10,7 @@
 namespace spent::formats::accounting {
 
 /// Seconds, from `[[[DD:]HH:]MM:]SS[.mmm]` or Slurm's `D-HH:MM:SS`. No field is capped: `90:30` is valid.
-jobs::Known<double> parse_duration(std::string_view text);
+jobs::OptionalNumber<double> parse_duration(std::string_view text);
 
 /// A decimal with an optional `k m g t p e` (powers of 1024, in any case), rounded to a whole number.
 /// Without a letter it counts in `bare_unit`. Leaves what follows in `text`.

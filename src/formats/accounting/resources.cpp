@@ -11,7 +11,7 @@ std::string_view take_item(std::string_view& list, char separator) {
   return item;
 }
 
-jobs::Known<std::uint32_t> small_count(std::string_view text) { return parse_amount(text); }
+jobs::OptionalNumber<std::uint32_t> small_count(std::string_view text) { return parse_amount(text); }
 
 void read_amounts(std::string_view amounts, Chunk& chunk) {
   while (!amounts.empty()) {
@@ -28,14 +28,14 @@ void read_amounts(std::string_view amounts, Chunk& chunk) {
 
 Chunk counted_chunk(std::string_view text) {
   Chunk chunk;
-  chunk.count = jobs::Known<std::uint32_t>(take_amount(text)).value_or(1);
+  chunk.count = jobs::OptionalNumber<std::uint32_t>(take_amount(text)).value_or(1);
   read_amounts(text, chunk);
   return chunk;
 }
 
 [[gnu::always_inline]] inline std::optional<SlotRange> take_range(std::string_view& slots) {
-  const jobs::Known<std::uint32_t> first = take_amount(slots);
-  jobs::Known<std::uint32_t> last = first;
+  const jobs::OptionalNumber<std::uint32_t> first = take_amount(slots);
+  jobs::OptionalNumber<std::uint32_t> last = first;
   if (take_prefix(slots, "-")) last = take_amount(slots);
   if (first && last && *first <= *last && (slots.empty() || take_prefix(slots, ","))) {
     return SlotRange{*first, *last};

@@ -93,8 +93,8 @@ Outcome outcome_of(const jobs::Job& job, Dialect dialect, char type) {
   return status == kTerminated ? Outcome::cancelled : Outcome::failed;
 }
 
-jobs::Known<std::uint32_t> instant_of(std::string_view text) {
-  const jobs::Known<std::uint32_t> seconds = parse_amount(text);
+jobs::OptionalNumber<std::uint32_t> instant_of(std::string_view text) {
+  const jobs::OptionalNumber<std::uint32_t> seconds = parse_amount(text);
   return seconds == 0U ? std::nullopt : seconds;
 }
 
@@ -107,7 +107,8 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   job.start = instant_of(fields.start);
   job.end = instant_of(fields.end);
   const std::uint32_t elapsed = std::max(job.end.value_or(0), *job.start) - *job.start;
-  job.wall_seconds = jobs::Known<std::uint32_t>(parse_duration(fields.used_walltime)).value_or(elapsed);
+  job.wall_seconds =
+      jobs::OptionalNumber<std::uint32_t>(parse_duration(fields.used_walltime)).value_or(elapsed);
   job.wall_requested_seconds = parse_duration(fields.walltime);
   job.cpu_seconds = parse_duration(fields.used_cput);
 
@@ -121,7 +122,7 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
 
   job.exit_code = is_word(fields.exit_status, "0")
                       ? 0
-                      : jobs::Known<std::int32_t>(parse_integer<std::int32_t>(fields.exit_status));
+                      : jobs::OptionalNumber<std::int32_t>(parse_integer<std::int32_t>(fields.exit_status));
   if (job.exit_code) job.outcome = outcome_of(job, dialect, type);
   return job;
 }

@@ -15,7 +15,7 @@ std::string expected(std::string_view what, std::string_view found) {
 }
 
 /// A bare fraction is a spreadsheet's part of a day, not of a second.
-jobs::Known<double> parse_slurm_duration(std::string_view text) {
+jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
   if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
   return parse_duration(text);
 }
@@ -120,7 +120,7 @@ std::string SacctRows::read_times(const SacctLayout& row, jobs::Job& job) const 
     job.wall_seconds = std::max(*job.end, *job.start) - *job.start;
     return {};
   }
-  const jobs::Known<std::uint32_t> elapsed = parse_slurm_duration(row[Column::elapsed]);
+  const jobs::OptionalNumber<std::uint32_t> elapsed = parse_slurm_duration(row[Column::elapsed]);
   if (!elapsed) return expected("an elapsed time such as 01:30:00", row[Column::elapsed]);
   job.wall_seconds = *elapsed;
   return {};

@@ -22,7 +22,7 @@ class SacctRows {
  private:
   /// The latest job row with some id, to which its steps belong.
   struct Owner {
-    jobs::Known<std::uint32_t> index;  ///< Unknown if that row was not billed.
+    jobs::OptionalNumber<std::uint32_t> index;  ///< Unknown if that row was not billed.
     /// A TotalCPU of zero is a measurement only if there are steps: `sacct -X` always shows zero.
     bool zero_cpu = false;
     bool has_user = false;

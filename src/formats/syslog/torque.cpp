@@ -45,14 +45,14 @@ accounting::Amount bytes_of(std::string_view size, const accounting::Record& rec
   return accounting::parse_size(size, dialect.value_or(accounting::Dialect::torque));
 }
 
-jobs::Known<std::int64_t> integer_of(std::string_view text) {
+jobs::OptionalNumber<std::int64_t> integer_of(std::string_view text) {
   const bool negative = take_prefix(text, "-");
-  const jobs::Known<std::int64_t> size = accounting::parse_amount(text);
+  const jobs::OptionalNumber<std::int64_t> size = accounting::parse_amount(text);
   return size && negative ? -*size : size;
 }
 
 template <class Number>
-bool write_if_known(jobs::Known<Number> number, JsonLines& out) {
+bool write_if_known(jobs::OptionalNumber<Number> number, JsonLines& out) {
   if (number) out.number(*number);
   return static_cast<bool>(number);
 }

@@ -6,7 +6,7 @@
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 using jobs::Advice;
@@ -127,4 +127,4 @@ Fields<Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rate
   return fields;
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

@@ -7,7 +7,7 @@
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 using jobs::Job;
@@ -174,4 +174,4 @@ void print_jobs(const Screen& screen, const jobs::Selection& selection, const Si
   }
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

@@ -7,7 +7,7 @@
 #include "base/diagnostics.h"
 #include "base/text.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 std::string option_spelling(std::string_view name) {
@@ -54,4 +54,4 @@ Column column(std::string_view key, std::string_view heading, std::string_view u
           .drop_order = drop_order};
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

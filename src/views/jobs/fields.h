@@ -9,7 +9,7 @@
 #include "views/table.h"
 
 /// The tables and screens of `spent jobs`.
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 /// What the user has told us of the cluster.
 struct Site {
@@ -81,4 +81,4 @@ void sort_rows(std::vector<Row>& rows, const Fields<Row>& fields, std::string_vi
 
 Column column(std::string_view key, std::string_view heading, std::string_view unit = {}, int drop_order = 0);
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

@@ -5,7 +5,7 @@
 
 #include "base/units.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 using jobs::Group;
 using jobs::GroupKey;
@@ -132,4 +132,4 @@ void sort_groups(std::vector<Group>& groups, const std::vector<GroupKey>& keys) 
   std::sort(groups.begin(), groups.end(), [&](const Group& a, const Group& b) { return rank(a) < rank(b); });
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

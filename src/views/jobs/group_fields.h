@@ -3,7 +3,7 @@
 #include "jobs/groups.h"
 #include "views/jobs/fields.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 /// The whole selection as one group.
 jobs::Group whole_group(const jobs::Selection& selection);
@@ -25,4 +25,4 @@ Value::Object total_members(const jobs::Selection& selection, const jobs::Group&
 /// Periods in order of time, and all else by core-hours.
 void sort_groups(std::vector<jobs::Group>& groups, const std::vector<jobs::GroupKey>& keys);
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

@@ -6,14 +6,14 @@
 #include "base/scan.h"
 #include "base/units.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 using jobs::Job;
 using JobCell = std::function<Value(const Job* const&)>;
 
 template <class Number>
-JobCell figure(jobs::Known<Number> Job::*member) {
+JobCell figure(jobs::OptionalNumber<Number> Job::*member) {
   return [member](const Job* job) { return (job->*member).number(); };
 }
 JobCell figure(std::optional<double> (Job::*method)() const) {
@@ -27,7 +27,7 @@ Fields<const Job*> job_fields(const jobs::Selection& selection, const jobs::Rate
   const auto text = [&ledger](jobs::Name Job::*member) -> JobCell {
     return [&ledger, member](const Job* job) { return Value::unless_empty(ledger.text(job->*member)); };
   };
-  const auto time = [&ledger](jobs::Known<std::uint32_t> Job::*member) -> JobCell {
+  const auto time = [&ledger](jobs::OptionalNumber<std::uint32_t> Job::*member) -> JobCell {
     return [&ledger, member](const Job* job) {
       return job->*member ? Value(ledger.calendar().timestamp(*(job->*member))) : Value();
     };
@@ -98,4 +98,4 @@ Value::Object other_keys(const jobs::Ledger& ledger, const Job& job) {
   return keys;
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

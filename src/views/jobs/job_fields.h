@@ -2,7 +2,7 @@
 
 #include "views/jobs/fields.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 /// The columns of `jobs --list`. They refer to the selection's ledger.
 Fields<const jobs::Job*> job_fields(const jobs::Selection& selection, const jobs::Rates& rates);
@@ -13,4 +13,4 @@ std::string short_id(const jobs::Ledger& ledger, const jobs::Job& job);
 /// The keys that the job has no member for, in the log's order.
 Value::Object other_keys(const jobs::Ledger& ledger, const jobs::Job& job);
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

@@ -7,7 +7,7 @@
 #include "views/jobs/fields.h"
 
 /// The answers for people that are more than a table.
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 /// How many users, or pieces of advice, a screen shows unless told otherwise.
 constexpr std::size_t kSummaryRows = 8;
@@ -28,4 +28,4 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
                   const Site& site, std::size_t count);
 Fields<jobs::Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rates);
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

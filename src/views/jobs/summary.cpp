@@ -8,7 +8,7 @@
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 void print_load(const Screen& screen, const jobs::Selection& selection) {
@@ -112,4 +112,4 @@ void print_summary(const Screen& screen, const jobs::Selection& selection, const
        {"spent report " + screen.arguments + " -o jobs.html", "the dashboard"}});
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

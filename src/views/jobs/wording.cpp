@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 
-namespace spent::views::usage {
+namespace spent::views::accounting {
 namespace {
 
 constexpr std::size_t kLabelWidth = 10;
@@ -90,4 +90,4 @@ void print_gauge(const Screen& screen, std::string_view label, std::optional<dou
   print_hanging(screen, lead, 2 + kLabelWidth + bar_width + percent.size() + 2, text);
 }
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

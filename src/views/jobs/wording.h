@@ -9,7 +9,7 @@
 #include "views/jobs/fields.h"
 
 /// The phrases and lines that the screens share.
-namespace spent::views::usage {
+namespace spent::views::accounting {
 
 /// "unknown" where there is no value.
 std::string amount(std::optional<double> value, std::string_view unit);
@@ -27,4 +27,4 @@ void print_fact(const Screen& screen, std::string_view label, std::string_view t
 void print_gauge(const Screen& screen, std::string_view label, std::optional<double> fraction,
                  std::string_view text);
 
-}  // namespace spent::views::usage
+}  // namespace spent::views::accounting

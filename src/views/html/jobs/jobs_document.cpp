@@ -177,7 +177,7 @@ class JobsWriter {
     std::vector<Cube::Key> keys;
     std::vector<double> last_periods;
     for (const Job* job : listed) {
-      ids.emplace_back(usage::short_id(ledger_, *job));
+      ids.emplace_back(accounting::short_id(ledger_, *job));
       Cube::Key& key = keys.emplace_back(cube_.key_of(*job));
       double& last = last_periods.emplace_back(kUnknown);
       if (!job->start) continue;
@@ -236,7 +236,7 @@ bool ProfileLink::covers(const jobs::Ledger& ledger, const Job& job) const {
 }
 
 void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
-              const usage::Site& site, const std::vector<Warning>& warnings,
+              const accounting::Site& site, const std::vector<Warning>& warnings,
               const std::vector<ProfileLink>& links) {
   Document& document = report.add("jobs", name);
   const jobs::Waits waits = jobs::waits_of(selection);

@@ -31,7 +31,7 @@ class ProfileLink {
 
 /// The dashboard's data, which viewer/src/jobs/data.ts reads. Its size is bounded, whatever the logs'.
 void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
-              const usage::Site& site, const std::vector<Warning>& warnings,
+              const accounting::Site& site, const std::vector<Warning>& warnings,
               const std::vector<ProfileLink>& links = {});
 
 }  // namespace spent::views::html

@@ -7,21 +7,20 @@
 
 namespace spent::jobs {
 
-/// An optional number in the space of the number: the type's largest value stands for "unknown". It also
-/// stays in a register, where GCC copies a std::optional through memory and stalls on each copy.
+/// Like std::optional, at half the size: the type's largest value stands for "unknown".
 template <class Number>
-class Known {
+class OptionalNumber {
  public:
-  constexpr Known() = default;
-  constexpr Known(std::nullopt_t) {}
-  constexpr Known(Number value) : value_(value) {}
+  constexpr OptionalNumber() = default;
+  constexpr OptionalNumber(std::nullopt_t) {}
+  constexpr OptionalNumber(Number value) : value_(value) {}
   /// A value that does not fit is unknown, never wrapped round.
   template <class Other>
-  constexpr Known(const std::optional<Other>& value) {
+  constexpr OptionalNumber(const std::optional<Other>& value) {
     if (value) set(*value);
   }
   template <class Other>
-  constexpr Known(Known<Other> value) {
+  constexpr OptionalNumber(OptionalNumber<Other> value) {
     if (value) set(*value);
   }
 
