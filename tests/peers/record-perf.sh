@@ -3,8 +3,8 @@
 source tests/peers/recording.bash
 
 if ! perf record -o probe.data true > /dev/null 2>&1; then
-  echo "record with perf: skipped, since perf cannot record here"
-  exit 0
+  echo "perf cannot record here"
+  exit 77
 fi
 cat > spin.c <<'C'
 #include <stdio.h>
