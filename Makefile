@@ -11,7 +11,7 @@ TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 gzip zstd x
   fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 LINT_PACKAGES := clang-format clang-tidy-19 git
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
-  linux-perf jq procps libghc-ghc-events-dev
+  linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2
 BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-events-dev golang-go valgrind \
   libdevel-nytprof-perl heaptrack zstd fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 
