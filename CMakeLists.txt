@@ -13,13 +13,13 @@ include(cmake/Sources.cmake)
 
 add_library(spent STATIC)
 add_library(spent::spent ALIAS spent)
-spent_add_sources(spent src/base src/profile src/jobs src/program src/formats src/views src/api)
+spent_add_sources(spent src/base src/profile src/jobs src/program src/formats src/views src/analysis src/api)
 target_compile_features(spent PUBLIC cxx_std_20)
 target_include_directories(spent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(spent PRIVATE ${SPENT_LIBRARIES})
 
 add_library(spent_commands OBJECT)
-spent_add_sources(spent_commands src/cli)
+spent_add_sources(spent_commands src/record src/cli)
 target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})
 target_compile_definitions(spent_commands PRIVATE SPENT_VERSION="${PROJECT_VERSION}")
 

@@ -36,7 +36,7 @@ class Shown {
 
   void summary(Output& out) const {
     const views::ProfileSummary summary{
-        contents_.name,     contents_.format, *contents_.runs, *run_, *metric_, sources_, "", "",
+        contents_.name,     contents_.format, *contents_.runs, *run_, *metric_, sources_, "",
         contents_.recording};
     write_profile_summary(out, {}, TableFormat::table, summary, contents_.warnings);
     Output json;

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
+#include "analysis/inputs.h"
 #include "api/document_state.h"
-#include "base/diagnostics.h"
 #include "jobs/hosts.h"
 #include "jobs/ledger.h"
 
@@ -15,8 +15,7 @@ const jobs::Ledger& ledger_in(const Document& document) { return *Access::conten
 }  // namespace
 
 Jobs::Jobs(Document document) : document_(std::move(document)) {
-  const formats::Contents& contents = Access::contents(document_);
-  if (!contents.jobs) fail_on(contents.name, "this is " + contents.format + ", not an accounting log");
+  analysis::require_model(Access::contents(document_), formats::Model::jobs);
 }
 
 std::size_t Jobs::size() const { return ledger_in(document_).size(); }

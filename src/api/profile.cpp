@@ -2,25 +2,19 @@
 
 #include <ostream>
 
+#include "analysis/inputs.h"
+#include "analysis/profiles.h"
 #include "api/document_state.h"
 #include "base/diagnostics.h"
 #include "base/json_writer.h"
 #include "formats/exporter.h"
-#include "formats/load.h"
 #include "profile/aggregate.h"
 #include "profile/call_tree.h"
 #include "profile/callers.h"
 #include "profile/findings.h"
-#include "profile/selection.h"
 
 namespace spent {
 namespace {
-
-const std::shared_ptr<profile::Runs>& runs_of(const Document& document) {
-  const formats::Contents& contents = Access::contents(document);
-  if (!contents.runs) fail_on(contents.name, "this is not a profile");
-  return contents.runs;
-}
 
 Profile::Row public_row(const profile::Symbols& symbols, profile::FunctionId id, const profile::Cost& cost) {
   const profile::Function& function = symbols[id];
@@ -49,28 +43,26 @@ std::vector<Profile::Call> public_calls(const profile::Profile& run, std::string
 
 }  // namespace
 
-struct Profile::State {
-  Document document;
-  std::shared_ptr<const profile::Profile> run;
-};
+struct Profile::State : analysis::ChosenProfile {};
 
 std::vector<std::string> Profile::runs(const Document& document) {
+  const formats::Contents& contents = Access::contents(document);
+  analysis::require_model(contents, formats::Model::profile);
   std::vector<std::string> names;
-  for (const profile::Profile& run : runs_of(document)->profiles) {
+  for (const profile::Profile& run : contents.runs->profiles) {
     if (!run.name.empty()) names.push_back(run.name);
   }
   return names;
 }
 
 Profile::Profile(const Document& document, const ProfileChoice& choice)
-    : state_(std::make_shared<State>(
-          State{document,
-                profile::select_run(runs_of(document), choice.run, {choice.focus, choice.ignore, choice.hide})
-                    .profile})) {}
+    : state_(std::make_shared<State>(State{analysis::choose_profile(
+          Access::contents(document),
+          {.run = choice.run, .filter = {choice.focus, choice.ignore, choice.hide}})})) {}
 
 std::vector<std::pair<std::string, std::string>> Profile::header() const {
   std::vector<std::pair<std::string, std::string>> fields;
-  for (const auto& [key, value] : state_->run->info) {
+  for (const auto& [key, value] : state_->profile->info) {
     Output json;
     JsonWriter(json).value(value);
     if (!value.is_null()) fields.emplace_back(key, value.text() == nullptr ? json.text() : *value.text());
@@ -80,15 +72,15 @@ std::vector<std::pair<std::string, std::string>> Profile::header() const {
 
 std::vector<Profile::Metric> Profile::metrics() const {
   std::vector<Metric> all;
-  for (const profile::Metric& metric : state_->run->metrics)
+  for (const profile::Metric& metric : state_->profile->metrics)
     all.push_back({metric.name, metric.unit, metric.total()});
   return all;
 }
 
-std::vector<Finding> Profile::findings() const { return profile::findings(*state_->run); }
+std::vector<Finding> Profile::findings() const { return profile::findings(*state_->profile); }
 
 std::vector<Profile::Row> Profile::top(By by, std::string_view metric) const {
-  const profile::Profile& run = *state_->run;
+  const profile::Profile& run = *state_->profile;
   static_assert(static_cast<int>(By::module) == static_cast<int>(profile::Grouping::module));
   std::vector<Row> rows;
   for (const profile::Row& row :
@@ -100,15 +92,15 @@ std::vector<Profile::Row> Profile::top(By by, std::string_view metric) const {
 }
 
 std::vector<Profile::Call> Profile::callers(std::string_view function, std::string_view metric) const {
-  return public_calls(*state_->run, function, metric, &profile::Calls::callers);
+  return public_calls(*state_->profile, function, metric, &profile::Calls::callers);
 }
 
 std::vector<Profile::Call> Profile::callees(std::string_view function, std::string_view metric) const {
-  return public_calls(*state_->run, function, metric, &profile::Calls::callees);
+  return public_calls(*state_->profile, function, metric, &profile::Calls::callees);
 }
 
 void Profile::walk(const std::function<void(const Node&)>& visit, std::string_view metric) const {
-  const profile::Profile& run = *state_->run;
+  const profile::Profile& run = *state_->profile;
   const bool estimated = tree_is_estimated(run.metric(metric), false);
   for (const profile::TreeNode& node : call_tree(run, run.metric(metric))) {
     visit({public_row(run.symbols, node.function, {node.self, node.total, estimated}), node.depth,
@@ -117,7 +109,7 @@ void Profile::walk(const std::function<void(const Node&)>& visit, std::string_vi
 }
 
 void Profile::for_each_event(const std::function<void(const Event&)>& visit, std::string_view metric) const {
-  const profile::Profile& run = *state_->run;
+  const profile::Profile& run = *state_->profile;
   const profile::Groups functions = group_frames(run, profile::Grouping::function);
   const std::vector<std::uint32_t> owner = owners(run, functions);
   const profile::SampleValues& values = run.metric(metric).per_sample;
@@ -129,12 +121,15 @@ void Profile::for_each_event(const std::function<void(const Event&)>& visit, std
 }
 
 void Profile::write(std::ostream& out, std::string_view format, std::string_view metric) const {
-  const formats::Contents& contents = Access::contents(state_->document);
-  const SourceFinder sources = formats::source_finder(contents, {});
   Output written;
   std::vector<Warning> warnings;
-  formats::Exporting exporting{
-      *state_->run, state_->run->metric(metric), contents.name, sources, false, written, warnings};
+  formats::Exporting exporting{*state_->profile,
+                               state_->profile->metric(metric),
+                               state_->contents.name,
+                               state_->sources,
+                               false,
+                               written,
+                               warnings};
   formats::find_exporter(format).write(exporting);
   if (!(out << written.text())) throw Error("the export could not be written");
 }

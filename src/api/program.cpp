@@ -1,12 +1,12 @@
 #include <spent/program.h>
 
+#include "analysis/inputs.h"
 #include "api/document_state.h"
-#include "base/diagnostics.h"
 
 namespace spent {
 
 ProgramTree::ProgramTree(const Document& document) : program_(Access::contents(document).program) {
-  if (!program_) fail_on(Access::contents(document).name, "this is not an array program");
+  analysis::require_model(Access::contents(document), formats::Model::program);
 }
 
 }  // namespace spent

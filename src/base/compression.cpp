@@ -14,6 +14,7 @@
 
 #include "base/diagnostics.h"
 #include "base/limits.h"
+#include "base/remedy.h"
 
 namespace spent {
 namespace {
@@ -228,7 +229,7 @@ std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, std::
 
 std::string gzip(std::string_view bytes, int level) {
   if (bytes.size() > INT32_MAX)
-    throw Error("the output is beyond the limit of 2 GiB; narrow it with --focus");
+    throw Error(with_remedy("the output is beyond the limit of 2 GiB", Remedy::narrow_stacks));
   z_stream stream{};
   require_memory(deflateInit2(&stream, level, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) == Z_OK);
   std::string packed(deflateBound(&stream, bytes.size()), '\0');

@@ -6,6 +6,7 @@
 #include <new>
 #include <system_error>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -35,7 +36,7 @@ void Diagnostics::warn(std::uint64_t line, std::string text) {
 }
 
 void Diagnostics::damage(std::uint64_t line, std::string text) {
-  if (strict_) fail(line, text + " (an error under --strict)");
+  if (strict_) fail(line, with_remedy(text, Remedy::allow_damage));
   if (++damaged_ <= kNamedDamage) warn(line, std::move(text));
 }
 

@@ -7,10 +7,10 @@
 
 namespace spent {
 
-Pattern::Pattern(const std::string& expression, std::string_view option)
+Pattern::Pattern(const std::string& expression, std::string_view what)
     : compiled_(std::make_shared<re2::RE2>(expression, re2::RE2::Quiet)) {
   if (!compiled_->ok()) {
-    throw UsageError(fmt::format("{} takes a regular expression: {}; write \\Q before plain text", option,
+    throw UsageError(fmt::format("{} takes a regular expression: {}; write \\Q before plain text", what,
                                  compiled_->error()));
   }
 }

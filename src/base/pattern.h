@@ -13,8 +13,8 @@ namespace spent {
 /// A user's regular expression (RE2 syntax), which matches in time linear in the text.
 class Pattern {
  public:
-  /// Throws UsageError, naming `option`, if the expression is not valid.
-  Pattern(const std::string& expression, std::string_view option);
+  /// Throws UsageError, saying `what` it is for, if the expression is not valid.
+  Pattern(const std::string& expression, std::string_view what);
 
   bool found_in(std::string_view text) const;
   bool matches_whole(std::string_view text) const;

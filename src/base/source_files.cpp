@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "base/limits.h"
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -46,7 +47,7 @@ void SourceFinder::add_root(const fs::path& folder) {
   std::error_code error;
   const fs::path real = fs::canonical(folder, error);
   if (error || !fs::is_directory(real, error)) {
-    fail_on(folder.native(), "not a folder; --source takes the folder that holds the sources");
+    fail_on(folder.native(), with_remedy("not a folder", Remedy::name_source_folder));
   }
   roots_.push_back(real);
 }

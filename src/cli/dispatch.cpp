@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "cli/arguments/parser.h"
 #include "cli/help.h"
+#include "cli/remedies.h"
 #include "cli/summary_command.h"
 
 namespace spent::cli {
@@ -21,6 +22,7 @@ Commands all_commands() {
 }
 
 int dispatch(std::vector<std::string> arguments) {
+  word_remedies_with(remedy_words);
   const Commands commands = all_commands();
   Output out = Output::standard_output();
   if (arguments.empty()) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "formats/load.h"
@@ -20,20 +21,22 @@ void InputOptions::declare(Options& options) {
 
 unsigned InputOptions::thread_count() const { return threads_for(threads); }
 
+formats::ReadOptions InputOptions::reading(ProgressLine& progress) const {
+  return {.format = format,
+          .strict = strict,
+          .threads = thread_count(),
+          .time_zone = time_zone,
+          .progress = [&](auto done, auto size) { progress.update(done, size); },
+          .needs = needs};
+}
+
+void InputOptions::advise_if_source(const std::vector<std::string>& paths, const Error& error) {
+  const std::string advice = paths.size() == 1 ? advice_for_source(paths.front()) : "";
+  if (!advice.empty()) throw Error(error.what() + advice);
+}
+
 std::vector<formats::Contents> InputOptions::load(const std::vector<std::string>& paths) const {
-  ProgressLine progress;
-  try {
-    return formats::load(paths, {.format = format,
-                                 .strict = strict,
-                                 .threads = thread_count(),
-                                 .time_zone = time_zone,
-                                 .progress = [&](auto done, auto size) { progress.update(done, size); },
-                                 .needs = needs});
-  } catch (const Error& error) {
-    const std::string advice = paths.size() == 1 ? advice_for_source(paths.front()) : "";
-    if (advice.empty()) throw;
-    throw Error(error.what() + advice);
-  }
+  return read(paths, [](const auto& files, const auto& options) { return formats::load(files, options); });
 }
 
 Option files_argument(std::vector<std::string>& paths, std::string help) {
@@ -48,6 +51,7 @@ Option format_option(std::string& format, const std::vector<std::string>& more) 
 
 std::string input_word(const std::string& path) {
   if (path == "-") return "FILE";
+  if (path.empty()) return "FILE…";
   return shell_word(path.starts_with('-') ? "./" + path : path);
 }
 
@@ -73,18 +77,9 @@ std::string advice_for_source(const std::string& path) {
   return "";
 }
 
-void require_model(const formats::Contents& contents, formats::Model model) {
-  using formats::Model;
-  const Model held = contents.runs ? Model::profile : contents.jobs ? Model::jobs : Model::program;
-  if (held == model) return;
-  const auto noun = [](Model kind) {
-    return kind == Model::profile ? "a profile"
-           : kind == Model::jobs  ? "an accounting log"
-                                  : "an array program";
-  };
-  const char* command = held == Model::profile ? "top" : held == Model::jobs ? "jobs" : "program";
-  fail_on(contents.name, fmt::format("this is {} ({}), not {}; try spent {} {}", noun(held), contents.format,
-                                     noun(model), command, shell_word(contents.name)));
+void check_pattern(const std::string& expression, std::string_view option) {
+  if (!expression.empty()) [[maybe_unused]]
+    const Pattern checked(expression, option);
 }
 
 }  // namespace spent::cli

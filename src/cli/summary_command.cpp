@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "cli/profile/chosen_profile.h"
+#include "cli/profile/profile_options.h"
 #include "cli/summary.h"
 
 namespace spent::cli {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/lines.h"
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "formats/registry.h"
@@ -17,6 +18,7 @@ struct NearMiss {
   std::size_t offset;
   std::string_view magic;
   std::string_view advice;
+  std::optional<Remedy> remedy;
 };
 constexpr std::string_view kTarAdvice = "a tar archive; unpack it, and give the folder";
 constexpr NearMiss kNearMisses[] = {
@@ -24,14 +26,15 @@ constexpr NearMiss kNearMisses[] = {
     {257, {"ustar\0", 6}, kTarAdvice},
     {257, {"ustar  \0", 8}, kTarAdvice},
     {0, "PERFILE2", "perf's own recording; print it with perf script"},
-    {0, "\177ELF", "a program; spent record -- PROGRAM profiles it"}};
+    {0, "\177ELF", "a program", Remedy::record_program}};
 
 /// Before any format is tried: the files in a tar archive would pass for one file under a banner.
 void refuse_near_miss(Input& input) {
   const std::string_view head = input.peek(kHeadBytes);
   for (const NearMiss& miss : kNearMisses) {
     if (head.size() < miss.offset || !head.substr(miss.offset).starts_with(miss.magic)) continue;
-    Diagnostics(input.name(), false).fail(0, fmt::format("unknown format: this is {}", miss.advice));
+    const std::string cause = fmt::format("unknown format: this is {}", miss.advice);
+    fail_on(input.name(), miss.remedy ? with_remedy(cause, *miss.remedy) : cause);
   }
 }
 
@@ -81,8 +84,9 @@ const Format& detect(Input& input, std::string_view forced) {
   if (head.empty()) {
     diagnostics.fail(0, "the file is empty; many profilers write only at exit, so let the program finish");
   }
-  diagnostics.fail(1, fmt::format("unknown format, starting {}. spent reads {}; --input-format picks one",
-                                  excerpt(take_line(head)), format_names()));
+  diagnostics.fail(1, with_remedy(fmt::format("unknown format, starting {}. spent reads {}",
+                                              excerpt(take_line(head)), format_names()),
+                                  Remedy::pick_format));
 }
 
 }  // namespace spent::formats

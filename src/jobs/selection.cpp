@@ -27,9 +27,10 @@ std::vector<NameRule> name_rules(const Filter& filter) {
   one_of(&Job::account, filter.accounts);
   one_of(&Job::queue, filter.queues);
   if (!filter.name.empty()) {
-    rules.push_back({&Job::name, [&filter, pattern = Pattern(filter.name, "--name")](std::string_view text) {
-                       return text == filter.name || pattern.matches_whole(text);
-                     }});
+    rules.push_back(
+        {&Job::name, [&filter, pattern = Pattern(filter.name, "the name filter")](std::string_view text) {
+           return text == filter.name || pattern.matches_whole(text);
+         }});
   }
   return rules;
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "base/remedy.h"
 #include "base/units.h"
 #include "profile/aggregate.h"
 #include "profile/caller_chains.h"
@@ -123,9 +124,9 @@ class BottomUp {
 
   NodeId add(NodeId parent, NodeId chain, double total, double weight) {
     if (branches_.nodes.size() >= kMostInvertedNodes) {
-      throw Error(
-          fmt::format("the inverted tree is beyond the limit of {} nodes; narrow it with --depth or --min",
-                      format_count(kMostInvertedNodes)));
+      throw Error(with_remedy(
+          fmt::format("the inverted tree is beyond the limit of {} nodes", format_count(kMostInvertedNodes)),
+          Remedy::narrow_tree));
     }
     const NodeId branch = branches_.add(parent, chains_.function(chain), chain);
     branches_.nodes[branch].total = total;

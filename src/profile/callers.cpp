@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "profile/aggregate.h"
@@ -120,7 +121,7 @@ FunctionId find_function(const Profile& profile, std::string_view text) {
   if (found.size() > 1) prefer_functions_to_bands(profile, found);
   if (found.size() == 1) return found.front();
   if (found.empty())
-    throw Error(fmt::format("no function is called {}; spent top -n 0 lists them", excerpt(text)));
+    throw Error(with_remedy("no function is called " + excerpt(text), Remedy::list_functions));
 
   constexpr std::size_t kListed = 20;
   std::string message = fmt::format("{} functions match {}; name one of them:", found.size(), excerpt(text));

@@ -8,10 +8,10 @@ namespace spent::profile {
 namespace {
 
 std::vector<bool> matching_frames(const Symbols& symbols, const std::string& expression,
-                                  std::string_view option) {
+                                  std::string_view what) {
   std::vector<bool> matches(symbols.frames().size());
   if (expression.empty()) return matches;
-  const Pattern pattern(expression, option);
+  const Pattern pattern(expression, what);
   const auto found_in = [&](std::string_view text) { return !text.empty() && pattern.found_in(text); };
   for (std::size_t index = 0; index < matches.size(); ++index) {
     const Frame& frame = symbols.frames()[index];
@@ -24,8 +24,8 @@ std::vector<bool> matching_frames(const Symbols& symbols, const std::string& exp
 
 /// For each node, whether its stack passes the focus and the ignore pattern.
 std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
-  const std::vector<bool> focus = matching_frames(profile.symbols, filter.focus, "--focus");
-  const std::vector<bool> ignore = matching_frames(profile.symbols, filter.ignore, "--ignore");
+  const std::vector<bool> focus = matching_frames(profile.symbols, filter.focus, "the focus filter");
+  const std::vector<bool> ignore = matching_frames(profile.symbols, filter.ignore, "the ignore filter");
   std::vector<bool> ignored(profile.tree.size());
   std::vector<bool> kept(profile.tree.size(), filter.focus.empty());
   for (NodeId node(1); node < kept.size(); node = NodeId(node + 1)) {
@@ -39,7 +39,7 @@ std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
 /// Builds the result's tree, and says where each kept stack's own cost goes in it.
 std::vector<NodeId> copy_kept_stacks(const Profile& profile, const Filter& filter, Profile& result) {
   const std::vector<bool> kept = kept_stacks(profile, filter);
-  const std::vector<bool> hidden = matching_frames(profile.symbols, filter.hide, "--hide");
+  const std::vector<bool> hidden = matching_frames(profile.symbols, filter.hide, "the hide filter");
   std::vector<bool> needed = kept;
   for (NodeId node(kept.size() - 1); node != kRoot; node = NodeId(node - 1)) {
     if (needed[node]) needed[profile.tree.parent(node)] = true;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "profile/merge.h"
@@ -32,10 +33,12 @@ const Profile& named_run(const Runs& runs, std::string_view text) {
     return named_run(runs, absl::StrReplaceAll(std::string(text), {{":main", ""}}));
   if (found.size() == 1) return *found.front();
 
-  std::string message = fmt::format("{} {}; --run takes one of these, or a part of just one:",
-                                    found.empty() ? "no run is called" : "several runs match", excerpt(text));
+  std::string message =
+      with_remedy((found.empty() ? "no run is called " : "several runs match ") + excerpt(text),
+                  Remedy::pick_listed_run) +
+      ":";
   if (runs.profiles.size() == 1 && runs.profiles.front().name.empty()) {
-    throw Error("this file holds one run, which has no name; leave out --run");
+    throw Error(with_remedy("this file holds one run, which has no name", Remedy::leave_out_run));
   }
   if (found.empty()) found = runs_where(runs, [](const Profile& /*run*/) { return true; });
   for (const Profile* run : found) message += "\n  " + visible(run->name);
@@ -54,8 +57,10 @@ Selection sum_of_threads(const Runs& runs) {
       runs_where(runs, [&](const Profile& run) { return same_metrics(run, runs.profiles.front()); });
   Selection sum{std::make_shared<Profile>(merged(alike, ""))};
   if (alike.size() < runs.profiles.size()) {
-    sum.note = fmt::format("Adding up {} of {} runs, since the others are in other units; --run picks one.",
-                           alike.size(), runs.profiles.size());
+    sum.note = with_remedy(fmt::format("Adding up {} of {} runs, since the others are in other units",
+                                       alike.size(), runs.profiles.size()),
+                           Remedy::pick_run) +
+               ".";
   }
   return sum;
 }
@@ -67,9 +72,10 @@ Selection unfiltered_run(const std::shared_ptr<const Runs>& runs, std::string_vi
   if (all.size() == 1) return {{runs, all.data()}};
   if (runs->add_up) return sum_of_threads(*runs);
   const Profile& heaviest = *std::ranges::max_element(all, {}, weight_of);
-  return {
-      {runs, &heaviest},
-      fmt::format("Showing {}, the heaviest of {} runs; --run picks another.", heaviest.name, all.size())};
+  return {{runs, &heaviest},
+          with_remedy(fmt::format("Showing {}, the heaviest of {} runs", heaviest.name, all.size()),
+                      Remedy::pick_run) +
+              "."};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/profile/chosen_profile.h"
+#include "cli/profile/profile_options.h"
 #include "views/diff/answer.h"
 #include "views/html/diff/diff_document.h"
 
@@ -78,7 +78,7 @@ class DiffCommand : public Command {
   std::vector<Repeat> load(std::size_t side) {
     std::vector<Repeat> repeats;
     for (const formats::Contents& contents : shared_.input.load(paths_[side])) {
-      require_model(contents, formats::Model::profile);
+      analysis::require_model(contents, formats::Model::profile);
       Repeat& repeat = repeats.emplace_back(Repeat{contents.name, contents.runs});
       for (const auto& [name, copy] : contents.saved_sources) repeat.saved_sources.supply(name, copy);
       std::ranges::copy(contents.warnings, std::back_inserter(warnings_));

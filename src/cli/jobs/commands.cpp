@@ -1,18 +1,12 @@
 #include <algorithm>
-#include <array>
-#include <functional>
 
+#include "analysis/jobs.h"
 #include "base/text.h"
-#include "base/threads.h"
-#include "base/units.h"
 #include "cli/command.h"
 #include "cli/jobs/job_options.h"
 #include "cli/shared_options.h"
+#include "cli/summary.h"
 #include "formats/accounting/sacct.h"
-#include "jobs/findings.h"
-#include "views/answer.h"
-#include "views/jobs/group_fields.h"
-#include "views/jobs/job_fields.h"
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
@@ -20,7 +14,6 @@ namespace spent::cli {
 namespace {
 
 namespace accounting = views::accounting;
-using views::TableFormat;
 
 std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
   std::vector<jobs::GroupKey> keys;
@@ -41,106 +34,20 @@ std::vector<jobs::GroupKey> group_keys(const std::vector<std::string>& names) {
   return keys;
 }
 
-/// What one run of the command has read, and where its answer goes.
-struct JobsAnswer {
-  const formats::Contents& contents;
-  const jobs::Selection& selection;
-  const accounting::Site& site;
-  const accounting::Screen& screen;
-  TableFormat format;
-  std::string sort;
-  std::optional<std::size_t> rows;
-  std::size_t threads;
-
-  void groups(std::vector<jobs::GroupKey> keys) const {
-    const bool is_summary = keys.empty();
-    if (is_summary && sort.empty() && format == TableFormat::table) {
-      return accounting::print_summary(screen, selection, site, rows.value_or(accounting::kSummaryRows));
-    }
-    if (is_summary) keys = {jobs::GroupKey::user};
-    // Each is a pass over all the jobs.
-    std::vector<jobs::Group> groups;
-    jobs::Group whole;
-    const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, keys); },
-                                                      [&] { whole = accounting::whole_group(selection); }};
-    in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
-    auto fields = accounting::group_fields(keys, whole.usage, site);
-    accounting::sort_groups(groups, keys);
-    if (!sort.empty()) accounting::sort_rows(groups, fields, sort);
-    Value::Object members;
-    if (format == TableFormat::json || format == TableFormat::ndjson) {
-      fields = accounting::nested_group_fields(keys, whole.usage, site);
-      members = accounting::total_members(selection, whole, site);
-      if (is_summary) members.emplace_back("findings", views::to_value(jobs::findings(selection)));
-    }
-    write(whole, members, "groups", accounting::table_of(fields, groups, rows.value_or(0)), groups.size());
-    const auto splits = [](jobs::GroupKey key) { return is_period(key) || key == jobs::GroupKey::node; };
-    if (format == TableFormat::table && !groups.empty() && std::any_of(keys.begin(), keys.end(), splits)) {
-      views::print_note(screen.out, screen.terminal,
-                        "A job that spans rows is counted in each, and its hours are split among them.");
-    }
+void suggest_next_steps(const accounting::Answer& answer, accounting::View view,
+                        const std::string& arguments) {
+  if (answer.format != views::TableFormat::table || answer.selection.jobs().empty()) return;
+  const std::string command = "spent jobs " + arguments;
+  std::vector<views::NextStep> steps;
+  if (view == accounting::View::summary && answer.sort.empty()) {
+    steps = {{command + " --advise", "what to ask for next time"},
+             {command + " --by user,name", "or by account, queue, node, day…"},
+             {"spent report " + arguments + " -o jobs.html", "the dashboard"}};
+  } else if (view == accounting::View::cards && accounting::is_one_array(answer.selection)) {
+    steps = {{command + " --list", "each element"}};
   }
-
-  void list(bool with_spread) const {
-    std::vector<const jobs::Job*> listed = selection.jobs();
-    auto fields = accounting::job_fields(selection, site.rates);
-    if (!sort.empty()) accounting::sort_rows(listed, fields, sort);
-    if (format == TableFormat::json || format == TableFormat::ndjson) {
-      fields.push_back({accounting::column("other", ""), [this](const jobs::Job* job) {
-                          return job->other == jobs::Name::unknown
-                                     ? Value()
-                                     : accounting::other_keys(selection.ledger(), *job);
-                        }});
-    }
-    const jobs::Group whole = accounting::whole_group(selection);
-    const views::Table table = accounting::table_of(fields, listed, rows.value_or(0));
-    if (!with_spread)
-      return write(whole, accounting::total_members(selection, whole, site), "rows", table, listed.size());
-    JsonWriter json(screen.out);
-    views::begin_answer(json);
-    views::write_rows(json.members(accounting::total_members(selection, whole, site)).key("spread"),
-                      accounting::spread_table(selection));
-    views::write_rows(json.key("rows"), table);
-    views::end_answer(json, contents.warnings);
-  }
-
-  void cards() const {
-    if (format == TableFormat::table) return accounting::print_jobs(screen, selection, site);
-    list(format == TableFormat::json && accounting::is_one_array(selection));
-  }
-
-  void advice() const {
-    std::vector<jobs::Advice> advice = jobs::advise(selection);
-    const auto fields = accounting::advice_fields(selection.ledger(), site.rates);
-    if (!sort.empty()) accounting::sort_rows(advice, fields, sort);
-    if (format == TableFormat::table) {
-      return accounting::print_advice(screen, selection.ledger(), advice, site,
-                                      rows.value_or(accounting::kSummaryRows));
-    }
-    write({}, {{"margin", jobs::kAdviceMargin}, {"fewest_runs", jobs::kFewestRuns}}, "advice",
-          accounting::table_of(fields, advice, rows.value_or(0)), advice.size());
-  }
-
-  /// JSON has `members` and then the table under `key`; the terminal has the totals of `whole` above it.
-  void write(const jobs::Group& whole, const Value::Object& members, std::string_view key,
-             const views::Table& table, std::size_t all_rows) const {
-    if (format == TableFormat::json) {
-      JsonWriter json(screen.out);
-      views::begin_answer(json);
-      views::write_rows(json.members(members).key(key), table);
-      return views::end_answer(json, contents.warnings);
-    }
-    if (format != TableFormat::table) return views::write_table(screen.out, table, format);
-    accounting::print_overview(screen, selection, whole, site);
-    if (table.size == 0) return;
-    screen.out.put('\n');
-    views::write_table(screen.out, table, format, screen.terminal);
-    if (table.size < all_rows) {
-      views::print_note(screen.out, screen.terminal,
-                        fmt::format("{} of {} rows.", table.size, format_count(all_rows)));
-    }
-  }
-};
+  if (!steps.empty()) views::print_next_steps(answer.screen.out, answer.screen.terminal, steps);
+}
 
 class JobsCommand : public Command {
  public:
@@ -165,8 +72,7 @@ class JobsCommand : public Command {
     options.push_back({"--sort", &sort_, "COLUMN", "A heading or JSON key, such as wasted, cpu or wait"});
     options.push_back({"-n,--rows", &rows_, "N", "Show this many rows; 0 shows all"});
     filter_.declare(options);
-    rates_.declare(options);
-    options.push_back(capacity_option(capacity_));
+    site_.declare(options);
     options.push_back(time_zone_option(input_.time_zone));
     options.push_back(format_option(format_, {"ndjson"}));
     input_.declare(options);
@@ -177,39 +83,31 @@ class JobsCommand : public Command {
     const std::vector<jobs::GroupKey> keys = group_keys(by_);
     if (int{!keys.empty()} + int{list_} + int{advise_} > 1)
       throw UsageError("choose one of --by, --list and --advise");
-    const accounting::Site site{rates_.rates(), checked_capacity(capacity_)};
-    const jobs::Filter filter = filter_.filter(jobs::Calendar(input_.time_zone));
-    if (!keys.empty()) input_.needs.only_names = jobs::names_needed(filter, keys);
+    const accounting::Site site = site_.site();
+    const analysis::JobsRequest request{filter_.filter(input_.time_zone), keys, list_, advise_};
+    input_.needs = needs_of(request);
 
-    const std::vector<formats::Contents> inputs = input_.load(paths_);
-    for (const formats::Contents& input : inputs) require_model(input, formats::Model::jobs);
-    const formats::Contents& contents = inputs.front();
-    print_warnings(contents.warnings);
-    const jobs::Selection selection(*contents.jobs, filter);
-    if (selection.jobs().empty()) explain_emptiness(contents);
+    const formats::Contents logs = input_.read(paths_, analysis::load_logs);
+    print_warnings(logs.warnings);
+    const jobs::Selection selection(*logs.jobs, request.filter);
+    if (selection.jobs().empty()) explain_emptiness(logs, request.filter);
 
     Output out = Output::standard_output();
-    const accounting::Screen screen{out, views::Terminal::of(out), logs_name(contents), contents.format,
-                                    arguments()};
-    const JobsAnswer answer{contents, selection, site,          screen, views::table_format(format_),
-                            sort_,    rows_,     input_.threads};
-    if (advise_) {
-      answer.advice();
-    } else if (list_) {
-      answer.list(false);
-    } else if (keys.empty() && !filter.ids.empty()) {
-      answer.cards();
-    } else {
-      answer.groups(keys);
-    }
+    const accounting::Screen screen{out, views::Terminal::of(out), analysis::logs_name(logs), logs.format};
+    const accounting::Answer answer{screen,        selection, logs.warnings, views::table_format(format_),
+                                    site,          keys,      sort_,         rows_,
+                                    input_.threads};
+    const accounting::View view = view_for(request);
+    answer.write(view);
+    suggest_next_steps(answer, view, arguments());
     out.finish();
     return 0;
   }
 
  private:
-  void explain_emptiness(const formats::Contents& contents) const {
-    if (!filter_.ids.empty()) throw Error(filter_.explain_no_match(contents));
-    if (contents.jobs->size() > 0) print_notice(filter_.explain_no_match(contents));
+  static void explain_emptiness(const formats::Contents& logs, const jobs::Filter& filter) {
+    if (!filter.ids.empty()) throw Error(analysis::explain_no_match(logs, filter));
+    if (logs.jobs->size() > 0) print_notice(analysis::explain_no_match(logs, filter));
   }
 
   std::string arguments() const {
@@ -226,14 +124,22 @@ class JobsCommand : public Command {
   bool advise_ = false;
   std::string sort_;
   std::optional<std::size_t> rows_;
-  std::optional<double> capacity_;
   std::string format_ = "table";
   JobFilterOptions filter_;
-  RateOptions rates_;
+  SiteOptions site_;
   InputOptions input_;
 };
 
 }  // namespace
+
+void summarise_jobs(const formats::Contents& contents, const SummaryTarget& target) {
+  const jobs::Selection selection(*contents.jobs);
+  const accounting::Screen screen{target.out, target.terminal, analysis::logs_name(contents),
+                                  contents.format};
+  const accounting::Answer answer{screen, selection, contents.warnings, target.format};
+  answer.write_as_summary();
+  suggest_next_steps(answer, accounting::View::summary, target.arguments);
+}
 
 void add_jobs_commands(Commands& commands) { commands.push_back(std::make_unique<JobsCommand>()); }
 

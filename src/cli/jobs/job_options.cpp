@@ -7,7 +7,6 @@
 
 #include "base/scan.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "cli/shared_options.h"
 
 namespace spent::cli {
@@ -37,22 +36,6 @@ std::optional<jobs::Instant> instant_of(const std::string& text, std::string_vie
                   excerpt(text)));
 }
 
-/// The option of `spent jobs` that lists the values of the first filter that no job passes.
-std::string_view listing_for(const jobs::Ledger& ledger, const jobs::Filter& filter) {
-  const std::pair<jobs::Filter, std::string_view> parts[] = {
-      {{.users = filter.users}, "--by user"},
-      {{.groups = filter.groups}, "--by group"},
-      {{.accounts = filter.accounts}, "--by account"},
-      {{.queues = filter.queues}, "--by queue"},
-      {{.outcomes = filter.outcomes}, "--by state"},
-      {{.name = filter.name}, "--by name"},
-      {{.since = filter.since, .until = filter.until}, "--by day"}};
-  for (const auto& [part, listing] : parts) {
-    if (jobs::Selection(ledger, part).jobs().empty()) return listing;
-  }
-  return "--list";
-}
-
 }  // namespace
 
 void JobFilterOptions::declare(Options& options) {
@@ -70,7 +53,9 @@ void JobFilterOptions::declare(Options& options) {
   options.push_back({"--until", &until, "TIME", "Only use before this time; a date means its first moment"});
 }
 
-jobs::Filter JobFilterOptions::filter(const jobs::Calendar& calendar) const {
+jobs::Filter JobFilterOptions::filter(const std::string& time_zone) const {
+  const jobs::Calendar calendar(time_zone);
+  check_pattern(name, "--name");
   jobs::Filter filter{.ids = split_commas(ids),
                       .users = split_commas(users),
                       .groups = split_commas(groups),
@@ -89,35 +74,24 @@ jobs::Filter JobFilterOptions::filter(const jobs::Calendar& calendar) const {
 std::string JobFilterOptions::arguments() const {
   return option_words("--job", ids) + option_words("--user", users) + option_words("--group", groups) +
          option_words("--account", accounts) + option_words("--queue", queues) +
-         option_words("--state", states) + option_words(name_option, {name}) +
-         option_words("--since", {since}) + option_words("--until", {until});
+         option_words("--state", states) + option_words("--name", {name}) + option_words("--since", {since}) +
+         option_words("--until", {until});
 }
 
-std::string JobFilterOptions::explain_no_match(const formats::Contents& logs) const {
-  const std::string cause = fmt::format("{}: no finished job matches{}", logs_name(logs), arguments());
-  if (logs.jobs->size() == 0) return visible(cause + "; the logs hold none at all");
-  return visible(fmt::format("{}; spent jobs {} {} shows what there is", cause,
-                             logs.paths.size() == 1 ? shell_word(logs.paths.front()) : "FILE…",
-                             listing_for(*logs.jobs, filter(logs.jobs->calendar()))));
+void SiteOptions::declare(Options& options) {
+  options.push_back({"--rate", &given_.rates.core_hour, "PRICE", "The price of a core-hour, to show costs"});
+  options.push_back({"--gpu-rate", &given_.rates.gpu_hour, "PRICE", "The price of a GPU-hour"});
+  options.push_back({"--capacity", &given_.capacity, "CORES", "The cluster's size, to show utilisation"});
 }
 
-void RateOptions::declare(Options& options) {
-  options.push_back({"--rate", &given_.core_hour, "PRICE", "The price of a core-hour, to show costs"});
-  options.push_back({"--gpu-rate", &given_.gpu_hour, "PRICE", "The price of a GPU-hour"});
+const views::accounting::Site& SiteOptions::site() const {
+  if (given_.capacity == 0.0) throw UsageError("--capacity takes a number of cores above 0");
+  return given_;
 }
 
 Option time_zone_option(std::string& zone) {
   return {"--timezone", &zone, "ZONE",
           "The cluster's time zone, such as Europe/Brussels (default: this machine's)"};
-}
-
-Option capacity_option(std::optional<double>& cores) {
-  return {"--capacity", &cores, "CORES", "The cluster's size, to show utilisation"};
-}
-
-std::optional<double> checked_capacity(std::optional<double> cores) {
-  if (cores == 0.0) throw UsageError("--capacity takes a number of cores above 0");
-  return cores;
 }
 
 std::vector<std::string> split_commas(const std::vector<std::string>& values) {
@@ -126,14 +100,6 @@ std::vector<std::string> split_commas(const std::vector<std::string>& values) {
     while (!list.empty()) items.emplace_back(trim(take_until(list, ',')));
   }
   return items;
-}
-
-std::string logs_name(const formats::Contents& contents) {
-  const std::size_t files = contents.paths.size();
-  if (files <= 1) return contents.name;
-  if (contents.name != contents.paths.front())
-    return fmt::format("{} ({})", contents.name, count_of(files, "file"));
-  return fmt::format("{} and {} more", contents.name, format_count(files - 1));
 }
 
 }  // namespace spent::cli

@@ -18,15 +18,16 @@ void PricedCommand::declare_pricing(Options& options) {
 
 void PricedCommand::amend(formats::Contents& contents, const InputOptions& input) {
   if (!priced()) {
-    if (!source_.name.empty() || !filter_.arguments().empty() || rate_) refuse_without_logs();
+    if (!source_.name.empty() || !filter_.arguments().empty() || rate_) analysis::refuse_without_logs();
     return;
   }
-  require_model(contents, formats::Model::profile);
+  analysis::require_model(contents, formats::Model::profile);
+  const jobs::Filter filter = source_.narrowed(filter_.filter(time_zone_));
   InputOptions in_zone = input;
   in_zone.time_zone = time_zone_;
   const formats::Contents accounts = source_.load(in_zone);
   std::ranges::copy(accounts.warnings, std::back_inserter(contents.warnings));
-  terms_ = price(contents, source_.select(contents, accounts, filter_), rate_);
+  terms_ = analysis::price(contents, analysis::jobs_of(contents, accounts, filter), rate_);
 }
 
 std::optional<views::pricing::Statement> PricedCommand::statement(const Answer& answer,

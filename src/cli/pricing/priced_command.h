@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/pricing.h"
 #include "cli/pricing/pricing_options.h"
 #include "cli/profile/profile_command.h"
 

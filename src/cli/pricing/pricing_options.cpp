@@ -1,8 +1,6 @@
 #include "cli/pricing/pricing_options.h"
 
-#include "base/pattern.h"
-#include "base/text.h"
-#include "profile/prices.h"
+#include "analysis/jobs.h"
 
 namespace spent::cli {
 
@@ -13,47 +11,13 @@ void JobSource::declare(Options& options) {
 
 formats::Contents JobSource::load(InputOptions input) const {
   input.format.clear();  // It is the profile's.
-  std::vector<formats::Contents> loaded = input.load(logs);
-  for (const formats::Contents& contents : loaded) require_model(contents, formats::Model::jobs);
-  return std::move(loaded.front());
+  return input.read(logs, analysis::load_logs);
 }
 
-jobs::Selection JobSource::select(const formats::Contents& profile, const formats::Contents& accounts,
-                                  JobFilterOptions filter) const {
-  if (!name.empty()) {
-    [[maybe_unused]] const Pattern checked(name, "--job-name");
-    filter.name = name;
-    filter.name_option = "--job-name";
-  }
-  if (filter.ids.empty() && filter.name.empty()) {
-    const std::string* recorded = member(profile.recording, "job_id").text();
-    if (recorded == nullptr || recorded->empty()) {
-      throw UsageError(visible(profile.name) +
-                       ": no job id was recorded with it, so say which jobs it stands for: "
-                       "--job ID, or --job-name PATTERN");
-    }
-    filter.ids = {*recorded};
-  }
-  jobs::Selection selection = filter.select(*accounts.jobs);
-  if (selection.jobs().empty()) throw Error(filter.explain_no_match(accounts));
-  return selection;
-}
-
-void refuse_without_logs() {
-  throw UsageError("pricing a profile takes accounting logs; name them with --jobs LOG");
-}
-
-views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
-                            std::optional<double> rate) {
-  views::pricing::Terms terms = views::pricing::Terms::of(selection, rate);
-  if (terms.bill.jobs_without_cores == terms.bill.jobs)
-    throw Error("the logs do not say how many cores those jobs held; with sacct, ask for AllocCPUS");
-  try {
-    add_prices(*profile.runs, terms.bill.used, rate);
-  } catch (const Error& error) {
-    throw Error(visible(profile.name) + ": " + error.what());
-  }
-  return terms;
+jobs::Filter JobSource::narrowed(jobs::Filter filter) const {
+  check_pattern(name, "--job-name");
+  if (!name.empty()) filter.name = name;
+  return filter;
 }
 
 }  // namespace spent::cli

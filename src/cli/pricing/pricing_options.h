@@ -1,12 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/jobs/job_options.h"
 #include "cli/shared_options.h"
-#include "views/pricing/statement.h"
 
 namespace spent::cli {
 
@@ -17,16 +15,8 @@ struct JobSource {
 
   void declare(Options& options);
   formats::Contents load(InputOptions input) const;
-  /// The jobs that a profile stands for: by --job or --job-name, or else by the id that `record` stored,
-  /// within what else `filter` asks. Throws UsageError if nothing names any, and Error if none is found.
-  jobs::Selection select(const formats::Contents& profile, const formats::Contents& accounts,
-                         JobFilterOptions filter) const;
+  /// The filter, with the name of --job-name.
+  jobs::Filter narrowed(jobs::Filter filter) const;
 };
-
-[[noreturn]] void refuse_without_logs();
-
-/// Gives the profile's runs their prices.
-views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
-                            std::optional<double> rate);
 
 }  // namespace spent::cli

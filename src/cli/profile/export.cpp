@@ -35,7 +35,7 @@ class ExportCommand final : public Command {
     if (to_.empty())
       throw UsageError("--to is missing; it takes one of " + absl::StrJoin(exporter_names(), ", "));
     const formats::Exporter& exporter = formats::find_exporter(to_);
-    const ChosenProfile chosen = shared_.open(paths_);
+    const analysis::ChosenProfile chosen = shared_.choose(analysis::only_input(shared_.load(paths_)));
     Output out = Output::file(output_, chosen.contents.paths);
     if (exporter.binary && views::Terminal::of(out).interactive) {
       throw UsageError(fmt::format("{} is binary; name a file with -o", to_));

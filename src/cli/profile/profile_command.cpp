@@ -14,9 +14,10 @@ void ProfileCommand::declare(Options& options) {
 
 int ProfileCommand::run() {
   check_paths(paths_);
-  if (shared_.filter.empty() && !shared_.merge) shared_.input.needs.only_table = only_table();
-  const ChosenProfile chosen =
-      shared_.open(paths_, [this](formats::Contents& contents) { amend(contents, shared_.input); });
+  if (const auto grouping = only_table()) shared_.input.needs = needs_of_table(shared_, *grouping);
+  formats::Contents contents = analysis::only_input(shared_.load(paths_));
+  amend(contents, shared_.input);
+  const analysis::ChosenProfile chosen = shared_.choose(std::move(contents));
   Output out = Output::standard_output();
   answer(
       {chosen, *chosen.profile, *chosen.metric, out, views::table_format(format_), views::Terminal::of(out)});

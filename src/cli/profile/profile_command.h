@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/profile/chosen_profile.h"
+#include "cli/profile/profile_options.h"
 
 namespace spent::cli {
 
@@ -12,7 +12,7 @@ class ProfileCommand : public Command {
 
  protected:
   struct Answer {
-    const ChosenProfile& chosen;
+    const analysis::ChosenProfile& chosen;
     const profile::Profile& profile;
     const profile::Metric& metric;
     Output& out;

@@ -1,7 +1,4 @@
-#include <algorithm>
-
 #include "base/diagnostics.h"
-#include "base/scan.h"
 #include "base/text.h"
 #include "cli/pricing/priced_command.h"
 #include "views/pricing/priced_table.h"
@@ -9,23 +6,6 @@
 
 namespace spent::cli {
 namespace {
-
-/// The file spelt `text` in the profile, or the only one with that base name, or that holds that text.
-profile::FileId find_file(const profile::Symbols& symbols, std::string_view text) {
-  const std::vector<std::string_view>& files = symbols.files();
-  const std::initializer_list<std::function<bool(std::string_view)>> tests{
-      [&](std::string_view file) { return file == text; },
-      [&](std::string_view file) { return base_name(file) == base_name(text); },
-      [&](std::string_view file) { return contains(file, text); }};
-  for (const auto& matches : tests) {
-    if (std::ranges::count_if(files, matches) == 1)
-      return profile::FileId(std::ranges::find_if(files, matches) - files.begin());
-  }
-  std::string message =
-      fmt::format("{} names no one file of this profile; --file takes one of these:", excerpt(text));
-  for (const std::string_view file : files) message += "\n  " + visible(file);
-  throw Error(message);
-}
 
 class SourceCommand final : public PricedCommand {
  public:
@@ -51,7 +31,8 @@ class SourceCommand final : public PricedCommand {
     if (profile.symbols.ranges().empty() && answer.for_terminal()) {
       fail_on(answer.chosen.contents.name, "the profile names no source lines. " + profile.how_to_get_lines);
     }
-    const profile::FileId only = file_.empty() ? profile::FileId() : find_file(profile.symbols, file_);
+    const profile::FileId only =
+        file_.empty() ? profile::FileId() : analysis::find_file(profile.symbols, file_);
     const std::optional<views::pricing::Statement> prices = statement(answer, profile::Grouping::line);
     if (prices) print_headline(answer.out, answer.terminal, answer.format, *prices);
     if (answer.for_terminal()) {

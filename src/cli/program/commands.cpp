@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "api/kernel_times.h"
+#include "analysis/kernel_times.h"
 #include "cli/command.h"
 #include "cli/shared_options.h"
 #include "views/answer.h"
@@ -33,7 +33,7 @@ class ProgramCommand : public Command {
     check_usage();
     const std::vector<formats::Contents> inputs = input_.load(paths_);
     const formats::Contents& contents = the_program(inputs);
-    const program::Analysis analysis(*contents.program, kernel_times(*contents.program, inputs),
+    const program::Analysis analysis(*contents.program, analysis::kernel_times(*contents.program, inputs),
                                      contents.name);
     const std::vector<Warning> warnings = analysis.with_warnings(input_warnings(inputs));
     print_warnings(warnings);
@@ -65,7 +65,7 @@ class ProgramCommand : public Command {
       throw UsageError("give one program at a time; `spent report` takes several");
     }
     const auto found = std::find_if(inputs.begin(), inputs.end(), is_program);
-    if (found == inputs.end()) require_model(inputs.front(), formats::Model::program);
+    if (found == inputs.end()) analysis::require_model(inputs.front(), formats::Model::program);
     return *found;
   }
 
@@ -73,7 +73,7 @@ class ProgramCommand : public Command {
     std::vector<Warning> warnings;
     for (const formats::Contents& contents : inputs) {
       warnings.insert(warnings.end(), contents.warnings.begin(), contents.warnings.end());
-      if (contents.program || has_kernel_times(contents)) continue;
+      if (contents.program || analysis::has_kernel_times(contents)) continue;
       warnings.push_back(
           {"not used, since it has no kernels with hashes; log them with +ACC -ddump-exec -dverbose, "
            "in a release after 1.3",

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "api/report_plan.h"
+#include "analysis/report.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/command.h"
-#include "cli/pricing/report_pricing.h"
-#include "cli/profile/chosen_profile.h"
+#include "cli/pricing/pricing_options.h"
+#include "cli/profile/profile_options.h"
 #include "cli/report/browser.h"
-#include "cli/report/jobs_report.h"
 
 namespace spent::cli {
 namespace {
@@ -57,41 +56,43 @@ class ReportCommand : public Command {
     options.push_back({"--no-source", &no_source_, "", "Embed no source code"});
     profile_.declare(options);
     job_source_.declare(options);
-    jobs_.declare(options, profile_.input);
+    filter_.declare(options);
+    site_.declare(options);
+    options.push_back(time_zone_option(profile_.input.time_zone));
+    options.push_back({"--anonymise,--anonymize", &anonymise_, "",
+                       "Replace the user, group, account and job names of accounting logs"});
   }
 
   int run() override {
     if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
+    analysis::ReportRequest request{.profiles = profile_,
+                                    .embed_sources = !no_source_,
+                                    .jobs = filter_.filter(profile_.input.time_zone),
+                                    .site = site_.site(),
+                                    .anonymise = anonymise_,
+                                    .threads = profile_.input.thread_count()};
+    const jobs::Filter priced_jobs = job_source_.narrowed(request.jobs);
     std::vector<formats::Contents> all = profile_.load(paths_);
-    const ReportPrices prices =
-        price_inputs(all, job_source_, profile_.input, jobs_.filter, jobs_.rates.rates().core_hour);
+    if (!job_source_.logs.empty()) all.push_back(job_source_.load(profile_.input));
+    const bool asked = !job_source_.logs.empty() || !job_source_.name.empty();
+    request.prices = analysis::price_inputs(all, priced_jobs, request.site.rates.core_hour, asked);
     for (const formats::Contents& contents : all) print_warnings(contents.warnings);
-    print_source_use(write_planned_report(all, plan(prices), output_));
+    print_source_use(write_report(all, request, output_));
     print_written(output_);
     if (open_) open_in_browser(output_);
     return 0;
   }
 
  private:
-  ReportPlan plan(const ReportPrices& prices) const {
-    ReportPlan chosen{
-        .run = profile_.run, .metric = profile_.metric, .filter = profile_.filter, .bills = prices.bills};
-    chosen.add_jobs = [this, &prices](views::html::Report& report, const formats::Contents& contents) {
-      jobs_.add(report, contents, prices.links);
-    };
-    chosen.threads = profile_.input.thread_count();
-    if (!no_source_)
-      chosen.sources = [this](const formats::Contents& contents) { return profile_.sources(contents); };
-    return chosen;
-  }
-
   std::vector<std::string> paths_;
   std::string output_ = "report.html";
   bool open_ = false;
   bool no_source_ = false;
+  bool anonymise_ = false;
   ProfileOptions profile_;
   JobSource job_source_;
-  JobsReportOptions jobs_;
+  JobFilterOptions filter_;
+  SiteOptions site_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "formats/ghc_runtime/heap_profile.h"
 
 #include "base/lines.h"
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "formats/ghc_runtime/census_log.h"
@@ -51,7 +52,8 @@ class Reader {
       diagnostics_.warn(0, "the run ended before the first census; take them more often with +RTS -i0.01");
     }
     log_.add_to(profile_, band_nodes());
-    profile_.how_to_get_lines = "Run with +RTS -hc -l and read the .eventlog, or use spent record --heap.";
+    profile_.how_to_get_lines =
+        with_remedy("Run with +RTS -hc -l and read the .eventlog", Remedy::record_heap) + ".";
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -129,7 +130,7 @@ void warn_if_sums_mislead(Exporting& exporting, const profile::Metric& metric) {
 void warn_if_negative(Exporting& exporting, const profile::Metric& metric) {
   if (std::none_of(metric.self.begin(), metric.self.end(), [](double value) { return value < 0; })) return;
   warn(exporting,
-       "negative values of " + visible(metric.name) + " were left out; export --to pprof keeps them");
+       with_remedy("negative values of " + visible(metric.name) + " were left out", Remedy::export_pprof));
 }
 
 void warn_if_scaled(Exporting& exporting, const profile::Metric& metric, const WholeNumbers& whole) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/lines.h"
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "formats/r/r.h"
@@ -149,7 +150,8 @@ void sort_merged(std::vector<SampleRows>& samples) {
 void write_frames(Exporting& exporting) {
   const profile::Timeline& timeline = exporting.profile.timeline;
   if (timeline.nodes.empty() && exporting.profile.tree.size() > 1) {
-    throw Error("the table of frames needs samples in order, which this profile lacks; try --to folded");
+    throw Error(with_remedy("the table of frames needs samples in order, which this profile lacks",
+                            Remedy::export_folded));
   }
   FrameRows rows(exporting);
   std::map<std::size_t, std::vector<FrameRow>> rows_by_node;

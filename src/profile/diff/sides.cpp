@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/diagnostics.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/selection.h"
@@ -45,7 +46,7 @@ std::string heaviest_common_dataset(const Repeats& repeats) {
     }
   }
   if (heaviest != nullptr) return heaviest->name;
-  std::string message = "no dataset ran on both sides; --run takes a part of one name on each:";
+  std::string message = with_remedy("no dataset ran on both sides", Remedy::pick_listed_run) + ":";
   for (const auto& side : repeats) {
     for (const Profile& run : side.front().runs->profiles) {
       message += fmt::format("\n  {}: {}{}", visible(side.front().name), visible(run.name),
@@ -171,10 +172,10 @@ void check_intervals(const Whole& one, const Whole& other, std::vector<Warning>&
   };
   const auto [least, most] = std::minmax({interval(one), interval(other)});
   if (least > 0 && most > least * 1.05) {
-    warnings.push_back({fmt::format(
-        "a sample stands for {} on the old side and {} on the new; leave out "
-        "--metric to compare times",
-        format_quantity(interval(one), unit::kSeconds), format_quantity(interval(other), unit::kSeconds))});
+    warnings.push_back({with_remedy(fmt::format("a sample stands for {} on the old side and {} on the new",
+                                                format_quantity(interval(one), unit::kSeconds),
+                                                format_quantity(interval(other), unit::kSeconds)),
+                                    Remedy::compare_times)});
   }
 }
 
@@ -198,8 +199,9 @@ Sides choose_sides(const Repeats& repeats, const Request& request) {
   std::string run = request.run;
   if (run.empty() && (has_datasets(repeats[kOld].front()) || has_datasets(repeats[kNew].front()))) {
     run = heaviest_common_dataset(repeats);
-    sides.note =
-        fmt::format("The total is that of {}, the heaviest dataset on both sides; --run picks another.", run);
+    sides.note = with_remedy(fmt::format("The total is that of {}, the heaviest dataset on both sides", run),
+                             Remedy::pick_run) +
+                 ".";
   }
   std::vector<Whole> wholes = select_runs(repeats, run, sides);
   choose_metric(wholes, request.metric);

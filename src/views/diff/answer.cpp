@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "views/answer.h"
@@ -41,7 +42,9 @@ std::string describe_rest(const Changes& changes, const Listing& listing, std::s
   count("appeared", [](const ChangedRow& row) { return row.presence == Presence::appeared; });
   count("vanished", [](const ChangedRow& row) { return row.presence == Presence::vanished; });
   count("unchanged", [&](const ChangedRow& row) { return row.by(listing.order).difference() == 0; });
-  return fmt::format("{} not shown{}. -n 0 shows all.", count_of(rest.size(), "row"), parts);
+  return with_remedy(fmt::format("{} not shown{}", count_of(rest.size(), "row"), parts),
+                     Remedy::show_all_rows) +
+         ".";
 }
 
 std::vector<std::string> total_facts(const Comparison& comparison) {

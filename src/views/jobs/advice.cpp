@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "jobs/findings.h"
@@ -88,9 +89,9 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
   for (const Advice& one : recurring.first(shown)) print_one(screen, ledger, one, site.rates);
   if (shown < advice.size() || saved.value() > 0.0) screen.out.put('\n');
   if (shown < recurring.size()) {
-    print_note(screen.out, screen.terminal,
-               fmt::format("{} of {} shown; -n 0 shows all, and --user or --name picks some.", shown,
-                           recurring.size()));
+    print_note(
+        screen.out, screen.terminal,
+        with_remedy(fmt::format("{} of {} shown", shown, recurring.size()), Remedy::narrow_advice) + ".");
   }
   if (saved.value() > 0.0) {
     print_note(screen.out, screen.terminal,

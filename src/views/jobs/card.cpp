@@ -126,8 +126,6 @@ void print_spread(const Screen& screen, const jobs::Selection& selection, const 
   if (usage.cpu.value()) print_gauge(screen, "CPU", usage.cpu.value(), "of the core-hours held were used");
   screen.out.put('\n');
   write_table(screen.out, spread_table(selection), TableFormat::table, screen.terminal);
-  print_next_steps(screen.out, screen.terminal,
-                   {{"spent jobs " + screen.arguments + " --list", "each element"}});
 }
 
 }  // namespace

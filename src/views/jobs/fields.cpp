@@ -28,7 +28,8 @@ std::size_t sort_column(const std::vector<Column>& columns, std::string_view nam
       if (member == &Column::heading && !spelt.empty()) choices += spelt + ", ";
     }
   }
-  throw UsageError("--sort: there is no column " + excerpt(name) + "; choose " + choices + "or a JSON key");
+  throw UsageError("there is no column " + excerpt(name) + " to sort by; choose " + choices +
+                   "or a JSON key");
 }
 
 std::vector<std::size_t> sorted_order(const std::vector<Value>& cells, const Column& column) {

@@ -20,9 +20,8 @@ struct Site {
 struct Screen {
   Output& out;
   Terminal terminal;
-  std::string name;       ///< Of the input.
-  std::string format;     ///< Of the input.
-  std::string arguments;  ///< The inputs and filters as shell words, for the commands to type next.
+  std::string name;    ///< Of the input.
+  std::string format;  ///< Of the input.
 };
 
 /// A column, and how to get its cell from a row: one list serves every format and the sorting.

@@ -105,11 +105,6 @@ void print_summary(const Screen& screen, const jobs::Selection& selection, const
   print_losses(screen, selection, whole.usage);
   print_findings(screen.out, screen.terminal, jobs::findings(selection));
   print_wasters(screen, selection, whole.usage, site, wasters);
-  print_next_steps(
-      screen.out, screen.terminal,
-      {{"spent jobs " + screen.arguments + " --advise", "what to ask for next time"},
-       {"spent jobs " + screen.arguments + " --by user,name", "or by account, queue, node, day…"},
-       {"spent report " + screen.arguments + " -o jobs.html", "the dashboard"}});
 }
 
 }  // namespace spent::views::accounting

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/lines.h"
+#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -84,7 +85,8 @@ class Listing {
     const std::string_view name = profile_.symbols[file].empty() ? "(console)" : profile_.symbols[file];
     if (std::exchange(started_, true)) out_.put('\n');
     print_heading(out_, terminal_, name, metric_.name, {});
-    if (!source) print_note(out_, terminal_, "Source not found: name its folder with --source DIR.");
+    if (!source)
+      print_note(out_, terminal_, with_remedy("Source not found", Remedy::name_source_folder) + ".");
     out_.print("{}\n", terminal_.paint(Style::dim,
                                        fmt::format("{}{} {:>6} {:{}} {:>5}", price_headings_,
                                                    figures("self", "total"), "%", "", kBarWidth, "line")));

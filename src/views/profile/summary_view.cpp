@@ -151,26 +151,6 @@ void print_bands(Output& out, const Terminal& terminal, const profile::Profile& 
   print_note(out, terminal, "Bands peak at different moments, so their peaks do not add up.");
 }
 
-/// The bands of a heap may have none although the stacks beside them do.
-bool has_lines(const profile::Profile& profile, const Metric& metric) {
-  return metric.adding == Adding::peak ? !top_rows(profile, metric, Grouping::line, Order::self).empty()
-                                       : !profile.symbols.ranges().empty();
-}
-
-std::vector<NextStep> next_steps(const ProfileSummary& summary) {
-  const profile::Profile& profile = summary.profile;
-  std::string input = summary.arguments;
-  if (!summary.runs.add_up && !summary.note.empty()) input += " --run " + shell_word(profile.name);
-  std::vector<NextStep> steps;
-  if (has_lines(profile, summary.metric)) {
-    steps.push_back({"spent source " + input, "the code with its cost"});
-  } else if (summary.metric.adding != Adding::peak && profile.tree.size() > 1) {
-    steps.push_back({"spent tree " + input, "who calls what"});
-  }
-  steps.push_back({"spent report " + summary.arguments + " --open", "all of it, in the browser"});
-  return steps;
-}
-
 }  // namespace
 
 void write_profile_summary(Output& out, const Terminal& terminal, TableFormat format,
@@ -204,7 +184,6 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
     write_table(out, runs_table(summary.runs), TableFormat::table, terminal);
     print_note(out, terminal, summary.note);
   }
-  print_next_steps(out, terminal, next_steps(summary));
 }
 
 }  // namespace spent::views

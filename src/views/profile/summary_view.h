@@ -16,7 +16,6 @@ struct ProfileSummary {
   const profile::Metric& metric;
   const SourceFinder& sources;
   std::string_view note;  ///< Why this run was chosen, if the user named none.
-  std::string arguments;  ///< For the commands to type next.
   const Value::Object& recording;
 };
 

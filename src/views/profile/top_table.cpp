@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/remedy.h"
 #include "base/units.h"
 #include "profile/timeline.h"
 
@@ -161,7 +162,9 @@ void TopTable::print_footer(Output& out, const Terminal& terminal) const {
   const std::string_view noun = grouping_name(groups_.grouping);
   std::string text;
   if (omitted_ > 0)
-    text = count_of(static_cast<double>(omitted_), fmt::format("more {}", noun)) + "; -n 0 shows all. ";
+    text = with_remedy(count_of(static_cast<double>(omitted_), fmt::format("more {}", noun)),
+                       Remedy::show_all_rows) +
+           ". ";
   if (const double fraction = share(outside_, metric_.total()); fraction >= 0.0005) {
     text += fmt::format("{} ({}) belongs to no {}.", format_quantity(outside_, metric_.unit),
                         format_quantity(fraction, unit::kFraction), noun);

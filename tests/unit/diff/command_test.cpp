@@ -73,7 +73,7 @@ TEST_F(DiffCommand, AnswersInTheTerminalAsCsvAndAsAComment) {
   EXPECT_THAT(
       shell("spent diff -n 1 " + before + after).out,
       AllOf(HasSubstr("+4.25 s (+26.6%)"), HasSubstr("10.0 s  15.0 s  +5.00 s    +50.0%  ▲ more   fit"),
-            HasSubstr("3 rows not shown: 2 significant, 1 appeared, 1 vanished.")));
+            HasSubstr("3 rows not shown: 2 significant, 1 appeared, 1 vanished; -n 0 shows all.")));
   EXPECT_THAT(shell("spent diff --format csv " + before + after).out,
               HasSubstr("\ngone,,,,,false,1000000,0,-1000000,-1,true,"));
   const Ran comment = shell("spent diff --format markdown --fail-over 5% " + before + after);

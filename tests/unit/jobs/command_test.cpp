@@ -80,18 +80,20 @@ TEST_F(JobsCommand, CardsAndArrays) {
             Value(Value::Object{{"measure", "cores"}, {"min", 1}, {"median", 3}, {"p95", 4.8}, {"max", 5}}));
   const test::Ran missing = test::shell("spent jobs " + log + " --job 99");
   EXPECT_EQ(missing.status, 1);
-  EXPECT_THAT(missing.err, HasSubstr("no finished job matches --job 99"));
+  EXPECT_THAT(missing.err, HasSubstr("no finished job matches job 99"));
 }
 
 TEST_F(JobsCommand, AFilterThatMatchesNothingPointsToWhatThereIs) {
-  for (const auto& [filter, listing] :
-       {std::pair("--user anne", "--by user"), std::pair("--user ann --name si", "--by name"),
-        std::pair("--since 2026-04", "--by day"), std::pair("--user ann --state failed", "--list")}) {
+  for (const auto& [filter, words, listing] :
+       {std::tuple("--user anne", "user anne", "--by user"),
+        std::tuple("--user ann --name si", "user ann, name si", "--by name"),
+        std::tuple("--since 2026-04", "since 2026-04-01 00:00", "--by day"),
+        std::tuple("--user ann --state failed", "user ann, state failed", "--list")}) {
     EXPECT_THAT(test::shell("spent jobs " + log + " " + filter).err,
-                HasSubstr(fmt::format("matches {}; spent jobs {} {} shows", filter, log, listing)));
+                HasSubstr(fmt::format("matches {}; spent jobs {} {} shows", words, log, listing)));
   }
   EXPECT_THAT(test::shell("spent top rprof/names.out --job-name si --jobs " + log).err,
-              HasSubstr("matches --job-name si;"));
+              HasSubstr("matches name si;"));
 }
 
 TEST_F(JobsCommand, HelpGivesTheSacctCommandOfTheManual) {

@@ -145,7 +145,8 @@ TEST(Filter, MeansWhatItMeansInPprof) {
             (Costs{{"main", {0, 3}}, {"f", {2, 2}}, {"h", {1, 1}}}));
   EXPECT_EQ(costs(filtered(profile, {.hide = "^M$"})), (Costs{{"main", {6, 7}}, {"h", {1, 1}}}));
   EXPECT_EQ(filtered(profile, {.focus = "^h$"}).timeline.nodes.size(), 1U);
-  EXPECT_THAT(test::error_of([&] { filtered(profile, {.hide = "("}); }), testing::HasSubstr("--hide"));
+  EXPECT_THAT(test::error_of([&] { filtered(profile, {.hide = "("}); }),
+              testing::HasSubstr("the hide filter takes"));
 }
 
 TEST(Heat, ColumnsFollowTabsAndTheProfilesUnit) {

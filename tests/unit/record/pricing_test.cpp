@@ -109,7 +109,7 @@ TEST_F(Pricing, SaysWhatIsMissing) {
   refuses(priced(""), 2, "--job ID, or --job-name PATTERN");
   refuses(profile + " --job-name model", 2, "--jobs LOG");
   refuses(priced("--job-name '('"), 2, "--job-name");
-  refuses(priced("--job 999"), 1, "no finished job matches --job 999");
+  refuses(priced("--job 999"), 1, "no finished job matches job 999");
   refuses(profile + " --job 1 --jobs " + profile, 1, "not an accounting log");
   refuses(std::string("../../examples/leak/leak.hp --job 101") + kLogs, 1, "shared out by time");
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "formats/format.h"
+#include "jobs/selection.h"
+#include "views/html/jobs/jobs_document.h"
+#include "views/html/profile/bill.h"
+#include "views/pricing/statement.h"
+
+namespace spent::analysis {
+
+/// The jobs that a profile stands for: those with the filter's ids or name, or else the one that was
+/// recorded with it. Throws UsageError if nothing names any, and Error if none is found.
+jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs, jobs::Filter filter);
+
+/// Gives the profile's runs their prices.
+views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
+                            std::optional<double> rate);
+
+/// Both by the index of the input, which is that of its document in a report.
+struct Prices {
+  std::map<std::size_t, views::html::BillInput> bills;
+  std::vector<views::html::ProfileLink> links;
+};
+
+/// Prices each profile among the inputs by the last logs among them. Unless prices were `asked` for,
+/// a profile that cannot be priced is left as it is.
+Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& filter,
+                    std::optional<double> rate, bool asked);
+
+[[noreturn]] void refuse_without_logs();
+
+}  // namespace spent::analysis

@@ -1,0 +1,102 @@
+#include "record/process.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include "base/diagnostics.h"
+#include "base/text.h"
+#include "record/programs.h"
+
+namespace spent::record {
+namespace {
+
+double seconds_of(const timeval& time) { return static_cast<double>(time.tv_sec) + time.tv_usec / 1e6; }
+
+}  // namespace
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("cannot make a pipe");
+  reader_ = ends[0];
+  writer_ = ends[1];
+}
+
+Pipe::~Pipe() {
+  close_reader();
+  close_writer();
+}
+
+void Pipe::close_reader() {
+  if (reader_ >= 0) ::close(std::exchange(reader_, -1));
+}
+
+void Pipe::close_writer() {
+  if (writer_ >= 0) ::close(std::exchange(writer_, -1));
+}
+
+bool Pipe::send(char byte) const { return TEMP_FAILURE_RETRY(::write(writer_, &byte, 1)) == 1; }
+
+std::optional<char> Pipe::receive() const {
+  char byte = 0;
+  if (TEMP_FAILURE_RETRY(::read(reader_, &byte, 1)) != 1) return std::nullopt;
+  return byte;
+}
+
+pid_t fork_to(const std::function<int()>& body) {
+  const pid_t child = ::fork();
+  if (child < 0) fail_with_errno("cannot start a process");
+  if (child > 0) return child;
+  // The copy must not unwind into the destructors of the original.
+  [&]() noexcept { ::_exit(body()); }();
+  return 0;
+}
+
+int execute(const Words& command) {
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  // Not execvp, which hands a file that is no program to the shell.
+  ::execv(find_program(command.front()).value_or(command.front()).c_str(), arguments.data());
+  const int cause = errno;
+  // This is the child, so nobody is left to catch an error.
+  std::fputs(
+      fmt::format("spent: {}: cannot run it: {}\n", visible(command.front()), std::strerror(cause)).c_str(),
+      stderr);
+  return cause == ENOENT ? kNotFoundStatus : kCannotRunStatus;
+}
+
+std::optional<Ending> reap(pid_t child, bool block) {
+  int status = 0;
+  rusage usage{};
+  const auto reaped = TEMP_FAILURE_RETRY(::wait4(child, &status, block ? 0 : WNOHANG, &usage));
+  if (reaped < 0) fail_with_errno("cannot wait for a process");
+  if (reaped == 0) return std::nullopt;
+  Ending ending{.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+                .peak_memory_bytes = static_cast<double>(usage.ru_maxrss) * 1024};
+  if (WIFSIGNALED(status)) {
+    ending.signal = WTERMSIG(status);
+  } else {
+    ending.exit_status = WEXITSTATUS(status);
+  }
+  return ending;
+}
+
+int end_like(const Ending& ending) {
+  if (!ending.signal) return *ending.exit_status;
+  const rlimit no_core{};  // Ours would replace the command's.
+  ::setrlimit(RLIMIT_CORE, &no_core);
+  std::signal(*ending.signal, SIG_DFL);
+  std::raise(*ending.signal);
+  return 128 + *ending.signal;
+}
+
+}  // namespace spent::record

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spent::record {
+
+/// A program and its arguments. No shell ever sees them.
+using Words = std::vector<std::string>;
+
+/// A pipe whose ends no program inherits unless it is told to.
+class Pipe {
+ public:
+  Pipe();
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe();
+
+  int reader() const { return reader_; }
+  int writer() const { return writer_; }
+  void close_reader();
+  void close_writer();
+
+  bool send(char byte) const;
+  /// Waits for a byte; nothing once every writer has gone.
+  std::optional<char> receive() const;
+
+ private:
+  int reader_ = -1;
+  int writer_ = -1;
+};
+
+struct Ending {
+  std::optional<int> exit_status;
+  std::optional<int> signal;
+  /// With those of the processes that it waited for; the memory is that of the largest.
+  double cpu_seconds = 0;
+  double peak_memory_bytes = 0;
+};
+
+/// Runs `body` in a copy of this process, which exits with what it returns.
+pid_t fork_to(const std::function<int()>& body);
+/// Replaces this process. If it cannot, it says why and returns the status that a shell would give.
+int execute(const Words& command);
+/// Waits for a child; without `block`, nothing if it still runs.
+std::optional<Ending> reap(pid_t child, bool block = true);
+/// Dies of the same signal as the command, or returns its exit status.
+int end_like(const Ending& ending);
+
+}  // namespace spent::record

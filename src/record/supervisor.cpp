@@ -1,0 +1,82 @@
+#include "record/supervisor.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace spent::record {
+namespace {
+
+/// Consumes the signal if it is pending, or arrives in time.
+bool take_signal(int signal, long patience_nanoseconds) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  const timespec patience{.tv_nsec = patience_nanoseconds};
+  return ::sigtimedwait(&only, nullptr, &patience) == signal;
+}
+
+}  // namespace
+
+Supervisor::Supervisor() {
+  sigemptyset(&awaited_);
+  for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU})
+    sigaddset(&awaited_, signal);
+  ::sigprocmask(SIG_BLOCK, &awaited_, &original_mask_);
+  original_child_handler_ = std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, exit statuses are lost.
+  witness_ = fork_to([this] { return witness(); });
+  questions_.close_reader();
+  answers_.close_writer();
+}
+
+Supervisor::~Supervisor() {
+  ::kill(witness_, SIGKILL);
+  ::waitpid(witness_, nullptr, 0);
+  std::signal(SIGCHLD, original_child_handler_);
+  // A signal that came too late for the command must not replace its exit status.
+  for (const timespec now{}; ::sigtimedwait(&awaited_, nullptr, &now) > 0;) continue;
+  ::sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+}
+
+Ending Supervisor::run(const Words& command, const std::function<void(pid_t)>& before_start) {
+  Pipe start;
+  const pid_t child = fork_to([&] {
+    start.close_writer();
+    if (!start.receive()) return 1;
+    std::signal(SIGCHLD, original_child_handler_);
+    ::sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+    return execute(command);
+  });
+  before_start(child);
+  start.send(1);
+  return wait_for(child);
+}
+
+/// Ctrl-C, `timeout` and batch schedulers signal every process, and `kill` only spent, but a signal does
+/// not say which. Passing on one that the command already has would do harm: a second SIGINT kills a
+/// Haskell program before it writes its profile. So an idle process in the same group says if it got one too.
+int Supervisor::witness() {
+  constexpr long kPatience = 100'000'000;
+  ::prctl(PR_SET_NAME, "signal-witness");  // Or `pkill spent` would look like a signal to all.
+  questions_.close_writer();
+  while (const std::optional<char> signal = questions_.receive())
+    answers_.send(take_signal(*signal, kPatience) ? 1 : 0);
+  return 0;
+}
+
+bool Supervisor::was_sent_to_all(int signal) {
+  if (!questions_.send(static_cast<char>(signal)) || answers_.receive() != 1) return false;
+  take_signal(signal, 0);  // `timeout` signals its child first, and then the group.
+  return true;
+}
+
+Ending Supervisor::wait_for(pid_t command) {
+  while (true) {
+    if (const std::optional<Ending> ending = reap(command, false)) return *ending;
+    const int signal = ::sigwaitinfo(&awaited_, nullptr);
+    if (signal < 0 || signal == SIGCHLD) continue;
+    if (!was_sent_to_all(signal) || ::getpgid(command) != ::getpgrp()) ::kill(command, signal);
+  }
+}
+
+}  // namespace spent::record

@@ -1,0 +1,142 @@
+#include "views/jobs/answer.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "base/threads.h"
+#include "base/units.h"
+#include "jobs/findings.h"
+#include "views/answer.h"
+#include "views/jobs/group_fields.h"
+#include "views/jobs/job_fields.h"
+#include "views/jobs/screens.h"
+#include "views/jobs/wording.h"
+
+namespace spent::views::accounting {
+namespace {
+
+Summary summary_of(const std::string& format, const jobs::Selection& selection) {
+  const jobs::Group whole = whole_group(selection);
+  const jobs::Usage& usage = whole.usage;
+  return {.kind = "jobs",
+          .format = format,
+          .info = period_members(selection),
+          .metrics = {metric_value("jobs", unit::kCount, usage.jobs),
+                      metric_value("wall_seconds", unit::kSeconds, usage.wall_seconds),
+                      metric_value("cpu_seconds", unit::kSeconds, usage.cpu_seconds.value()),
+                      metric_value("core_seconds", unit::kSeconds, usage.core_seconds.value()),
+                      metric_value("gpu_seconds", unit::kSeconds, usage.gpu_seconds.value())},
+          .findings = jobs::findings(selection),
+          .more = total_members(selection, whole, {})};
+}
+
+}  // namespace
+
+void Answer::write(View view) const {
+  switch (view) {
+    case View::summary:
+      return write_groups({});
+    case View::groups:
+      return write_groups(keys);
+    case View::list:
+      return write_list(false);
+    case View::cards:
+      return write_cards();
+    case View::advice:
+      return write_advice();
+  }
+}
+
+void Answer::write_as_summary() const {
+  if (format != TableFormat::json) return write(View::summary);
+  write_summary(screen.out, summary_of(screen.format, selection), warnings);
+}
+
+void Answer::write_groups(std::vector<jobs::GroupKey> by) const {
+  const bool is_summary = by.empty();
+  if (is_summary && sort.empty() && format == TableFormat::table) {
+    return print_summary(screen, selection, site, rows.value_or(kSummaryRows));
+  }
+  if (is_summary) by = {jobs::GroupKey::user};
+  // Each is a pass over all the jobs.
+  std::vector<jobs::Group> groups;
+  jobs::Group whole;
+  const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, by); },
+                                                    [&] { whole = whole_group(selection); }};
+  in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
+  auto fields = group_fields(by, whole.usage, site);
+  sort_groups(groups, by);
+  if (!sort.empty()) sort_rows(groups, fields, sort);
+  Value::Object members;
+  if (format == TableFormat::json || format == TableFormat::ndjson) {
+    fields = nested_group_fields(by, whole.usage, site);
+    members = total_members(selection, whole, site);
+    if (is_summary) members.emplace_back("findings", to_value(jobs::findings(selection)));
+  }
+  write_rows_of(whole, members, "groups", table_of(fields, groups, rows.value_or(0)), groups.size());
+  const auto splits = [](jobs::GroupKey key) { return is_period(key) || key == jobs::GroupKey::node; };
+  if (format == TableFormat::table && !groups.empty() && std::any_of(by.begin(), by.end(), splits)) {
+    print_note(screen.out, screen.terminal,
+               "A job that spans rows is counted in each, and its hours are split among them.");
+  }
+}
+
+void Answer::write_list(bool with_spread) const {
+  std::vector<const jobs::Job*> listed = selection.jobs();
+  auto fields = job_fields(selection, site.rates);
+  if (!sort.empty()) sort_rows(listed, fields, sort);
+  if (format == TableFormat::json || format == TableFormat::ndjson) {
+    fields.push_back({column("other", ""), [this](const jobs::Job* job) {
+                        return job->other == jobs::Name::unknown ? Value()
+                                                                 : other_keys(selection.ledger(), *job);
+                      }});
+  }
+  const jobs::Group whole = whole_group(selection);
+  const Table table = table_of(fields, listed, rows.value_or(0));
+  if (!with_spread)
+    return write_rows_of(whole, total_members(selection, whole, site), "rows", table, listed.size());
+  JsonWriter json(screen.out);
+  begin_answer(json);
+  write_rows(json.members(total_members(selection, whole, site)).key("spread"), spread_table(selection));
+  write_rows(json.key("rows"), table);
+  end_answer(json, warnings);
+}
+
+void Answer::write_cards() const {
+  if (format == TableFormat::table) return print_jobs(screen, selection, site);
+  write_list(format == TableFormat::json && is_one_array(selection));
+}
+
+void Answer::write_advice() const {
+  std::vector<jobs::Advice> advice = jobs::advise(selection);
+  const auto fields = advice_fields(selection.ledger(), site.rates);
+  if (!sort.empty()) sort_rows(advice, fields, sort);
+  if (format == TableFormat::table) {
+    return print_advice(screen, selection.ledger(), advice, site, rows.value_or(kSummaryRows));
+  }
+  write_rows_of({}, {{"margin", jobs::kAdviceMargin}, {"fewest_runs", jobs::kFewestRuns}}, "advice",
+                table_of(fields, advice, rows.value_or(0)), advice.size());
+}
+
+/// JSON has `members` and then the table under `key`; the terminal has the totals of `whole` above it.
+void Answer::write_rows_of(const jobs::Group& whole, const Value::Object& members, std::string_view key,
+                           const Table& table, std::size_t all_rows) const {
+  if (format == TableFormat::json) {
+    JsonWriter json(screen.out);
+    begin_answer(json);
+    write_rows(json.members(members).key(key), table);
+    return end_answer(json, warnings);
+  }
+  if (format != TableFormat::table) return write_table(screen.out, table, format);
+  print_overview(screen, selection, whole, site);
+  if (table.size == 0) return;
+  screen.out.put('\n');
+  write_table(screen.out, table, format, screen.terminal);
+  if (table.size < all_rows) {
+    print_note(screen.out, screen.terminal,
+               fmt::format("{} of {} rows.", table.size, format_count(all_rows)));
+  }
+}
+
+}  // namespace spent::views::accounting
