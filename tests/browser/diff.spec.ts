@@ -58,6 +58,8 @@ test("noise can be hidden, names searched, and Back undoes it", async ({ page, o
   await page.getByRole("searchbox").fill("GON");
   await expect.poll(() => names(page)).toEqual(["gone"]);
   await page.goBack();
+  await expect.poll(() => names(page)).toEqual(["fit", "gone", HOSTILE]);
+  await page.goBack();
   await expect.poll(() => names(page)).toEqual(["fit", "gone", HOSTILE, "read"]);
 });
 

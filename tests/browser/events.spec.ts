@@ -76,7 +76,7 @@ test("a range lists its cost centres, and a cost centre links to its ranges", as
     .getByRole("link", { name: /p.fut:4/ })
     .last()
     .click();
-  await expect(page.locator(".piece.marked")).toHaveText("sum (");
+  await expect(page.locator(".piece.marked")).toHaveText(["sum (", "scan g xs", ")"]);
 });
 
 test("functions have their events' statistics, and events their order and sizes", async ({ page }) => {

@@ -190,7 +190,7 @@ test("search counts what matches, and each filter has a crumb that undoes it", a
   await press(page, "Undo: Hide: /^(c|<GC>)$/");
   await expect(grid(page, "Functions")).toHaveAttribute("aria-rowcount", "6");
   await page.getByRole("searchbox").fill("/(/");
-  await expect(page.getByRole("status")).toHaveText("Nothing matches");
+  await expect(page.getByRole("status")).toHaveText("Not a valid pattern: unterminated group");
 });
 
 test("recursion collapses, and a framework's frames are hidden until asked for", async ({

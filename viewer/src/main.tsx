@@ -4,10 +4,12 @@ import { useErrorBoundary } from "preact/hooks";
 import { DiffPage } from "./diff/page";
 import { JobsPage } from "./jobs/page";
 import { ProfilePage } from "./profile/page";
+import { openOnTimedProgram } from "./program/kernels";
 import { ProgramPage } from "./program/page";
 import { documentAt, type PageProps } from "./shell/documents";
 import { useLink } from "./shell/link";
 import { Tooltip } from "./ui/tooltip";
+import "./shell/small_screen.css";
 
 const PAGES: Record<string, ComponentType<PageProps>> = {
   profile: ProfilePage,
@@ -29,4 +31,5 @@ function App() {
   );
 }
 
+openOnTimedProgram();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -2,7 +2,6 @@ import "./diff.css";
 import { FLAME_SHORTCUTS } from "../flame/flame_graph";
 import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
-import { go, useLink } from "../shell/link";
 import { SearchField } from "../ui/controls";
 import { Split } from "../ui/split";
 import { Tabs } from "../ui/tabs";
@@ -27,7 +26,6 @@ function factsOf({ total, metric: { name, unit } }: Outline): Fact[] {
 
 export function DiffPage({ document }: PageProps) {
   const outline = document.json<Outline>();
-  const { q = "" } = useLink();
   const groupings = GROUPINGS.filter((grouping) => hasRows(document, grouping));
   const tables = groupings.map((grouping) => {
     const table = <ChangesTable document={document} grouping={grouping} />;
@@ -54,7 +52,7 @@ export function DiffPage({ document }: PageProps) {
         warnings={outline.warnings}
         shortcuts={{ "Flame graph": FLAME_SHORTCUTS }}
       >
-        <SearchField label="Search" value={q} onChange={(text) => go({ q: text }, "replace")} />
+        <SearchField label="Search" name="q" />
       </Header>
       {tabs.length > 0 ? (
         <Tabs tabs={tabs} />

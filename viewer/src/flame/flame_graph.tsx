@@ -1,85 +1,91 @@
 import "./flame.css";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Shortcut } from "../shell/help";
 import { useTheme } from "../shell/theme";
+import { useDrag } from "../ui/drag";
 import { clamp, useSize } from "../ui/size";
 import { hideTooltip, showTooltip } from "../ui/tooltip";
+import { countOf } from "../ui/units";
+import { MOVES, STEPS } from "./keys";
 import { type Box, type FlameTree, Layout, type Span } from "./layout";
 import { AXIS, ROW } from "./metrics";
 import { boxesInSight, type Look, paint } from "./paint";
-import { glide, panned, within, zoomed } from "./zoom";
+import { rowBelowWrappers, widestBox } from "./rows";
+import { panned, useZoom, zoomed } from "./zoom";
+
+export { FLAME_SHORTCUTS } from "./keys";
 
 interface Props<Node> extends Look<Node> {
   label: string;
-  /** The zoom starts again when this changes identity, so keep it in useMemo. */
+  /** The graph opens anew when this changes identity, so keep it in useMemo. */
   tree: FlameTree<Node>;
+  /** Its first rows are what ran, and so no wrappers to open below. */
+  inverted?: boolean;
+  isOwnCode?(node: Node): boolean;
+  /** What is searched for or selected. The graph scrolls to it when this changes identity. */
+  sought?(node: Node): boolean;
   tooltip(node: Node): ComponentChildren;
   /** Each gets undefined for the background. */
   onSelect?(node: Node | undefined): void;
   onHover?(node: Node | undefined): void;
 }
 
-export const FLAME_SHORTCUTS: readonly Shortcut[] = [
-  ["← ↑ ↓ →", "Move between frames"],
-  ["Enter", "Select the frame"],
-  ["z", "Zoom to it (or double-click)"],
-  ["+ -", "Zoom (or the wheel)"],
-  ["a d", "Pan (or drag)"],
-  ["0", "Show everything"],
-];
+/** A narrower box is easily overlooked. */
+const NOTICEABLE = 4;
 
-/** Frames hang from the top. The wheel zooms, a drag pans and a double click zooms to a frame. */
+/** Frames hang from the top. A drag pans, and a double click zooms to a frame. */
 export function FlameGraph<Node>(props: Props<Node>) {
-  const { tree, onSelect, onHover } = props;
+  const { tree, sought, onSelect, onHover } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width, height } = useSize(scroller);
   const [scrollTop, setScrollTop] = useState(0);
-  const [, redraw] = useState({});
+  const [cursor, setCursor] = useState<Box<Node>>();
+  const clicked = useRef<Box<Node>>();
   useTheme();
 
   const whole = { from: 0, to: tree.total || 1 };
-  const view = useMemo(
-    () => ({
-      layout: new Layout(tree),
-      span: { from: 0, to: tree.total || 1 },
-      cursor: undefined as Box<Node> | undefined,
-      stopGliding: () => {},
-    }),
-    [tree],
-  );
-  const { layout, span, cursor } = view;
+  const layout = useMemo(() => new Layout(tree), [tree]);
+  const { span, move, glideTo } = useZoom(whole.to);
+  const scene = { layout, span, width, height, scrollTop, cursor };
   const drawn = useMemo(
-    () => (width > 0 ? boxesInSight({ layout, span, width, height, scrollTop }) : []),
+    () => (width > 0 ? boxesInSight(scene) : []),
     [layout, span, width, height, scrollTop],
   );
   useLayoutEffect(() => {
-    if (canvas.current && width > 0)
-      paint(canvas.current, { ...view, width, height, scrollTop }, drawn, props);
+    if (canvas.current && width > 0) paint(canvas.current, scene, drawn, props);
   });
-  useLayoutEffect(() => {
-    scroller.current?.scrollTo(0, 0);
-    return () => {
-      view.stopGliding();
-      hideTooltip();
-    };
-  }, [view]);
 
-  const show = (next: Span) => {
-    view.span = within(next, whole.to);
-    redraw({});
+  const rows = Math.floor((height - AXIS) / ROW);
+  const scrollTo = (top: number) => {
+    scroller.current?.scrollTo(0, top);
+    setScrollTop(scroller.current?.scrollTop ?? 0);
   };
+  useLayoutEffect(() => {
+    setCursor(undefined);
+    scrollTo(props.inverted ? 0 : ROW * rowBelowWrappers(layout, rows, props.isOwnCode));
+    return hideTooltip;
+  }, [layout, width > 0]);
+  useLayoutEffect(() => {
+    if (!sought || width === 0) return;
+    const inSight = boxesInSight({ ...scene, scrollTop: scroller.current?.scrollTop ?? 0 }).some(
+      ({ box, y, width }) =>
+        sought(box.node) &&
+        (box === clicked.current ||
+          box === cursor ||
+          (width >= NOTICEABLE && y >= AXIS && y + ROW <= height)),
+    );
+    const box = inSight ? undefined : widestBox(layout, span, sought);
+    if (box) scrollTo(ROW * (box.depth - Math.floor(rows / 3)));
+  }, [layout, sought, width > 0]);
+
   const jump = (next: Span) => {
-    view.stopGliding();
     hideTooltip();
-    show(next);
+    move(next);
   };
   const zoomTo = (box: Box<Node> | undefined) => {
     const margin = box ? (box.end - box.start) * 0.02 : 0;
-    const target = box ? { from: box.start - margin, to: box.end + margin } : whole;
-    view.stopGliding();
-    view.stopGliding = glide(view.span, within(target, whole.to), show);
+    glideTo(box ? { from: box.start - margin, to: box.end + margin } : whole);
   };
   const boxAt = ({ offsetX, offsetY }: MouseEvent) =>
     drawn.find(
@@ -87,30 +93,31 @@ export function FlameGraph<Node>(props: Props<Node>) {
         offsetY >= Math.max(y, AXIS) && offsetY < y + ROW && offsetX >= x && offsetX < x + width,
     )?.box;
 
-  const drag = useRef({ x: 0, y: 0, moved: false, pointed: false }).current;
+  const drag = useDrag();
+  const pointed = useRef(false);
   const onPointerMove = (event: PointerEvent) => {
-    drag.pointed ||= event.movementX !== 0 || event.movementY !== 0;
-    const [across, down] = [drag.x - event.clientX, drag.y - event.clientY];
-    if (canvas.current?.hasPointerCapture(event.pointerId) && (drag.moved || Math.hypot(across, down) > 4)) {
-      Object.assign(drag, { x: event.clientX, y: event.clientY, moved: true });
-      scroller.current?.scrollBy(0, down);
-      jump(panned(view.span, across / width));
-      return;
+    pointed.current ||= event.movementX !== 0 || event.movementY !== 0;
+    const step = drag.move(event);
+    if (step) {
+      scroller.current?.scrollBy(0, -step.y);
+      return jump(panned(zoomed(span, 1 / step.factor, step.about.x / width), -step.x / width));
     }
-    const box = boxAt(event);
+    const box = event.pointerType === "touch" ? undefined : boxAt(event);
     if (box) showTooltip(event, props.tooltip(box.node));
     else hideTooltip();
     onHover?.(box?.node);
   };
   const onWheel = (event: WheelEvent) => {
     // Inside another page, the graph may only have scrolled under a still pointer.
-    if (window !== window.top && !drag.pointed) return;
-    event.preventDefault();
+    if (window !== window.top && !pointed.current) return;
     const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : ROW;
     const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
-    if (event.shiftKey) scroller.current?.scrollBy(0, down || across);
-    else if (Math.abs(across) > Math.abs(down)) jump(panned(view.span, across / width));
-    else jump(zoomed(view.span, Math.exp(down / 400), event.offsetX / width));
+    const sideways = Math.abs(across) > Math.abs(down);
+    const scrolls = tree.depth > rows && !sideways && !event.ctrlKey && !event.metaKey && !event.shiftKey;
+    if (scrolls) return hideTooltip();
+    event.preventDefault();
+    if (sideways || event.shiftKey) jump(panned(span, (sideways ? across : down) / width));
+    else jump(zoomed(span, Math.exp(down / 400), event.offsetX / width));
   };
   const leave = () => {
     hideTooltip();
@@ -119,14 +126,14 @@ export function FlameGraph<Node>(props: Props<Node>) {
 
   const moveCursor = (box: Box<Node> | undefined) => {
     if (!box || !scroller.current) return;
-    view.cursor = box;
-    const shift = Math.min(0, box.end - span.to) + Math.max(0, box.start - span.from);
+    setCursor(box);
     const outside = box.end <= span.from || box.start >= span.to;
-    jump(outside ? { from: span.from + shift, to: span.to + shift } : span);
+    const shift = outside ? Math.min(0, box.start - span.from) + Math.max(0, box.end - span.to) : 0;
+    if (outside) move({ from: span.from + shift, to: span.to + shift });
     const top = clamp(scrollTop, (box.depth + 1) * ROW + AXIS - height, box.depth * ROW);
-    scroller.current.scrollTop = top;
+    scrollTo(top);
     const frame = scroller.current.getBoundingClientRect();
-    const across = clamp((box.start - view.span.from) / (span.to - span.from), 0, 1) * width;
+    const across = clamp((box.start - span.from - shift) / (span.to - span.from), 0, 1) * width;
     showTooltip(
       { clientX: frame.left + across, clientY: frame.top + AXIS + (box.depth + 0.5) * ROW - top },
       props.tooltip(box.node),
@@ -134,30 +141,19 @@ export function FlameGraph<Node>(props: Props<Node>) {
     onHover?.(box.node);
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const step = (next: (box: Box<Node>) => Box<Node> | undefined) => () =>
-      moveCursor(cursor ? next(cursor) : layout.roots[0]);
-    const beside = (offset: number) =>
-      step((box) => layout.siblings(box)[layout.siblings(box).indexOf(box) + offset]);
-    const actions: Record<string, (() => void) | undefined> = {
-      ArrowUp: step((box) => box.parent),
-      ArrowDown: step((box) => layout.children(box)[0]),
-      ArrowLeft: beside(-1),
-      ArrowRight: beside(1),
-      Enter: () => onSelect?.(cursor?.node),
-      z: () => zoomTo(cursor),
-      0: () => zoomTo(undefined),
-      "+": () => jump(zoomed(span, 0.5, 0.5)),
-      "=": () => jump(zoomed(span, 0.5, 0.5)),
-      "-": () => jump(zoomed(span, 2, 0.5)),
-      a: () => jump(panned(span, -0.2)),
-      d: () => jump(panned(span, 0.2)),
-    };
-    const action = event.altKey || event.ctrlKey || event.metaKey ? undefined : actions[event.key];
-    if (action) event.preventDefault();
-    action?.();
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { key } = event;
+    const [step, moved] = [STEPS[key], MOVES[key]?.(span)];
+    if (step) moveCursor(cursor ? step(layout, cursor) : drawn[0]?.box);
+    else if (moved) jump(moved);
+    else if (key === "Enter") onSelect?.(cursor?.node);
+    else if (key === "z" || key === "0") zoomTo(key === "z" ? cursor : undefined);
+    else return;
+    event.preventDefault();
   };
 
   const zoom = whole.to / (span.to - span.from);
+  const above = Math.round(scrollTop / ROW);
   return (
     <div class="fill flame">
       <div
@@ -169,8 +165,7 @@ export function FlameGraph<Node>(props: Props<Node>) {
         onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
         onKeyDown={onKeyDown}
         onBlur={() => {
-          view.cursor = undefined;
-          redraw({});
+          setCursor(undefined);
           leave();
         }}
       >
@@ -180,14 +175,16 @@ export function FlameGraph<Node>(props: Props<Node>) {
             width={Math.round(width * devicePixelRatio)}
             height={Math.round(height * devicePixelRatio)}
             style={{ width, height }}
-            onPointerDown={(event) => {
-              Object.assign(drag, { x: event.clientX, y: event.clientY, moved: false });
-              event.currentTarget.setPointerCapture(event.pointerId);
-            }}
+            onPointerDown={drag.press}
+            onLostPointerCapture={drag.release}
             onPointerMove={onPointerMove}
             onPointerLeave={leave}
             onWheel={onWheel}
-            onClick={(event) => !drag.moved && event.detail < 2 && onSelect?.(boxAt(event)?.node)}
+            onClick={(event) => {
+              if (drag.moved || event.detail > 1) return;
+              clicked.current = boxAt(event);
+              onSelect?.(clicked.current?.node);
+            }}
             onDblClick={(event) => zoomTo(boxAt(event))}
           />
         </div>
@@ -195,6 +192,11 @@ export function FlameGraph<Node>(props: Props<Node>) {
       <span class="flame-speech" aria-live="polite">
         {cursor && props.name(cursor.node)}
       </span>
+      {above > 0 && (
+        <button type="button" class="flame-above" onClick={() => scrollTo(0)}>
+          ↑ {countOf(above, "row")} above
+        </button>
+      )}
       {zoom > 1.001 && (
         <button type="button" class="flame-reset" onClick={() => zoomTo(undefined)}>
           Reset zoom <span class="muted">{zoom.toFixed(zoom < 10 ? 1 : 0)}×</span>

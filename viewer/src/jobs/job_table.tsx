@@ -157,7 +157,7 @@ export function JobTable({ ledger, filter }: PanelProps) {
               />
             </span>
           )}
-          <SearchField label="Search jobs" value={query} onChange={(q) => go({ q }, "replace")} />
+          <SearchField label="Search jobs" name="q" />
         </>
       }
     >

@@ -1,11 +1,12 @@
 // What a row of the tree or a frame of the flame graph stands for in the source.
 import type { Changes } from "../shell/link";
 import { type Metric, NONE, type Run } from "./model";
-import { functionId, functionName, NO_SELECTION, rangeName, selectingRange, sourceLine } from "./names";
+import { functionId, functionName, rangeName, sourceLine } from "./names";
 import { cached } from "./queries/cached";
-import type { Call, CallTree } from "./queries/call_tree";
+import type { Call, CallTree, MergedTree } from "./queries/call_tree";
 import { callSite, heaviestRange } from "./queries/callers";
 import { rangeOf, type Stacks, subtreeSums } from "./queries/stacks";
+import { NO_SELECTION, selectingRange } from "./selection";
 
 export function callName(run: Run, { fn, range, lane }: Call): string {
   if (fn !== NONE) return functionName(run, fn);
@@ -38,8 +39,25 @@ export function selectingCall(tree: CallTree, metric: Metric, call: Call): Chang
     : { ...source, fn: functionId(run, call.fn) };
 }
 
-export const callFound = (stacks: Stacks, call: Call, matches: Uint8Array): boolean =>
-  matches[stacks.frame[call.nodes[0]]] === 1;
+export const callFound = (stacks: Stacks, call: Call, marked: Uint8Array): boolean =>
+  call.nodes.some((node) => marked[stacks.frame[node]]);
+
+/** The part of a call's size that is in the marked frames, its own included. */
+export const sizeFound = (tree: MergedTree, call: Call, marked: Uint8Array): number =>
+  callFound(tree.stacks, call, marked) ? call.size : tree.sizeBeyond(call, marked);
+
+/** The calls above a marked one, along the branches that have the most of them. */
+export function callsAbove(tree: MergedTree, marked: Uint8Array): Call[] {
+  const above: Call[] = [];
+  for (let calls = tree.roots; calls.length > 0; calls = tree.children(above[above.length - 1])) {
+    const sizes = calls.map((call) => sizeFound(tree, call, marked));
+    const best = sizes.reduce((best, size, index) => (size > sizes[best] ? index : best), 0);
+    if (sizes[best] <= 0) break;
+    if (callFound(tree.stacks, calls[best], marked)) return above;
+    above.push(calls[best]);
+  }
+  return [];
+}
 
 /** The ranges that a call is shown to come from: the lines that called it, or its own characters. */
 export const rangesOfCall = cached((call: Call, stacks: Stacks): number[] => {

@@ -1,4 +1,5 @@
 import type { Theme } from "../shell/theme";
+import { hashOf } from "../ui/text";
 import { type Kind, NONE, type Run } from "./model";
 import { moduleName } from "./names";
 import { groupCosts } from "./queries/aggregate";
@@ -35,12 +36,6 @@ export const kindColour = (kind: Exclude<Kind, "ordinary">, theme: Theme): strin
 /** For the rows that stand for a line or a thread. */
 export const plainColour = (theme: Theme): string => (theme === "dark" ? "#292c33" : "#f1f0ec");
 
-function hash(text: string): number {
-  let value = 0;
-  for (let at = 0; at < text.length; at++) value = (Math.imul(value, 31) + text.charCodeAt(at)) >>> 0;
-  return value;
-}
-
 /** For each function, the rank by cost of its module or else its file; NONE if it has neither. */
 const origins = cached((run: Run): Int32Array => {
   const files = run.functions.file.slice();
@@ -63,7 +58,7 @@ export const functionColours = cached((run: Run, theme: Theme): ((fn: number) =>
   const origin = origins(run);
   const anyOrigin = origin.some((number) => number !== NONE);
   const choose = (fn: number) => {
-    const [kind, mix] = [run.header.kinds[fn], hash(run.header.names[fn])];
+    const [kind, mix] = [run.header.kinds[fn], hashOf(run.header.names[fn])];
     if (kind !== "ordinary") return kindColour(kind, theme);
     const shade = ((mix % 5) - 2) * 0.011;
     if (!anyOrigin) return colour([40 + (mix % 59), 0.09], theme, shade);

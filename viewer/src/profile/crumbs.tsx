@@ -62,7 +62,7 @@ export function Crumbs({ view }: { view: View }) {
 }
 
 function SearchResult({ view, matches }: { view: View; matches: Uint8Array }) {
-  const { run, stacks, metric, total, link } = view;
+  const { run, stacks, metric, total, link, searchProblem } = view;
   const [count, cost] = useMemo(() => {
     const found = new Set(run.frames.function.filter((_, frame) => matches[frame]));
     return [
@@ -70,13 +70,13 @@ function SearchResult({ view, matches }: { view: View; matches: Uint8Array }) {
       costThrough(stacks, metric, matches),
     ];
   }, [stacks, metric, matches]);
-  if (count === 0 && cost === 0) return <span role="status">Nothing matches</span>;
+  if (count === 0 && cost === 0) return <span role="status">{searchProblem ?? "Nothing matches"}</span>;
   return (
     <>
       <span role="status">
         {countOf(count, "function")} · {formatQuantity(cost, metric.unit)} · <b>{formatShare(cost, total)}</b>
       </span>
-      <FilterButtons view={view} term={link.search ?? ""} />
+      <FilterButtons view={view} term={link.search?.trim() ?? ""} />
     </>
   );
 }

@@ -4,9 +4,10 @@ import type { Column, Columns } from "../ui/columns";
 import { Table } from "../ui/table";
 import { capitalised, countOf, share } from "../ui/units";
 import { NONE, type Run } from "./model";
-import { functionName, rangeName, selectingFunction, selectingRange } from "./names";
+import { functionName, rangeName } from "./names";
 import { allStacks, functionOf, rangeOf, stacksWith } from "./queries/stacks";
 import { clockOf, keptSamples, sampleNodes, sampleStarts, sampleValues } from "./queries/timeline";
+import { selectingFunction, selectingRange } from "./selection";
 import type { View } from "./view";
 
 /** One for each key that any event's details have, unless it only repeats the event's name. */
@@ -22,11 +23,22 @@ function detailColumns(run: Run): Columns<number> {
       if (detail === null || typeof detail === "number") return detail;
       return Array.isArray(detail) ? detail.join(" × ") : String(detail);
     };
+    // A grid or a block sorts by how many it holds.
+    const size = (event: number) => {
+      const detail = details[indexes[event]]?.[key];
+      return Array.isArray(detail)
+        ? detail.reduce<number>((product, side) => product * Number(side), 1)
+        : null;
+    };
+    const isShape = (detail: unknown) =>
+      Array.isArray(detail) && detail.every((side) => typeof side === "number");
+    const shaped = details.every((one) => !(key in one) || isShape(one[key]));
     const heading = capitalised(key.replaceAll("_", " "));
     return {
       id: key,
       heading,
       value,
+      sortBy: shaped ? size : undefined,
       width: numeric ? 120 : 108,
       optional: true,
       unit: numeric ? "count" : undefined,
@@ -66,11 +78,11 @@ export function Events({ view }: { view: View }) {
         </a>
       ),
   };
-  const place: Column<number> = {
+  const source: Column<number> = {
     id: "place",
     heading: "At",
-    grow: 2,
-    optional: true,
+    grow: 3,
+    keepEnd: true,
     value: (event) =>
       chainOf(event)
         .map((range) => rangeName(run, range))
@@ -110,8 +122,8 @@ export function Events({ view }: { view: View }) {
           },
           duration,
           name,
+          run.ranges.file.length > 0 && source,
           ...detailColumns(run),
-          run.ranges.file.length > 0 && place,
         ]}
         empty="No event is left."
       />

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { operationsOf } from "../program/kernels";
 import { type Changes, go } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
 import { Segments } from "../ui/controls";
@@ -6,15 +7,7 @@ import { Table } from "../ui/table";
 import { capitalised, countOf, secondsIn, share } from "../ui/units";
 import { FunctionLabel } from "./labels";
 import { type Metric, NONE, type Run } from "./model";
-import {
-  functionName,
-  lineName,
-  metricName,
-  NO_SELECTION,
-  selectingFunction,
-  selectingSource,
-  sourceLine,
-} from "./names";
+import { functionName, lineName, metricName, sourceLine } from "./names";
 import {
   type EventStatistics,
   eventStatistics,
@@ -24,6 +17,9 @@ import {
   type Key,
   topGroups,
 } from "./queries/aggregate";
+import { callersWithRange } from "./queries/callers";
+import type { Stacks } from "./queries/stacks";
+import { NO_SELECTION, selectingFunction, selectingSource } from "./selection";
 import { barOf, companions, isPrice, type View, widthOf } from "./view";
 
 function groupings(run: Run): Grouping[] {
@@ -64,11 +60,23 @@ function isSelected({ selection }: View, { fn, module, file, line }: Key): boole
     : file === selection.file && (line === 0 || line === selection.line);
 }
 
+/** Code without source, such as a built-in function, is found at the line that called it. */
+function groupsFound(stacks: Stacks, grouping: Grouping, matches: Uint8Array): Set<number> {
+  const { ofFrame } = groupFrames(stacks.run, grouping);
+  const found = new Set(ofFrame.filter((_, frame) => matches[frame]));
+  if (grouping !== "line" && grouping !== "file") return found;
+  callersWithRange(stacks).forEach((caller, node) => {
+    const frame = stacks.frame[node];
+    if (caller > 0 && matches[frame] && ofFrame[frame] === NONE) found.add(ofFrame[stacks.frame[caller]]);
+  });
+  return found;
+}
+
 export function GroupTable({ view, grouping }: { view: View; grouping: Grouping }) {
   const { run, stacks, metric, matches } = view;
-  const { keys, ofFrame } = groupFrames(run, grouping);
+  const { keys } = groupFrames(run, grouping);
   const rows = useMemo(() => {
-    const found = matches && new Set(ofFrame.filter((_, frame) => matches[frame]));
+    const found = matches && groupsFound(stacks, grouping, matches);
     return topGroups(stacks, metric, grouping).filter((group) => !found || found.has(group));
   }, [stacks, metric, grouping, matches]);
   return (
@@ -80,12 +88,12 @@ export function GroupTable({ view, grouping }: { view: View; grouping: Grouping 
         ...nameColumns(run, grouping),
         ...costColumns(view, grouping),
         ...eventColumns(view, grouping),
-        placeColumn(run, grouping),
+        definitionColumn(run, grouping),
       ]}
       sort={{ id: "self", descending: true }}
       selected={(group) => isSelected(view, keys[group])}
       onSelect={(group) => go(selectingGroup(run, keys[group]))}
-      empty={matches ? "Nothing matches the search." : `Nothing here has any ${metricName(metric)}.`}
+      empty={matches ? `No ${grouping} matches the search.` : `Nothing here has any ${metricName(metric)}.`}
     />
   );
 }
@@ -100,10 +108,12 @@ function nameColumns(run: Run, grouping: Grouping): Columns<number> {
         value: (fn) => functionName(run, fn),
         render: (fn) => <FunctionLabel run={run} fn={fn} />,
       },
+      operationColumn(run),
     ];
   }
   if (grouping === "module") return [{ ...column, value: (group) => keys[group].module }];
-  if (grouping === "file") return [{ ...column, value: (group) => run.header.files[keys[group].file] }];
+  if (grouping === "file")
+    return [{ ...column, keepEnd: true, value: (group) => run.header.files[keys[group].file] }];
   const name = (group: number) => lineName(run, keys[group].file, keys[group].line);
   const render = (group: number) => (
     <>
@@ -114,12 +124,42 @@ function nameColumns(run: Run, grouping: Grouping): Columns<number> {
   return [{ ...column, value: name, render }];
 }
 
-function placeColumn(run: Run, grouping: Grouping): Column<number> | false {
+/** For the kernels of an array program that is in the same report. */
+function operationColumn({ header: { names } }: Run): Column<number> | false {
+  const value = (fn: number) =>
+    operationsOf(names[fn])
+      .map(({ title }) => title)
+      .join(", ");
+  const render = (fn: number) =>
+    operationsOf(names[fn]).map(({ title, href }, index) => (
+      <span key={href}>
+        {index > 0 && ", "}
+        <a href={href}>{title}</a>
+      </span>
+    ));
+  return (
+    names.some((name) => operationsOf(name).length > 0) && {
+      id: "operation",
+      heading: "Runs for",
+      grow: 1.5,
+      value,
+      render,
+    }
+  );
+}
+
+function definitionColumn(run: Run, grouping: Grouping): Column<number> | false {
   const { file, line } = run.functions;
   const value = (fn: number) => (file[fn] === NONE ? null : lineName(run, file[fn], line[fn]));
   return (
     grouping === "function" &&
-    file.some((one) => one !== NONE) && { id: "place", heading: "Defined at", value, optional: true }
+    file.some((one) => one !== NONE) && {
+      id: "defined",
+      heading: "Defined at",
+      value,
+      keepEnd: true,
+      optional: true,
+    }
   );
 }
 

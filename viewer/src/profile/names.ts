@@ -1,6 +1,6 @@
-// How functions and places are named, for people and in the URL's fragment.
-import type { Changes } from "../shell/link";
-
+// How functions, lines and ranges are named, for people and in the URL's fragment.
+import { withShortHash } from "../program/kernels";
+import { shortPaths } from "../ui/text";
 import { type Kind, type Metric, NONE, type Run } from "./model";
 import { cached } from "./queries/cached";
 import type { Piece } from "./queries/heat";
@@ -16,7 +16,8 @@ export const KIND_NAMES: Record<Kind, string> = {
   place: "call site",
 };
 
-export const functionName = (run: Run, fn: number): string => run.header.names[fn] || "(unnamed)";
+export const functionName = (run: Run, fn: number): string =>
+  withShortHash(run.header.names[fn]) || "(unnamed)";
 
 const hasModules = cached((run: Run) => new Set(run.header.modules).size > 1);
 
@@ -32,22 +33,9 @@ export function moduleAside(run: Run, fn: number): string {
 
 export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
 
-const MOST_FOLDERS = 6;
+const shortFileNames = cached((run: Run): string[] => shortPaths(run.header.files));
 
-/** The shortest ending of each path that tells it from the others. */
-const shortFileNames = cached((run: Run): string[] => {
-  const endings = run.header.files.map((path) => {
-    const parts = path.split(/[/\\]/).slice(-MOST_FOLDERS);
-    return parts.map((_, index) => parts.slice(-1 - index).join("/"));
-  });
-  const uses = new Map<string, number>();
-  for (const ending of endings.flat()) uses.set(ending, (uses.get(ending) ?? 0) + 1);
-  return run.header.files.map(
-    (path, file) => endings[file].find((one) => uses.get(one) === 1) || path || "(console)",
-  );
-});
-
-export const fileName = (run: Run, file: number): string => shortFileNames(run)[file];
+export const fileName = (run: Run, file: number): string => shortFileNames(run)[file] || "(console)";
 
 export const lineName = (run: Run, file: number, line: number): string =>
   line > 0 ? `${fileName(run, file)}:${line}` : fileName(run, file);
@@ -92,27 +80,3 @@ export function functionWithId(run: Run, id: string): number {
   const [, name = id, nth = 1] = /^(.*)#(\d+)$/s.exec(id) ?? [];
   return functionsNamed(run, name)[Number(nth) - 1] ?? functionsNamed(run, id)[0] ?? NONE;
 }
-
-export const NO_SELECTION: Changes = {
-  fn: undefined,
-  module: undefined,
-  file: undefined,
-  line: undefined,
-  column: undefined,
-};
-
-/** The changes that select a file, a line of it, or the piece of source at a column of that line. */
-export const selectingSource = (run: Run, file: number, line = 0, column = 0): Changes => ({
-  ...NO_SELECTION,
-  file: run.header.files[file] || fileName(run, file),
-  line: line || undefined,
-  column: column || undefined,
-});
-
-export const selectingRange = (run: Run, range: number): Changes =>
-  selectingSource(run, run.ranges.file[range], run.ranges.line[range], run.ranges.column[range]);
-
-export const selectingFunction = (run: Run, fn: number): Changes => ({
-  ...NO_SELECTION,
-  fn: functionId(run, fn),
-});

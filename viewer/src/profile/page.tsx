@@ -21,16 +21,17 @@ import { isBand } from "./memory/bands";
 import { Censuses } from "./memory/censuses";
 import { HeapLevels, inBytes } from "./memory/heap_levels";
 import { NONE } from "./model";
-import { functionsNamed, metricName, NO_SELECTION, selectingFunction } from "./names";
+import { functionsNamed, metricName } from "./names";
 import { groupCosts } from "./queries/aggregate";
 import { Runs } from "./runs/runs";
+import { deselecting, NO_SELECTION, selectingFunction } from "./selection";
 import { addTerm, type FilterName, functionTerm } from "./terms";
 import { Tree } from "./tree";
 import { useView, type View } from "./view";
 
 const SHORTCUTS: Shortcuts = {
   Profile: [
-    ["/", "Search: text, or /regex/"],
+    ["/", "Search: text, FILE:LINE or /regex/"],
     ["f", "Focus on the selected function"],
     ["i", "Ignore the stacks that have it"],
     ["h", "Hide its frames"],
@@ -51,7 +52,7 @@ export function ProfilePage({ document }: PageProps) {
     h: filterBy("hide"),
     m: () =>
       go({ metric: stacks.metrics[(stacks.metrics.indexOf(metric) + 1) % stacks.metrics.length].name }),
-    Escape: () => go(NO_SELECTION),
+    Escape: () => go(deselecting(link)),
   });
 
   const withDetails = (main: ComponentChildren, shown = view) => (
@@ -100,11 +101,7 @@ export function ProfilePage({ document }: PageProps) {
             onChange={(name) => go({ metric: name })}
           />
         )}
-        <SearchField
-          label="Search"
-          value={link.search ?? ""}
-          onChange={(search) => go({ search }, "replace")}
-        />
+        <SearchField label="Search" name="search" />
       </Header>
       <Tabs
         tabs={[

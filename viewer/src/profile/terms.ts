@@ -1,6 +1,7 @@
-// What the user searches for or filters by. A term is text to find, /a regular expression/, or "fn:ID" for
+// What the user searches for or filters by. A term is text or a pattern to find, FILE:LINE, or "fn:ID" for
 // exactly one function.
 import { go, type Link } from "../shell/link";
+import { searchFor } from "../shell/search";
 import { NONE, type Run } from "./model";
 import { functionId, functionName, functionWithId } from "./names";
 import { framesMatching } from "./queries/filter";
@@ -15,29 +16,49 @@ const FUNCTION = "fn:";
 
 export const functionTerm = (run: Run, fn: number): string => FUNCTION + functionId(run, fn);
 
-const functionIn = (run: Run, term: string) =>
-  term.startsWith(FUNCTION) ? functionWithId(run, term.slice(FUNCTION.length)) : NONE;
+const idIn = (term: string) => (term.startsWith(FUNCTION) ? term.slice(FUNCTION.length) : undefined);
 
+/** Another run may lack the function. */
 export function termName(run: Run, term: string): string {
-  const fn = functionIn(run, term);
-  return fn === NONE ? term : functionName(run, fn);
+  const id = idIn(term);
+  if (id === undefined) return term;
+  const fn = functionWithId(run, id);
+  return fn === NONE ? `${id.replace(/#\d+$/, "")} (not in this run)` : functionName(run, fn);
 }
 
-function textTest(term: string): (text: string) => boolean {
-  try {
-    const pattern = /^\/.+\/$/s.test(term) ? new RegExp(term.slice(1, -1)) : undefined;
-    if (pattern) return (text) => pattern.test(text);
-  } catch {
-    // Half typed, or a path: look for it as it stands.
+export interface Matches {
+  frames: Uint8Array;
+  /** Why the term is not a valid pattern. */
+  problem?: string;
+}
+
+/** The frames at "FILE:LINE", as the page and the command line name a line or a range. */
+function framesAtLine(run: Run, term: string): Uint8Array | undefined {
+  const [, name, line] = /^(.+?):(\d+)(?::[\d:-]*)?$/s.exec(term.trim().toLowerCase()) ?? [];
+  if (!name) return undefined;
+  const inFile = run.header.files.map((path) => path.toLowerCase().endsWith(name));
+  const { ranges, frames } = run;
+  const marked = markFrames(
+    run,
+    (frame) =>
+      inFile[ranges.file[frames.range[frame]]] === true && ranges.line[frames.range[frame]] === Number(line),
+  );
+  return marked.includes(1) ? marked : undefined;
+}
+
+export function framesOfTerm(run: Run, term: string): Matches {
+  const id = idIn(term);
+  if (id !== undefined) {
+    const fn = functionWithId(run, id);
+    return { frames: markFrames(run, (frame) => fn !== NONE && run.frames.function[frame] === fn) };
   }
-  const lower = term.toLowerCase();
-  return (text) => text.toLowerCase().includes(lower);
-}
-
-export function framesOfTerm(run: Run, term: string): Uint8Array {
-  const fn = functionIn(run, term);
-  if (fn === NONE) return framesMatching(run, textTest(term));
-  return markFrames(run, (frame) => run.frames.function[frame] === fn);
+  const { names, modules, files } = run.header;
+  const { finds, problem } = searchFor(term, names.concat(modules, files));
+  const atLine = framesAtLine(run, term);
+  return {
+    frames: framesMatching(run, finds).map((found, frame) => found || (atLine?.[frame] ?? 0)),
+    problem,
+  };
 }
 
 export const termsOf = (link: Link, filter: FilterName): string[] => link[filter]?.split(SEPARATOR) ?? [];

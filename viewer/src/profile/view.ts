@@ -1,25 +1,17 @@
 // What the URL's fragment asks to see of a profile, worked out once for all the views.
 import { useMemo } from "preact/hooks";
 import type { ReportDocument } from "../shell/documents";
-import { type Link, useLink } from "../shell/link";
+import { type Changes, dropOnChange, type Link, useLink } from "../shell/link";
 import { formatQuantity } from "../ui/units";
-import { type Metric, NONE, type ProfileData, Run } from "./model";
-import { fileName, functionWithId } from "./names";
+import { withReadings } from "./memory/window";
+import { type Metric, type ProfileData, Run } from "./model";
 import { totalOf } from "./queries/aggregate";
 import { cached } from "./queries/cached";
 import { filtered, withoutInternalFrames, withoutRecursion } from "./queries/filter";
 import { allStacks, type Stacks } from "./queries/stacks";
 import { stacksWithin } from "./queries/timeline";
-import { type FilterName, framesOfTerm, termsOf } from "./terms";
-
-/** The one selection that all views share. NONE and 0 mean that a part is not chosen. */
-export interface Selection {
-  fn: number;
-  module?: string;
-  file: number;
-  line: number;
-  column: number;
-}
+import { type Selection, selectionAt } from "./selection";
+import { FILTERS, type FilterName, framesOfTerm, type Matches, termsOf } from "./terms";
 
 export interface View {
   data: ProfileData;
@@ -32,24 +24,24 @@ export interface View {
   selection: Selection;
   /** The frames that the search finds, while there is one. */
   matches?: Uint8Array;
+  searchProblem?: string;
 }
+
+/** The keys of the link that leave out a part of the run. */
+const NARROWING = [...FILTERS, "from", "to"];
+export const WHOLE_RUN: Changes = Object.fromEntries(NARROWING.map((key) => [key, undefined]));
+
+dropOnChange("zoom", [...NARROWING, "run", "metric", "flame", "internal", "collapse"]);
+dropOnChange("open", ["tree"]);
+dropOnChange("closed", ["tree", "search"]);
 
 const runOf = cached((document: ReportDocument, index: number) => new Run(document, index));
 
 function stacksAt(run: Run, link: Link): Stacks {
   const window = { from: Number(link.from), to: Number(link.to) };
-  const marks = (filter: FilterName) => termsOf(link, filter).map((term) => framesOfTerm(run, term));
-  const stacks = window.from < window.to ? stacksWithin(run, window) : allStacks(run);
+  const marks = (filter: FilterName) => termsOf(link, filter).map((term) => framesOfTerm(run, term).frames);
+  const stacks = window.from < window.to ? stacksWithin(run, withReadings(run, window)) : allStacks(run);
   return filtered(stacks, { focus: marks("focus"), ignore: marks("ignore"), hide: marks("hide") });
-}
-
-function selectionAt(run: Run, link: Link): Selection {
-  const file = run.header.files.findIndex(
-    (path, file) => link.file === path || link.file === fileName(run, file),
-  );
-  const position = (text?: string) => (file === NONE ? 0 : Math.max(0, Math.trunc(Number(text)) || 0));
-  const fn = link.fn === undefined ? NONE : functionWithId(run, link.fn);
-  return { fn, module: link.module, file, line: position(link.line), column: position(link.column) };
 }
 
 export function useView(document: ReportDocument): View {
@@ -60,9 +52,11 @@ export function useView(document: ReportDocument): View {
     () => stacksAt(run, link),
     [run, link.from, link.to, link.focus, link.ignore, link.hide],
   );
-  const matches = useMemo(
-    () => (link.search ? framesOfTerm(run, link.search) : undefined),
-    [run, link.search],
+  const search = link.search?.trim();
+  const found: Partial<Matches> = useMemo(() => (search ? framesOfTerm(run, search) : {}), [run, search]);
+  const selection = useMemo(
+    () => selectionAt(run, link),
+    [run, link.fn, link.module, link.file, link.line, link.column, link.end],
   );
   const wanted = [link.metric, data.firstMetric, run.metrics[run.header.defaultMetric].name];
   const metric =
@@ -74,8 +68,9 @@ export function useView(document: ReportDocument): View {
     stacks,
     metric,
     total: totalOf(stacks, metric),
-    selection: selectionAt(run, link),
-    matches,
+    selection,
+    matches: found.frames,
+    searchProblem: found.problem,
   };
 }
 

@@ -14,18 +14,18 @@ const fittingScale = (drawing: Size, screen: Size): number =>
   Math.min(1.15, screen.width / drawing.width, screen.height / drawing.height);
 
 /** Centred where the drawing fits at that scale, and else from its top. */
-function placed(drawing: Size, screen: Size, scale: number): Camera {
+function centred(drawing: Size, screen: Size, scale: number): Camera {
   const y = Math.max(0, (screen.height - drawing.height * scale) / 2);
   return { x: (screen.width - drawing.width * scale) / 2, y, scale };
 }
 
 export const fitted = (drawing: Size, screen: Size): Camera =>
-  placed(drawing, screen, fittingScale(drawing, screen));
+  centred(drawing, screen, fittingScale(drawing, screen));
 
-/** All of a small drawing, and the start of a large one. */
+/** All of a small drawing, and of a large one the box to see first. */
 export function opening(drawing: Size, screen: Size, first: Box): Camera {
   if (fittingScale(drawing, screen) >= LEGIBLE) return fitted(drawing, screen);
-  const camera = placed(drawing, screen, clamp(screen.width / drawing.width, LEGIBLE + 0.1, 1));
+  const camera = centred(drawing, screen, clamp(screen.width / drawing.width, LEGIBLE + 0.1, 1));
   return showing(camera, screen, first);
 }
 
@@ -58,4 +58,16 @@ export function showing(camera: Camera, screen: Size, box: Box): Camera {
       : screen[length] / 2 - (box[axis] + box[length] / 2) * scale;
   };
   return { x: offset("x", "width"), y: offset("y", "height"), scale };
+}
+
+/** In the link a camera is "X_Y_SCALE", with the drawing's point at the centre, so that it suits any screen. */
+export function cameraText({ x, y, scale }: Camera, { width, height }: Size): string {
+  const centre = [(width / 2 - x) / scale, (height / 2 - y) / scale];
+  return [...centre.map((at) => at.toFixed(1)), scale.toPrecision(4)].join("_");
+}
+
+export function cameraIn(text: string | undefined, { width, height }: Size): Camera | undefined {
+  const [x, y, scale] = text?.split("_").map(Number) ?? [];
+  if (!(Number.isFinite(x + y) && scale > 0 && scale <= LARGEST)) return undefined;
+  return { x: width / 2 - x * scale, y: height / 2 - y * scale, scale };
 }

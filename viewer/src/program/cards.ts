@@ -50,9 +50,8 @@ function timingOf({ time, shared_by }: Step, total: number): string[] {
   return shared_by !== null && shared_by > 1 ? [own, `shared by ${countOf(shared_by, "operation")}`] : [own];
 }
 
-export function cardsOf({ members, findingSteps }: Program): Card[] {
+export function cardsOf({ members, findingSteps, kernelTime }: Program): Card[] {
   const { nodes } = members.graph;
-  const total = members.metrics.find(({ name }) => name === "time")?.total ?? 0;
   const longest = nodes.reduce((most, { time }) => Math.max(most, time ?? 0), 0);
   const advice = nodes.map((): string[] => []);
   for (const [index, step] of findingSteps.entries()) advice[step].push(members.findings[index].text);
@@ -61,7 +60,7 @@ export function cardsOf({ members, findingSteps }: Program): Card[] {
     const code = linesOf(step.code ?? "");
     const fused = step.fused.slice(0, MOST_FUSED).map((producer) => linesOf(producer.code));
     if (step.fused.length > MOST_FUSED) fused.push([`and ${step.fused.length - MOST_FUSED} more`]);
-    const timing = timingOf(step, total);
+    const timing = timingOf(step, kernelTime);
     const heading = titleOf(step) + (advice[step.id].length > 0 ? " ▲ " : "");
     const widths = [heading, ...timing, ...code].map((line) => line.length * CHARACTER);
     for (const line of fused.flat()) widths.push(line.length * CHARACTER + PADDING / 2);

@@ -1,11 +1,23 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { go, useDraggedKey } from "../shell/link";
+import { useDrag } from "../ui/drag";
 import { clamp, useSize } from "../ui/size";
-import { type Camera, fitted, inSight, opening, overlap, showing, zoomed } from "./camera";
+import {
+  type Camera,
+  cameraIn,
+  cameraText,
+  fitted,
+  inSight,
+  opening,
+  overlap,
+  showing,
+  zoomed,
+} from "./camera";
 import { cardsOf } from "./cards";
 import { Arrowheads, ClusterFrame, EdgeLine, StepBox } from "./flow_shapes";
 import { layOut, type Point } from "./layout";
 import { NONE } from "./model";
-import type { PaneProps } from "./tree";
+import { type PaneProps, selectingStep } from "./selection";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
@@ -15,8 +27,6 @@ const DIRECTIONS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
 };
-/** A press that moves no further than this is a click. */
-const SLACK = 4;
 /** Of each kind of shape. More are in sight only when they are too small to tell apart. */
 const MOST_DRAWN = 2000;
 
@@ -25,40 +35,53 @@ function thinned<Item>(items: Item[]): Item[] {
   return items.filter((_, index) => index % stride === 0);
 }
 
-export function FlowGraph({ program, selected, onSelect }: PaneProps) {
+export function FlowGraph({ program, selected }: PaneProps) {
+  const onSelect = (step: number) => go(selectingStep(step));
   const { graph } = program.members;
   const cards = useMemo(() => cardsOf(program), [program]);
   const layout = useMemo(() => layOut(graph, cards), [cards]);
   const frame = useRef<HTMLDivElement>(null);
   const screen = useSize(frame);
   const measured = screen.width > 0 && screen.height > 0;
-  // Until the user moves it, the camera follows the size of the pane.
-  const [moved, setCamera] = useState<Camera>();
-  const camera = moved ?? (measured ? opening(layout, screen, layout.steps[0]) : { x: 0, y: 0, scale: 1 });
+  const [linked, moveTo] = useDraggedKey("camera");
+  const setCamera = (next: Camera) => moveTo(cameraText(next, screen));
+  // Following the selection is a part of selecting, and no step of Back by itself.
+  const [followed, follow] = useState<{ from?: string; camera: Camera }>();
+  const first = layout.steps[program.timedSteps[0]?.id ?? 0];
+  const camera =
+    (followed?.from === linked ? followed?.camera : undefined) ??
+    cameraIn(linked, screen) ??
+    (measured ? opening(layout, screen, first) : { x: 0, y: 0, scale: 1 });
   useLayoutEffect(() => {
-    if (selected !== NONE && measured) setCamera(showing(camera, screen, layout.steps[selected]));
+    if (measured)
+      follow(
+        selected === NONE
+          ? undefined
+          : { from: linked, camera: showing(camera, screen, layout.steps[selected]) },
+      );
   }, [selected, measured]);
 
   const centre = { x: screen.width / 2, y: screen.height / 2 };
   const zoom = (factor: number, about = centre) => setCamera(zoomed(camera, factor, about, layout, screen));
   const fit = () => setCamera(fitted(layout, screen));
 
-  const press = useRef<{ at: Point; camera: Camera; step?: string; dragged: boolean }>();
+  const drag = useDrag();
+  const pressed = useRef<string>();
   const onPointerDown = (event: PointerEvent) => {
-    if (event.button !== 0) return;
     const step = (event.target as Element).closest<SVGElement>("[data-step]")?.dataset.step;
-    press.current = { at: { x: event.clientX, y: event.clientY }, camera, step, dragged: false };
-    frame.current?.setPointerCapture(event.pointerId);
+    pressed.current = event.button === 0 ? step : undefined;
+    drag.press(event);
   };
-  const onPointerMove = ({ clientX, clientY }: PointerEvent) => {
-    const start = press.current;
-    if (!start) return;
-    const [x, y] = [clientX - start.at.x, clientY - start.at.y];
-    start.dragged ||= Math.hypot(x, y) > SLACK;
-    if (start.dragged) setCamera({ ...start.camera, x: start.camera.x + x, y: start.camera.y + y });
+  const onPointerMove = (event: PointerEvent) => {
+    const move = drag.move(event);
+    if (!move) return;
+    const { x, y, scale } =
+      move.factor === 1 ? camera : zoomed(camera, move.factor, move.about, layout, screen);
+    setCamera({ x: x + move.x, y: y + move.y, scale });
   };
   const onPointerUp = () => {
-    if (press.current?.step && !press.current.dragged) onSelect(Number(press.current.step));
+    if (pressed.current && !drag.moved) onSelect(Number(pressed.current));
+    pressed.current = undefined;
   };
   const onWheel = (event: WheelEvent) => {
     event.preventDefault();
@@ -114,9 +137,7 @@ export function FlowGraph({ program, selected, onSelect }: PaneProps) {
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
         onPointerUp={onPointerUp}
-        onLostPointerCapture={() => {
-          press.current = undefined;
-        }}
+        onLostPointerCapture={drag.release}
         onWheel={onWheel}
         onKeyDown={onKeyDown}
       >

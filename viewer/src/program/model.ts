@@ -47,6 +47,9 @@ export class Program {
   readonly lineNumbers: Int32Array;
   readonly stepNodes: Int32Array;
   readonly findingSteps: Int32Array;
+  /** The operations that the log has kernels for, the costliest first. */
+  readonly timedSteps: Step[];
+  readonly kernelTime: number;
   private readonly columns: Record<"category" | "label" | "detail" | "size" | "begin" | "end", Int32Array>;
   private readonly innermost: Int32Array;
   private readonly steps = new Map<number, Step>();
@@ -69,16 +72,22 @@ export class Program {
     for (let node = 0; node <= this.root; node++) {
       for (const child of this.children(node)) this.parents[child] = node;
     }
-    // The result may share its node with the last operation, which then has the better claim.
+    // The result may share its node with the last operation, and the node then stands for the operation.
     for (const step of this.members.graph.nodes) {
       if (!this.steps.has(this.stepNodes[step.id])) this.steps.set(this.stepNodes[step.id], step);
     }
     this.innermost = this.findInnermost();
+    this.timedSteps = this.members.graph.nodes
+      .filter(({ time }) => time !== null)
+      .sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
+    this.kernelTime = this.members.metrics.find(({ name }) => name === "time")?.total ?? 0;
   }
 
   category = (node: number): string => this.members.strings[this.columns.category[node]];
   label = (node: number): string => this.members.strings[this.columns.label[node]];
   detail = (node: number): string => this.members.strings[this.columns.detail[node]];
+  /** Of a step that runs kernels: the hash that their names end in. */
+  hashOf = ({ id }: Step): string => this.detail(this.stepNodes[id]);
   isLeaf = (node: number): boolean => this.columns.size[node] === 1;
   /** The step that this very node is, if any. */
   step = (node: number): Step | undefined => this.steps.get(node);

@@ -1,13 +1,15 @@
 import "./program.css";
-import { useMemo } from "preact/hooks";
 import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
 import type { Shortcuts } from "../shell/help";
-import { go, type Link, linkTo, useLink } from "../shell/link";
+import { linkTo, useLink } from "../shell/link";
 import { Split } from "../ui/split";
 import { formatQuantity } from "../ui/units";
 import { FlowGraph } from "./flow_graph";
-import { NONE, Program } from "./model";
+import { programOf } from "./kernels";
+import type { Program } from "./model";
+import { Ranking } from "./ranking";
+import { selectingStep, selectionAt } from "./selection";
 import { ProgramText } from "./text";
 import { ProgramTree } from "./tree";
 
@@ -37,37 +39,28 @@ function factsOf({ members }: Program): Fact[] {
   return unlisted > 0 ? [...facts, more] : facts;
 }
 
-/** The fragment names either a step of the graph or a node of the tree; the other follows from it. */
-function selectionAt(program: Program, link: Link): { step: number; node: number } {
-  const step = Number(link.step);
-  if (step in program.stepNodes) return { step, node: program.stepNodes[step] };
-  const node = Number(link.node);
-  if (node in program.parents) return { step: program.stepAround(node)?.id ?? NONE, node };
-  return { step: NONE, node: NONE };
-}
-
 export function ProgramPage({ document }: PageProps) {
-  const program = useMemo(() => new Program(document), [document]);
+  const program = programOf(document);
   const { findings, warnings } = program.members;
   const { step, node } = selectionAt(program, useLink());
-  const selectNode = (node: number) => go({ node, step: undefined });
   return (
     <>
       <Header
         facts={factsOf(program)}
         findings={findings.slice(0, MOST_FINDINGS)}
-        findingLink={(finding) =>
-          linkTo({ step: program.findingSteps[findings.indexOf(finding)], node: undefined })
-        }
+        findingLink={(finding) => linkTo(selectingStep(program.findingSteps[findings.indexOf(finding)]))}
         warnings={warnings}
         shortcuts={SHORTCUTS}
       />
       <main class="fill program">
         <Split label="Width of the data flow" direction="row" initial={0.54}>
-          <FlowGraph program={program} selected={step} onSelect={(step) => go({ step, node: undefined })} />
+          <div class="fill">
+            {program.timedSteps.length > 0 && <Ranking program={program} selected={step} />}
+            <FlowGraph program={program} selected={step} />
+          </div>
           <Split label="Height of the tree" direction="column" initial={0.52}>
-            <ProgramTree program={program} selected={node} onSelect={selectNode} />
-            <ProgramText program={program} selected={node} onSelect={selectNode} />
+            <ProgramTree program={program} selected={node} />
+            <ProgramText program={program} selected={node} />
           </Split>
         </Split>
       </main>

@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { go } from "../shell/link";
 import { Grid } from "../ui/grid";
 import { NONE, type Program } from "./model";
-import type { PaneProps } from "./tree";
+import { type PaneProps, selectingNode } from "./selection";
 
 /** A longer line goes on in the next row. */
 const WIDEST = 400;
@@ -33,13 +34,14 @@ function tokenClass(program: Program, token: string, node: number): string {
   return /^([ax]\d+|_)$/.test(token) ? "" : `is-${program.category(node)}`;
 }
 
-export function ProgramText({ program, selected, onSelect }: PaneProps) {
+export function ProgramText({ program, selected }: PaneProps) {
   const { text } = program.members;
   const rows = useMemo(() => rowsOf(program), [program]);
   const width = useMemo(() => rows.reduce((most, row) => Math.max(most, row.end - row.begin), 0), [rows]);
   const [from, to] = selected === NONE ? [NONE, NONE] : program.extent(selected);
   const reveal = useMemo(() => (from === NONE ? NONE : rows.findIndex(({ end }) => end >= from)), [from]);
-  const selectAt = (offset: number) => program.nodeAt(offset) !== NONE && onSelect(program.nodeAt(offset));
+  const selectAt = (offset: number) =>
+    program.nodeAt(offset) !== NONE && go(selectingNode(program.nodeAt(offset)));
 
   const tokens = ({ begin, end }: Row) =>
     Array.from(text.slice(begin, end).matchAll(TOKEN), ({ 0: token, index }) => {

@@ -1,12 +1,14 @@
 import "./header.css";
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Select } from "../ui/controls";
+import { shortPaths } from "../ui/text";
 import { baseName, countOf } from "../ui/units";
 import { documentAt, documents } from "./documents";
 import { Help, type Shortcuts } from "./help";
 import { useKeys } from "./keys";
 import { linkToDocument, useLink } from "./link";
+import { useSteadyHeight } from "./steady";
 import { setTheme, useTheme } from "./theme";
 
 /** A headline figure, read as one phrase: "12.4 s" "sampled". */
@@ -32,7 +34,7 @@ export interface Warning {
 interface Props {
   facts: readonly Fact[];
   findings?: readonly Finding[];
-  /** The href of the place that a finding is about, if it has one. */
+  /** The href of the view that shows what a finding is about, if it has one. */
   findingLink?(finding: Finding): string | undefined;
   warnings?: readonly Warning[];
   /** The page's own keys, by heading, for the "?" sheet. */
@@ -42,6 +44,8 @@ interface Props {
 }
 
 export function Header({ facts, findings = [], findingLink, warnings = [], shortcuts, children }: Props) {
+  const summary = useRef<HTMLDivElement>(null);
+  useSteadyHeight(summary);
   return (
     <header class="header">
       <div class="top-bar">
@@ -50,7 +54,7 @@ export function Header({ facts, findings = [], findingLink, warnings = [], short
         <ThemeButton />
         <Help shortcuts={shortcuts} />
       </div>
-      <div class="summary">
+      <div ref={summary} class="summary">
         <ul class="facts" aria-label="Totals">
           {facts.map(({ value, label }) => (
             <li key={label}>
@@ -89,15 +93,30 @@ function Title() {
       <h1 title={shown.name}>
         spent {documents.length === 1 && <span>{baseName(shown.name) || shown.name}</span>}
       </h1>
-      {documents.length > 1 && (
-        <Select
-          label="Input"
-          value={String(shown.index)}
-          options={documents.map(({ index, name }) => [String(index), name])}
-          onChange={(index) => location.assign(linkToDocument(Number(index)))}
-        />
-      )}
+      {documents.length > 1 && <InputMenu shown={shown.index} />}
     </>
+  );
+}
+
+const INPUT_NAMES = shortPaths(documents.map(({ name }) => name));
+/** Each input's page has a menu of its own, which takes over the keyboard's focus from the last one. */
+let chosenFromMenu = false;
+
+function InputMenu({ shown }: { shown: number }) {
+  useLayoutEffect(() => {
+    if (chosenFromMenu) document.querySelector<HTMLElement>(".top-bar > .select select")?.focus();
+    chosenFromMenu = false;
+  }, []);
+  return (
+    <Select
+      label="Input"
+      value={String(shown)}
+      options={INPUT_NAMES.map((name, index) => [String(index), name])}
+      onChange={(index) => {
+        chosenFromMenu = true;
+        location.assign(linkToDocument(Number(index)));
+      }}
+    />
   );
 }
 

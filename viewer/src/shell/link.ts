@@ -8,8 +8,17 @@ export type Changes = Readonly<Record<string, string | number | undefined>>;
 
 const parse = (): Link => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const link = new Store(parse());
+/** What a drag or the wheel has changed, until it rests. */
+const moving = new Store<Link | undefined>(undefined);
+/** Changes at each step to another view, other than the end of a drag. */
+export const jumps = new Store({});
+
 addEventListener("hashchange", () => {
-  link.set(parse());
+  if (fragment(parse()) !== fragment(link.value)) {
+    moving.set(undefined);
+    link.set(parse());
+    jumps.set({});
+  }
   tellEmbedder(link.value);
 });
 
@@ -26,18 +35,59 @@ function fragment(values: Changes): string {
   return `#${new URLSearchParams(entries.map(([key, value]) => [key, String(value)]))}`;
 }
 
+const dependents: [key: string, causes: readonly string[]][] = [];
+
+/** Declares that a key loses its meaning when one of the causes changes, as a zoom does with the metric. */
+export function dropOnChange(key: string, causes: readonly string[]): void {
+  dependents.push([key, causes]);
+}
+
 /** The href of the present view with some changes. */
-export const linkTo = (changes: Changes): string => fragment({ ...link.value, ...changes });
+export function linkTo(changes: Changes): string {
+  const changed = (key: string) => key in changes && String(changes[key] ?? "") !== (link.value[key] ?? "");
+  const dropped = dependents.filter(([, causes]) => causes.some(changed)).map(([key]) => [key, undefined]);
+  return fragment({ ...link.value, ...Object.fromEntries(dropped), ...changes });
+}
 
 /** The href of a view of another document. Nothing of the present link is kept. */
 export const linkToDocument = (index: number, start: Changes = {}): string =>
   fragment({ doc: index || undefined, ...start });
 
-/** Use "replace" for steps that Back should pass over, such as each letter typed. */
-export function go(changes: Changes, step: "push" | "replace" = "push"): void {
-  const target = linkTo(changes);
-  if (target === linkTo({})) return;
-  if (step === "push") location.assign(target);
-  else location.replace(target);
+let last: { gesture?: object; target?: string } = {};
+
+function record(changes: Changes, gesture?: object): boolean {
+  const [present, target] = [linkTo({}), linkTo(changes)];
+  if (target === present) return false;
+  if (gesture && gesture === last.gesture && present === last.target) location.replace(target);
+  else location.assign(target);
+  last = { gesture, target };
   link.set(parse());
+  return true;
+}
+
+/** One step of Back. Changes in a row that pass the same `gesture`, such as the letters of a word, share a step. */
+export function go(changes: Changes, gesture?: object): void {
+  rest();
+  if (record(changes, gesture)) jumps.set({});
+}
+
+const REST_MILLISECONDS = 400;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function rest(): void {
+  if (moving.value) record(moving.value);
+  moving.set(undefined);
+}
+
+/**
+ * A key that a drag or the wheel changes many times a second, which is more than browsers let their history take.
+ * The caller sees each value at once, and the link gets the last one as one step.
+ */
+export function useDraggedKey(key: string): [string | undefined, (value: string | undefined) => void] {
+  const move = (value: string | undefined) => {
+    moving.set({ ...moving.value, [key]: value });
+    clearTimeout(timer);
+    timer = setTimeout(rest, REST_MILLISECONDS);
+  };
+  return [{ ...useLink(), ...useStore(moving) }[key], move];
 }

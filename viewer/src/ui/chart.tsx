@@ -3,7 +3,8 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { cssValue, useTheme } from "../shell/theme";
-import { useSize } from "./size";
+import { SLACK } from "./drag";
+import { clamp, useSize } from "./size";
 import { formatTick, tickSteps } from "./ticks";
 import { hideTooltip, showTooltip } from "./tooltip";
 
@@ -110,7 +111,13 @@ export function Chart(props: Props) {
       padding: [14, 24, 0, 4],
       legend: { show: false },
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-      cursor: { y: false, points: { show: false }, drag: { x: !!props.onRange, setScale: false, dist: 4 } },
+      // Drags are ours, so uPlot must neither start one nor swallow a click.
+      cursor: {
+        y: false,
+        points: { show: false },
+        bind: { mousedown: () => null },
+        drag: { click: () => {} },
+      },
       scales: {
         x: { time: plot.xUnit === "date", range: (_, low, high) => [low - margin, high + margin] },
         y: { range: (_, low, high) => [Math.min(0, low), high > 0 ? high * 1.05 : 1] },
@@ -120,10 +127,7 @@ export function Chart(props: Props) {
         { ...axis(plot.yUnit), size: 68 },
       ],
       series: [{}, ...series.map((one) => drawn(one, plot.stacked ?? false))],
-      hooks: {
-        draw: [(self) => plot.decorate?.(self)],
-        setSelect: [(self) => takeRange(self, latest.current)],
-      },
+      hooks: { draw: [(self) => plot.decorate?.(self)] },
     };
     const data = [plot.x, ...series.map(({ values }) => values)] as uPlot.AlignedData;
     const made = new uPlot(options, data, target);
@@ -141,11 +145,34 @@ export function Chart(props: Props) {
   return <div ref={frame} class="chart" role="img" aria-label={props.label} />;
 }
 
-function takeRange(chart: uPlot, { onRange }: Props): void {
-  const { left, width } = chart.select;
-  if (width <= 0) return;
-  chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-  onRange?.(chart.posToVal(left, "x"), chart.posToVal(left + width, "x"));
+/** uPlot's own dragging hears only the mouse. Returns the test of whether the last press was a drag. */
+function listenForDrags(chart: uPlot, props: () => Props): () => boolean {
+  const { over } = chart;
+  let [start, dragged] = [0, false];
+  const across = ({ clientX }: PointerEvent) =>
+    clamp(clientX - over.getBoundingClientRect().left, 0, over.clientWidth);
+  const shade = (from: number, to: number) =>
+    chart.setSelect({
+      left: Math.min(from, to),
+      width: Math.abs(to - from),
+      top: 0,
+      height: over.clientHeight,
+    });
+  over.addEventListener("pointerdown", (event) => {
+    [start, dragged] = [across(event), false];
+    if (event.button === 0 && props().onRange) over.setPointerCapture(event.pointerId);
+  });
+  over.addEventListener("pointermove", (event) => {
+    if (!over.hasPointerCapture(event.pointerId) || !props().onRange) return;
+    dragged ||= Math.abs(across(event) - start) > SLACK;
+    if (dragged) shade(start, across(event));
+  });
+  over.addEventListener("pointerup", () => {
+    const { left, width } = chart.select;
+    if (dragged) props().onRange?.(chart.posToVal(left, "x"), chart.posToVal(left + width, "x"));
+  });
+  over.addEventListener("lostpointercapture", () => shade(0, 0));
+  return () => dragged;
 }
 
 function listen(chart: uPlot, props: () => Props): void {
@@ -157,5 +184,6 @@ function listen(chart: uPlot, props: () => Props): void {
     else hideTooltip();
   });
   chart.over.addEventListener("mouseleave", hideTooltip);
-  chart.over.addEventListener("click", (event) => props().onClick?.(...pointed(event)));
+  const dragged = listenForDrags(chart, props);
+  chart.over.addEventListener("click", (event) => dragged() || props().onClick?.(...pointed(event)));
 }

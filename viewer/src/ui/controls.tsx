@@ -1,6 +1,7 @@
 import "./controls.css";
 import { useRef } from "preact/hooks";
 import { useKeys } from "../shell/keys";
+import { go, useLink } from "../shell/link";
 
 interface ChoiceProps<Value extends string> {
   label: string;
@@ -42,13 +43,13 @@ export function Segments<Value extends string>({ label, value, options, onChange
   );
 }
 
-interface FieldProps<Value> {
+interface ToggleProps {
   label: string;
-  value: Value;
-  onChange(value: Value): void;
+  value: boolean;
+  onChange(value: boolean): void;
 }
 
-export function Toggle({ label, value, onChange }: FieldProps<boolean>) {
+export function Toggle({ label, value, onChange }: ToggleProps) {
   return (
     <label class="toggle">
       <input type="checkbox" checked={value} onChange={() => onChange(!value)} />
@@ -57,9 +58,10 @@ export function Toggle({ label, value, onChange }: FieldProps<boolean>) {
   );
 }
 
-/** The page's one search field: "/" goes to it and Escape empties it. */
-export function SearchField({ label, value, onChange }: FieldProps<string>) {
+/** The page's one search field, kept in the link under `name`. "/" goes to it and Escape empties it. */
+export function SearchField({ label, name }: { label: string; name: string }) {
   const field = useRef<HTMLInputElement>(null);
+  const typing = useRef({});
   useKeys({ "/": () => field.current?.select() });
   return (
     <input
@@ -68,10 +70,14 @@ export function SearchField({ label, value, onChange }: FieldProps<string>) {
       aria-label={label}
       placeholder={`${label}  ( / )`}
       spellcheck={false}
-      value={value}
-      onInput={(event) => onChange(event.currentTarget.value)}
+      autocapitalize="off"
+      value={useLink()[name] ?? ""}
+      onInput={(event) => go({ [name]: event.currentTarget.value }, typing.current)}
+      onBlur={() => {
+        typing.current = {};
+      }}
       onKeyDown={({ key, currentTarget }) => {
-        if (key === "Escape") onChange("");
+        if (key === "Escape") go({ [name]: undefined });
         if (key === "Escape" || key === "Enter") currentTarget.blur();
       }}
     />

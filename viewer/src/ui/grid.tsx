@@ -104,9 +104,10 @@ export function Grid(props: Props) {
             aria-rowindex={index + 2}
             data-cursor={index === cursor || undefined}
             style={{ top: index * rowHeight - top + scrollTop }}
-            onClick={() => {
+            onClick={({ target, detail }) => {
               setCursor(index);
-              props.onActivate?.(index);
+              // A link in the row has a step of its own, and the second click of a double click would undo the first.
+              if (detail < 2 && !(target as Element).closest("a")) props.onActivate?.(index);
             }}
             {...props.rowAttributes?.(index)}
           >

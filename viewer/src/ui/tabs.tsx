@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "../shell/keys";
 import { go, useLink } from "../shell/link";
 
@@ -20,12 +21,25 @@ export function Tabs({ tabs, children }: Props) {
   const shown = tabs.filter((tab) => tab !== false);
   const link = useLink();
   const chosen = shown.find(({ id }) => id === link.tab) ?? shown[0];
-  useKeys(Object.fromEntries(shown.map(({ id }, index) => [index + 1, () => go({ tab: id })])));
+  const show = (tab: string) => tab !== chosen.id && go({ tab });
+
+  // Whoever reaches a view by keyboard goes on with the arrow keys, so its table or graph takes the focus.
+  const panel = useRef<HTMLDivElement>(null);
+  const [entered, setEntered] = useState<object>();
+  useLayoutEffect(() => {
+    if (entered) panel.current?.querySelector<HTMLElement>('[tabindex="0"]:not(.divider)')?.focus();
+  }, [entered]);
+  const enter = (tab: Tab) => {
+    show(tab.id);
+    setEntered({});
+  };
+  useKeys(Object.fromEntries(shown.map((tab, index) => [index + 1, () => enter(tab)])));
 
   const step = ({ key }: KeyboardEvent) => {
+    if (key === "ArrowDown") enter(chosen);
     if (key !== "ArrowLeft" && key !== "ArrowRight") return;
     const next = shown[(shown.indexOf(chosen) + (key === "ArrowLeft" ? shown.length - 1 : 1)) % shown.length];
-    go({ tab: next.id });
+    show(next.id);
     document.getElementById(`tab-${next.id}`)?.focus();
   };
 
@@ -41,7 +55,7 @@ export function Tabs({ tabs, children }: Props) {
               id={`tab-${id}`}
               aria-selected={id === chosen.id}
               tabIndex={id === chosen.id ? 0 : -1}
-              onClick={() => go({ tab: id })}
+              onClick={() => show(id)}
             >
               {label}
             </button>
@@ -49,7 +63,7 @@ export function Tabs({ tabs, children }: Props) {
         </div>
         {children}
       </div>
-      <div class="fill" role="tabpanel" key={chosen.id} aria-labelledby={`tab-${chosen.id}`}>
+      <div ref={panel} class="fill" role="tabpanel" key={chosen.id} aria-labelledby={`tab-${chosen.id}`}>
         {chosen.render()}
       </div>
     </main>

@@ -1,5 +1,6 @@
 import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { jumps } from "../shell/link";
 import { Store, useStore } from "../shell/store";
 
 interface Point {
@@ -15,7 +16,7 @@ export const showTooltip = ({ clientX, clientY }: Point, content: ComponentChild
 export const hideTooltip = (): void => shown.set(undefined);
 
 // What was under the pointer may be gone, and then it never hears that the pointer left.
-addEventListener("hashchange", hideTooltip);
+jumps.subscribe(hideTooltip);
 
 /** The page's one tooltip. */
 export function Tooltip() {

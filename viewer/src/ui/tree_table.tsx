@@ -1,105 +1,104 @@
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { Cell, type Columns, fitColumns } from "./columns";
+import { useMemo, useRef } from "preact/hooks";
+import { type Changes, go, useLink } from "../shell/link";
+import { keeping, type Outline, type Row, rowsOf } from "./branches";
+import { Cell, type Column, type Columns, fitColumns } from "./columns";
 import { Grid } from "./grid";
 import { useSize } from "./size";
 import { ROW_HEIGHT } from "./table";
-import type { Tree } from "./tree";
 
-interface Props<Node> {
+/** The rows are worked out again when the link or the tree's identity changes, so keep the tree in useMemo. */
+interface Props<Node> extends Outline<Node> {
   label: string;
-  /** What is open is forgotten when this changes identity, so keep it in useMemo. */
-  tree: Tree<Node>;
-  heading: string;
-  name(node: Node): ComponentChildren;
+  class?: string;
+  rowHeight?: number;
+  heading: ComponentChildren;
+  name(node: Node, open: boolean): ComponentChildren;
   /** The columns before the name. */
   columns: Columns<Node>;
-  startsOpen?(node: Node, depth: number): boolean;
-  selected?(node: Node): boolean;
-  onSelect?(node: Node): void;
-}
-
-interface Row<Node> {
-  node: Node;
-  depth: number;
-  parent: number;
-  open: boolean;
+  selected(node: Node): boolean;
+  /** The branches to open when no selected row is in sight. */
+  aboveSelection(): readonly Node[];
+  selecting(node: Node): Changes;
+  /** What a search finds. The first such row is brought into sight when this changes identity. */
+  found?(node: Node): boolean;
 }
 
 const INDENT = 14;
 /** Deeper rows start again from the left, and say their depth. */
 const INDENT_LEVELS = 32;
+const NAME: Column<unknown> = { id: "name", heading: "", grow: 3, value: () => null };
 
-function visibleRows<Node>(tree: Tree<Node>, isOpen: (node: Node, depth: number) => boolean): Row<Node>[] {
-  const rows: Row<Node>[] = [];
-  const pending = tree.roots.map((node) => ({ node, depth: 0, parent: -1, open: false })).reverse();
-  for (let row = pending.pop(); row; row = pending.pop()) {
-    row.open = isOpen(row.node, row.depth);
-    const children = row.open ? tree.children(row.node) : [];
-    for (let index = children.length - 1; index >= 0; index--) {
-      pending.push({ node: children[index], depth: row.depth + 1, parent: rows.length, open: false });
-    }
-    rows.push(row);
-  }
-  return rows;
-}
-
-/** A tree of any size as rows that open and close. A chain of only children opens in one go. */
+/** A tree of any size as rows that open and close. */
 export function TreeTable<Node>(props: Props<Node>) {
-  const { tree, selected, onSelect } = props;
+  const { tree, selected, selecting, found } = props;
+  const link = useLink();
   const frame = useRef<HTMLDivElement>(null);
-  const { columns, template, minWidth } = fitColumns(props.columns, useSize(frame).width - 360);
-  // A new tree starts afresh.
-  const toggled = useMemo(() => new Map<Node, boolean>(), [tree]);
-  const [changes, setChanges] = useState(0);
-  // `changes` stands for the map's contents.
-  const rows = useMemo(
-    () => visibleRows(tree, (node, depth) => toggled.get(node) ?? props.startsOpen?.(node, depth) ?? false),
-    [tree, changes],
-  );
+  const { width } = useSize(frame);
+  const { columns, template, minWidth } = fitColumns<Node>([...props.columns, NAME], width);
+  const levels = Math.min(INDENT_LEVELS, Math.max(6, Math.floor(width / 2 / INDENT) - 6));
+  const rows = useMemo(() => {
+    const plain = rowsOf(props, link);
+    const above = plain.some(({ node }) => selected(node)) ? [] : props.aboveSelection();
+    return above.length > 0 ? rowsOf(props, link, new Set(above)) : plain;
+  }, [tree, link]);
+
+  // Several rows may be selected, as calls of one function. The one that was clicked keeps the tree where it is.
+  const clicked = useRef<number>();
+  const chosen = useMemo(() => {
+    const all = rows.filter(({ node }) => selected(node));
+    return all.find(({ id }) => id === clicked.current) ?? all[0];
+  }, [rows]);
+  const lastSearch = useRef<typeof found>();
+  // Opening a branch elsewhere must not scroll back.
+  const reveal = useMemo(() => {
+    const searched = found && (found !== lastSearch.current || !chosen);
+    lastSearch.current = found;
+    return searched ? rows.findIndex(({ node }) => found(node)) : rows.indexOf(chosen);
+  }, [tree, found, chosen?.id]);
 
   const isBranch = (row: Row<Node>) => tree.children(row.node).length > 0;
-  const toggle = ({ node, open }: Row<Node>) => {
-    toggled.set(node, !open);
-    for (let chain = tree.children(node); !open && chain.length === 1; chain = tree.children(chain[0])) {
-      toggled.set(chain[0], true);
-    }
-    setChanges(changes + 1);
+  const select = (row: Row<Node>, toggled?: Row<Node>) => {
+    clicked.current = row.id;
+    go({ ...keeping(rows, link, toggled), ...selecting(row.node) });
+  };
+  const toggle = (index: number) => {
+    const row = rows[index];
+    let at = rows.indexOf(chosen);
+    while (at > index) at = rows[at].parent;
+    // A selection inside a branch would open it again, so it moves up.
+    if (at === index && row !== chosen) select(row, row);
+    else go(keeping(rows, link, row));
   };
   const onKey = (key: string, index: number) => {
     const row = rows[index];
     if (key !== "ArrowLeft" && key !== "ArrowRight") return undefined;
     if (isBranch(row) && row.open === (key === "ArrowLeft")) {
-      toggle(row);
+      toggle(index);
       return index;
     }
     if (key === "ArrowRight") return isBranch(row) ? index + 1 : index;
     return row.parent < 0 ? index : row.parent;
   };
 
-  const cells = (row: Row<Node>) => (
-    <>
-      {columns.map((column) => (
-        <Cell key={column.id} column={column} row={row.node} />
-      ))}
-      <div
-        role="gridcell"
-        class="branch"
-        data-column="name"
-        style={{ paddingLeft: 8 + (row.depth % INDENT_LEVELS) * INDENT }}
-      >
-        <span
-          class={isBranch(row) ? "twisty" : "twisty leaf"}
-          aria-hidden="true"
-          onClick={(event) => {
-            event.stopPropagation();
-            toggle(row);
-          }}
-        />
-        {row.depth >= INDENT_LEVELS && <span class="badge">depth {row.depth + 1}</span>}
-        <span class="elide">{props.name(row.node)}</span>
-      </div>
-    </>
+  const nameCell = (row: Row<Node>, index: number) => (
+    <div
+      role="gridcell"
+      class="branch"
+      data-column="name"
+      style={{ paddingLeft: (row.indent % levels) * INDENT }}
+    >
+      <span
+        class={isBranch(row) ? "twisty" : "twisty leaf"}
+        aria-hidden="true"
+        onClick={(event) => {
+          event.stopPropagation();
+          toggle(index);
+        }}
+      />
+      {row.indent >= levels && <span class="badge">depth {row.depth + 1}</span>}
+      <span class="elide">{props.name(row.node, row.open)}</span>
+    </div>
   );
 
   return (
@@ -107,26 +106,34 @@ export function TreeTable<Node>(props: Props<Node>) {
       <Grid
         label={props.label}
         role="treegrid"
+        class={props.class}
         count={rows.length}
-        rowHeight={ROW_HEIGHT}
-        template={`${template} minmax(0, 1fr)`}
-        minWidth={`calc(${minWidth} + 200px)`}
-        head={[...columns, { id: "name", heading: props.heading, unit: undefined }].map(
-          ({ id, heading, unit }) => (
-            <div key={id} role="columnheader" class={unit === undefined ? undefined : "number"}>
-              {heading}
-            </div>
-          ),
-        )}
-        cells={(index) => cells(rows[index])}
+        rowHeight={props.rowHeight ?? ROW_HEIGHT}
+        template={template}
+        minWidth={minWidth}
+        head={columns.map((column) => (
+          <div key={column.id} role="columnheader" class={column === NAME ? "elide" : "number"}>
+            {column === NAME ? props.heading : column.heading}
+          </div>
+        ))}
+        cells={(index) =>
+          columns.map((column) =>
+            column === NAME ? (
+              nameCell(rows[index], index)
+            ) : (
+              <Cell key={column.id} column={column} row={rows[index].node} />
+            ),
+          )
+        }
         rowAttributes={(index) => ({
           "aria-level": rows[index].depth + 1,
           "aria-expanded": isBranch(rows[index]) ? rows[index].open : undefined,
-          "aria-selected": selected?.(rows[index].node),
+          "aria-selected": selected(rows[index].node),
         })}
+        reveal={reveal}
         onActivate={(index) => {
-          if (!rows[index].open || !onSelect) toggle(rows[index]);
-          onSelect?.(rows[index].node);
+          const row = rows[index];
+          select(row, !row.open && isBranch(row) ? row : undefined);
         }}
         onKey={onKey}
       />

@@ -1,21 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { operationsOf } from "../../program/kernels";
 import { type Changes, linkTo } from "../../shell/link";
 import { barStyle } from "../../ui/columns";
 import { countOf, estimateMark, formatCount, formatQuantity, formatShare, share } from "../../ui/units";
 
 import type { Run } from "../model";
-import {
-  functionName,
-  lineName,
-  moduleAside,
-  rangeName,
-  selectingFunction,
-  selectingRange,
-  selectingSource,
-  sourceLine,
-} from "../names";
+import { functionName, lineName, moduleAside, rangeName, sourceLine } from "../names";
 import type { EventStatistics } from "../queries/aggregate";
+import { selectingFunction, selectingRange, selectingSource } from "../selection";
 import { barOf, type View } from "../view";
 
 export interface Entry {
@@ -45,7 +38,7 @@ const TAIL = 12;
 export function functionEntry(run: Run, fn: number, value: number): Entry {
   return {
     name: functionName(run, fn),
-    aside: moduleAside(run, fn),
+    aside: moduleAside(run, fn) || operationsOf(run.header.names[fn])[0]?.title,
     link: selectingFunction(run, fn),
     value,
   };

@@ -8,14 +8,14 @@ import { CostList, functionEntry, lineEntry } from "./cost_list";
 /** What the side panel shows while nothing is selected. */
 export function Overview({ view }: { view: View }) {
   const { stacks, metric, total } = view;
-  const placed = groupCosts(stacks, metric, "line").self.reduce((sum, value) => sum + value, 0);
-  const unplaced = metric.adding === "sum" && !isEstimated(metric) && placed > 0 ? total - placed : 0;
+  const onLines = groupCosts(stacks, metric, "line").self.reduce((sum, value) => sum + value, 0);
+  const elsewhere = metric.adding === "sum" && !isEstimated(metric) && onLines > 0 ? total - onLines : 0;
   return (
     <>
       <Hottest view={view} grouping="function" title="Hottest functions" />
       <Hottest view={view} grouping="line" title="Hottest lines" />
-      {unplaced > total / 1000 && (
-        <p class="muted">{amount(stacks, metric, unplaced)} has no place in the source.</p>
+      {elsewhere > total / 1000 && (
+        <p class="muted">{amount(stacks, metric, elsewhere)} is on no line of source.</p>
       )}
       <p class="muted">
         By self {metricName(view.metric)}. Select a frame, a line or a row for its callers and callees.

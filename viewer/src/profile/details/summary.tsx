@@ -2,8 +2,9 @@ import type { ComponentChildren } from "preact";
 import { go } from "../../shell/link";
 import { capitalised, estimateMark, formatQuantity } from "../../ui/units";
 import type { Metric } from "../model";
-import { metricName, NO_SELECTION } from "../names";
+import { metricName } from "../names";
 import { type Grouping, groupCosts } from "../queries/aggregate";
+import { deselecting } from "../selection";
 import type { View } from "../view";
 
 interface SummaryProps {
@@ -37,7 +38,7 @@ export function Summary({ view, title, code, cost }: SummaryProps) {
           class="icon"
           aria-label="Select nothing"
           title="Select nothing (Esc)"
-          onClick={() => go(NO_SELECTION)}
+          onClick={() => go(deselecting(view.link))}
         >
           ×
         </button>

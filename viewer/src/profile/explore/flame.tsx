@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { FlameGraph } from "../../flame/flame_graph";
 import type { Emphasis } from "../../flame/paint";
 import { go } from "../../shell/link";
@@ -11,12 +11,13 @@ import { callFound, callName, mainRangeOfCall, rangesOfCall, selectingCall, site
 import { FRAME_INK, functionColours, kindColour, plainColour } from "../colours";
 import { amount, EstimateBadge, FunctionLabel, TidyingToggles } from "../labels";
 import { NONE } from "../model";
-import { KIND_NAMES, metricName, NO_SELECTION, rangeName } from "../names";
+import { KIND_NAMES, metricName, rangeName } from "../names";
 import { groupCosts, isEstimated } from "../queries/aggregate";
 import { bottomUp, type Call, type CallTree, topDown } from "../queries/call_tree";
 import { pieceAt } from "../queries/heat";
 import { timeOrder } from "../queries/time_order";
 import { hasSamples } from "../queries/timeline";
+import { deselecting } from "../selection";
 import { companions, tidiedStacks, type View } from "../view";
 import { hoveredRanges, hoveredSpot, isAt } from "./hover";
 
@@ -24,7 +25,7 @@ const ORDERS = {
   merged: ["Merged", (stacks, metric) => topDown(stacks, metric, true)],
   time: ["In time order", timeOrder],
   inverted: ["Inverted", bottomUp],
-} satisfies Record<string, [string, typeof bottomUp]>;
+} satisfies Record<string, [string, typeof timeOrder]>;
 type Order = keyof typeof ORDERS;
 
 export function Flame({ view }: { view: View }) {
@@ -64,7 +65,7 @@ export function Flame({ view }: { view: View }) {
         )}
       </div>
       {tree.roots.length > 0 ? (
-        <Graph view={view} tree={tree} />
+        <Graph view={view} tree={tree} inverted={order === "inverted"} />
       ) : (
         <p class="empty">No function has any {metricName(metric)} here.</p>
       )}
@@ -91,28 +92,40 @@ function KindLegend({ view: { run, stacks, metric } }: { view: View }) {
   );
 }
 
-function Graph({ view, tree }: { view: View; tree: CallTree }) {
+/** The frames of the selected function or, without one, those that come from the selected source. */
+function selectedCalls(
+  { run, selection }: View,
+  { stacks }: CallTree,
+): ((call: Call) => boolean) | undefined {
+  const { fn, file, line, column, range } = selection;
+  if (fn !== NONE) return (call) => call.fn === fn;
+  if (range !== NONE) return (call) => rangesOfCall(call, stacks).includes(range);
+  if (line === 0) return undefined;
+  const spot = { file, line, piece: pieceAt(run, file, line, column) };
+  return (call) => rangesOfCall(call, stacks).some((one) => isAt(run, one, spot));
+}
+
+function Graph({ view, tree, inverted }: { view: View; tree: CallTree; inverted: boolean }) {
   const { run, metric, selection, matches } = view;
   const { stacks } = tree;
   const theme = useTheme();
   const colourOf = functionColours(run, theme);
   const spot = useStore(hoveredSpot);
   const [hovered, setHovered] = useState<Call>();
-  const chosenSpot = selection.fn === NONE &&
-    selection.line > 0 && {
-      ...selection,
-      piece: pieceAt(run, selection.file, selection.line, selection.column),
-    };
+  const selected = useMemo(() => selectedCalls(view, tree), [selection, tree]);
+  const found = useMemo(
+    () => matches && ((call: Call) => callFound(stacks, call, matches)),
+    [stacks, matches],
+  );
+  const sought = found ?? selected;
 
   const emphasis = (call: Call): Emphasis => {
-    const comesFrom = (at: typeof spot) =>
-      at && rangesOfCall(call, stacks).some((range) => isAt(run, range, at));
-    if (matches && !callFound(stacks, call, matches)) return "dim";
-    if (call.fn !== NONE && call.fn === selection.fn) return "selected";
-    if (chosenSpot && comesFrom(chosenSpot)) return "selected";
+    if (found && !found(call)) return "dim";
+    if (selected?.(call)) return "selected";
     const likeHovered =
       hovered && call.fn === hovered.fn && call.range === hovered.range && call.lane === hovered.lane;
-    return likeHovered || comesFrom(spot) ? "lit" : undefined;
+    const fromHovered = spot && rangesOfCall(call, stacks).some((range) => isAt(run, range, spot));
+    return likeHovered || fromHovered ? "lit" : undefined;
   };
   const onHover = (call: Call | undefined) => {
     if (call === hovered) return;
@@ -125,6 +138,8 @@ function Graph({ view, tree }: { view: View; tree: CallTree }) {
     <FlameGraph
       label="Flame graph"
       tree={tree}
+      inverted={inverted}
+      sought={sought}
       unit={metric.unit}
       name={(call) => callName(run, call)}
       colour={(call) => (call.fn === NONE ? plainColour(theme) : colourOf(call.fn))}
@@ -132,7 +147,7 @@ function Graph({ view, tree }: { view: View; tree: CallTree }) {
       emphasis={emphasis}
       tooltip={(call) => <CallTooltip view={view} tree={tree} call={call} />}
       onHover={onHover}
-      onSelect={(call) => go(call ? selectingCall(tree, metric, call) : NO_SELECTION)}
+      onSelect={(call) => go(call ? selectingCall(tree, metric, call) : deselecting(view.link))}
     />
   );
 }

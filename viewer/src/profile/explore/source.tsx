@@ -6,12 +6,13 @@ import { Segments, Select, Toggle } from "../../ui/controls";
 import { formatQuantity, share } from "../../ui/units";
 import { heatColour } from "../colours";
 import { type Metric, NONE } from "../model";
-import { fileName, selectingSource } from "../names";
+import { fileName } from "../names";
 import { groupCosts, groupFrames, topGroups } from "../queries/aggregate";
 import { cached } from "../queries/cached";
-import { rangesOf } from "../queries/callers";
+import { originsOf } from "../queries/callers";
 import { cutPieces, pieceCosts } from "../queries/heat";
 import type { Stacks } from "../queries/stacks";
+import { fileNamed, type Selection, selectedFrames, selectingSource } from "../selection";
 import type { View } from "../view";
 import { hoveredRanges, type Spot } from "./hover";
 import { SourceLines } from "./source_lines";
@@ -33,21 +34,28 @@ const filesByHeat = cached((stacks: Stacks, metric: Metric): Spot[] => {
 function selectedSpot({ run, stacks, metric, selection }: View, files: Spot[]): Spot | undefined {
   if (selection.line > 0) return selection;
   if (selection.file !== NONE) return files.find(({ file }) => file === selection.file) ?? selection;
-  if (selection.fn === NONE) return undefined;
-  const { own, sites } = rangesOf(stacks, metric, selection.fn);
-  const [range] = own[0] ?? sites[0] ?? [];
+  const marked = selectedFrames(selection, run);
+  if (!marked) return undefined;
+  const { own, sites } = originsOf(marked, stacks, metric);
+  const ranges = [...own, ...sites].map(([range]) => range);
+  const range = ranges.find((one) => run.sources[run.ranges.file[one]]) ?? ranges.at(0);
   return range === undefined ? undefined : { file: run.ranges.file[range], line: run.ranges.line[range] };
 }
 
 /** The selection if there is one; else the last frame that the pointer was on; else the hottest line. */
 function useSpot(view: View, files: Spot[]): Spot | undefined {
-  const { file, line } = view.run.ranges;
+  const { run, link, selection } = view;
+  const { file, line } = run.ranges;
   const [range] = useStore(hoveredRanges) ?? [];
-  const last = useRef<{ spot?: Spot; files: Spot[] }>({ files });
-  const hovered = view.run.sources[file[range]] && { file: file[range], line: line[range] };
-  const kept = last.current.files === files ? last.current.spot : undefined;
-  last.current = { files, spot: selectedSpot(view, files) ?? hovered ?? kept ?? files[0] };
-  return last.current.spot;
+  const last = useRef<{ spot?: Spot; files?: Spot[]; selection?: Selection }>({}).current;
+  const hovered = run.sources[file[range]] && { file: file[range], line: line[range] };
+  const named = fileNamed(run, link.source);
+  const linked = files.find(({ file }) => file === named) ?? files[0];
+  // After Back the pane shows the file that the link names, whatever it showed last.
+  const stays = last.files === files && (last.selection === selection || last.spot?.file === linked?.file);
+  const spot = selectedSpot(view, files) ?? hovered ?? (stays ? last.spot : undefined) ?? linked;
+  Object.assign(last, { spot, files, selection });
+  return spot;
 }
 
 export function Source({ view }: { view: View }) {

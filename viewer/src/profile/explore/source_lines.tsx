@@ -12,10 +12,11 @@ import { capitalised, estimateMark, formatQuantity, formatShare, share } from ".
 import { heatColour } from "../colours";
 import { amount } from "../labels";
 import { type Metric, NONE, type Run } from "../model";
-import { functionName, metricName, NO_SELECTION, pieceName, selectingSource } from "../names";
+import { functionName, metricName, pieceName } from "../names";
 import { groupCosts, groupFrames, isEstimated } from "../queries/aggregate";
 import { cached } from "../queries/cached";
 import { covers, cutPieces, type Piece, pieceAt, pieceCosts } from "../queries/heat";
+import { deselecting, selectingSource } from "../selection";
 import { barOf, companions, isPrice, type View, widthOf } from "../view";
 import { Code, LONGEST_SHOWN } from "./code";
 import { hoveredRanges, hoveredSpot, type Spot } from "./hover";
@@ -169,7 +170,9 @@ export function SourceLines(props: Props) {
         reveal={lines.indexOf(spot.line)}
         onActivate={(index) => {
           if (getSelection()?.isCollapsed === false) return;
-          go(isOnlySelection(lines[index]) ? NO_SELECTION : selectingSource(run, file, lines[index]));
+          go(
+            isOnlySelection(lines[index]) ? deselecting(view.link) : selectingSource(run, file, lines[index]),
+          );
         }}
       />
     </div>
@@ -207,7 +210,9 @@ function useShading({ view, part, fullHeat }: Props, lit: readonly number[]) {
   const { run, stacks, metric, selection } = view;
   const theme = useTheme();
   const costs = pieceCosts(stacks, metric);
-  const selected = pieceAt(run, selection.file, selection.line, selection.column);
+  const chosen = pieceAt(run, selection.file, selection.line, selection.column);
+  const isSelected = (piece: Piece) =>
+    selection.range === NONE ? piece === chosen : covers(run, selection.range, piece);
   const tooltip = (piece: Piece) => (
     <>
       <b>{pieceName(run, piece)}</b>
@@ -222,7 +227,7 @@ function useShading({ view, part, fullHeat }: Props, lit: readonly number[]) {
   return (piece: Piece): JSX.HTMLAttributes<HTMLSpanElement> | undefined => {
     const value = costs[part][piece.index];
     if (costs.total[piece.index] === 0) return undefined;
-    const marked = piece === selected || lit.some((range) => covers(run, range, piece));
+    const marked = isSelected(piece) || lit.some((range) => covers(run, range, piece));
     return {
       class: `piece ${value === 0 ? "cold" : ""} ${marked ? "marked" : ""}`,
       style: { background: value === 0 ? "none" : heatColour(share(value, fullHeat), theme) },

@@ -1,23 +1,37 @@
 import { useMemo } from "preact/hooks";
-import { go, linkTo } from "../../shell/link";
+import { dropOnChange, go, linkTo } from "../../shell/link";
 import { seriesVariable } from "../../shell/theme";
 import { Chart, type Plot } from "../../ui/chart";
 import type { Columns } from "../../ui/columns";
 import { Segments } from "../../ui/controls";
 import { Split } from "../../ui/split";
-import { Table } from "../../ui/table";
+import { sortKey, Table } from "../../ui/table";
 import { Figures } from "../../ui/tooltip";
 import { countOf, formatQuantity, formatShare, share } from "../../ui/units";
 import { FunctionLabel } from "../labels";
-import { NONE } from "../model";
-import { functionName, NO_SELECTION, rangeName, selectingFunction, selectingRange } from "../names";
+import { NONE, type Run } from "../model";
+import { functionName, rangeName } from "../names";
 import { totalOf } from "../queries/aggregate";
+import { allStacks } from "../queries/stacks";
+import { NO_SELECTION, selectingFunction, selectingRange } from "../selection";
 import type { View } from "../view";
 import { type Band, bandsOf, censusTimes, layersOf } from "./bands";
 import { drawMarkers, restrictTime } from "./marks";
 
 const TOP_BANDS = 12;
 const OTHER_COLOUR = "--series-other";
+
+dropOnChange(sortKey("Bands"), ["bands"]);
+
+/** The run's largest bands keep their colours in any order or stretch of time. Others take those that are free. */
+function coloursOf(run: Run, shown: Band[]): Map<number, string> {
+  const largest = bandsOf(allStacks(run))
+    .slice(0, TOP_BANDS)
+    .map(({ fn }) => fn);
+  const free = [...largest.keys()].filter((rank) => !shown.some(({ fn }) => fn === largest[rank]));
+  const rankOf = (fn: number) => (largest.includes(fn) ? largest.indexOf(fn) : (free.pop() ?? 0));
+  return new Map(shown.map(({ fn }) => [fn, seriesVariable(rankOf(fn))]));
+}
 
 /** The live heap as stacked bands. Selecting a band isolates it. */
 export function Censuses({ view }: { view: View }) {
@@ -30,8 +44,8 @@ export function Censuses({ view }: { view: View }) {
       .sort((a, b) => b[order] - a[order]);
   }, [stacks, order, matches]);
   const top = bands.slice(0, TOP_BANDS);
-  const colourOf = (band?: Band) =>
-    band && top.includes(band) ? seriesVariable(top.indexOf(band)) : OTHER_COLOUR;
+  const colours = coloursOf(run, top);
+  const colourOf = (band?: Band) => colours.get(band?.fn ?? NONE) ?? OTHER_COLOUR;
   const isolated = bands.find(({ fn }) => fn === selection.fn);
   const shown = isolated ? [isolated] : top;
 
@@ -140,12 +154,7 @@ function bandColumns({ run, stacks }: View, colourOf: (band: Band) => string): C
   );
   const source = ({ range }: Band) =>
     range !== NONE && (
-      <a
-        href={linkTo({ ...selectingRange(run, range), tab: "explore" })}
-        onClick={(event) => event.stopPropagation()}
-      >
-        {rangeName(run, range)}
-      </a>
+      <a href={linkTo({ ...selectingRange(run, range), tab: "explore" })}>{rangeName(run, range)}</a>
     );
   return [
     { id: "name", heading: "Band", grow: 3, value: ({ fn }) => functionName(run, fn), render: name },
@@ -169,6 +178,7 @@ function bandColumns({ run, stacks }: View, colourOf: (band: Band) => string): C
     bandsOf(stacks).some(({ range }) => range !== NONE) && {
       id: "source",
       heading: "Source",
+      keepEnd: true,
       value: ({ range }) => (range === NONE ? null : rangeName(run, range)),
       render: source,
     },

@@ -64,8 +64,8 @@ export function HeapLevels({ view }: { view: View }) {
   const tooltip = (nearest: number, _y: number, x: number) => {
     const index = clamp(plot.x[nearest] > x ? nearest - 1 : nearest, 0, samples.length - 1);
     const [all, node] = [allStacks(run), sampleNodes(run)[samples[index]]];
-    let placed = node;
-    while (placed > 0 && rangeOf(all, placed) === NONE) placed = all.parent[placed];
+    let caller = node;
+    while (caller > 0 && rangeOf(all, caller) === NONE) caller = all.parent[caller];
     return (
       <>
         <b>{formatQuantity(plot.series[0].values[index], "bytes")} in use</b>
@@ -73,7 +73,7 @@ export function HeapLevels({ view }: { view: View }) {
           rows={[
             ["Time", formatQuantity(plot.x[index], "microseconds")],
             functionOf(all, node) !== NONE && ["Running", functionName(run, functionOf(all, node))],
-            placed > 0 && ["Line", rangeName(run, rangeOf(all, placed))],
+            caller > 0 && ["Line", rangeName(run, rangeOf(all, caller))],
           ]}
         />
       </>

@@ -2,7 +2,7 @@
 import type { FlameTree } from "../../flame/layout";
 import { type Metric, NONE } from "../model";
 import { cached } from "./cached";
-import { functionOf, maxDepth, rangeOf, type Stacks, subtreeSums } from "./stacks";
+import { functionOf, maxDepth, rangeOf, type Stacks, stacksWith, subtreeSums } from "./stacks";
 
 export interface Call {
   /** NONE for a row that stands for a line of source, or for a thread. */
@@ -25,6 +25,12 @@ export interface CallTree<Node extends Call = Call> extends FlameTree<Node> {
   stacks: Stacks;
   /** Null if the metric cannot be known of such a call. */
   cost(call: Node, metric: Metric): Cost | null;
+}
+
+/** A tree in which the calls of one function are added up. */
+export interface MergedTree<Node extends Call = Call> extends CallTree<Node> {
+  /** The part of a call's size that has one of the marked frames in the rows below it. */
+  sizeBeyond(call: Node, marked: Uint8Array): number;
 }
 
 export function sumAt(values: Float64Array, indexes: Iterable<number>): number {
@@ -52,7 +58,7 @@ interface MergedCall extends Call {
 }
 
 /** From the outermost functions in. With `lines`, the lines that were running are rows too. */
-export const topDown = cached((stacks: Stacks, metric: Metric, lines: boolean): CallTree => {
+export const topDown = cached((stacks: Stacks, metric: Metric, lines: boolean): MergedTree => {
   const { end } = stacks;
   const [self, sums] = [stacks.self(metric), subtreeSums(stacks, metric)];
 
@@ -77,7 +83,15 @@ export const topDown = cached((stacks: Stacks, metric: Metric, lines: boolean): 
     return largestFirst(calls);
   };
 
-  const tree: CallTree<MergedCall> = {
+  const markedBelow = cached((marked: Uint8Array) => {
+    const below = new Float64Array(stacks.size);
+    for (let node = stacks.size - 1; node > 0; node--) {
+      below[stacks.parent[node]] += marked[stacks.frame[node]] ? sums[node] : below[node];
+    }
+    return below;
+  });
+
+  const tree: MergedTree<MergedCall> = {
     stacks,
     roots: branches([0], 0),
     total: sums[0],
@@ -87,6 +101,7 @@ export const topDown = cached((stacks: Stacks, metric: Metric, lines: boolean): 
       call.children ??= call.leaf ? [] : branches(call.nodes, call.depth + 1);
       return call.children;
     },
+    sizeBeyond: ({ nodes, leaf }, marked) => (leaf ? 0 : sumAt(markedBelow(marked), nodes)),
     cost({ nodes, leaf }, other) {
       const self = sumAt(stacks.self(other), nodes);
       return {
@@ -114,7 +129,7 @@ export const functionNodes = cached((stacks: Stacks): Int32Array => {
 });
 
 /** From the functions that were running, out to their callers. */
-export const bottomUp = cached((stacks: Stacks, metric: Metric): CallTree => {
+export const bottomUp = cached((stacks: Stacks, metric: Metric): MergedTree => {
   const [self, nearest] = [stacks.self(metric), functionNodes(stacks)];
 
   const branches = (leaves: number[], nodeAt: (index: number) => number, depth: number) => {
@@ -137,7 +152,8 @@ export const bottomUp = cached((stacks: Stacks, metric: Metric): CallTree => {
 
   const costly: number[] = [];
   for (let node = 0; node < stacks.size; node++) if (self[node] !== 0) costly.push(node);
-  const tree: CallTree<InvertedCall> = {
+  const through = cached((marked: Uint8Array) => stacksWith(stacks, marked));
+  const tree: MergedTree<InvertedCall> = {
     stacks,
     roots: branches(costly, (index) => costly[index], 0),
     total: sumAt(self, costly),
@@ -147,6 +163,11 @@ export const bottomUp = cached((stacks: Stacks, metric: Metric): CallTree => {
       call.children ??= branches(call.leaves, (index) => stacks.parent[call.nodes[index]], call.depth + 1);
       return call.children;
     },
+    sizeBeyond: ({ nodes, leaves }, marked) =>
+      sumAt(
+        self,
+        leaves.filter((_, index) => through(marked)[stacks.parent[nodes[index]]]),
+      ),
     cost(call, other) {
       // The stacks that cost nothing in this metric are not here, and may cost something in another.
       if (other !== metric) return null;

@@ -1,4 +1,4 @@
-// The twin of src/profile/callers.h, and the places in the source that belong to a function.
+// The twin of src/profile/callers.h, and where in the source a selection runs and is called from.
 import { type Metric, NONE } from "../model";
 import { isEstimated } from "./aggregate";
 import { cached } from "./cached";
@@ -61,32 +61,57 @@ export const callsOf = cached((stacks: Stacks, metric: Metric, fn: number): Call
   return { callers: callers.tally(), callees: callees.tally(), estimated: isEstimated(metric) };
 });
 
-/** The ranges that ran in a function, with the inlined calls that led to them, and the lines that called it. */
-export const rangesOf = cached(
-  (stacks: Stacks, metric: Metric, fn: number): Record<"own" | "sites", Tally> => {
-    const { run, parent } = stacks;
-    const [own, sites] = [new OncePerStack(stacks, metric), new OncePerStack(stacks, metric)];
-    const isPlace = (node: number) => run.header.kinds[functionOf(stacks, node)] === "place";
-    for (let node = 1; node < stacks.size; node++) {
-      if (functionOf(stacks, node) !== fn) continue;
-      own.add(rangeOf(stacks, node), node);
-      for (let above = parent[node]; isPlace(above) && !isPlace(node); above = parent[above]) {
-        own.add(rangeOf(stacks, above), node);
-      }
-      sites.add(callSite(stacks, node), node);
-    }
-    return { own: own.tally(), sites: sites.tally() };
-  },
-);
-
-/** Where a node was called from, or NONE. A caller's range of characters is its whole body, and no call site. */
-export function callSite(stacks: Stacks, node: number): number {
-  const caller = stacks.parent[node];
-  const range = rangeOf(stacks, caller);
-  const precise =
-    stacks.run.ranges.column[range] === 0 || stacks.run.header.kinds[functionOf(stacks, caller)] === "place";
-  return precise ? range : NONE;
+/** Where the marked frames are in the program, and who led to them. */
+export interface Origins {
+  /** The functions that the frames belong to, and those that called them. */
+  functions: Tally;
+  callers: Tally;
+  /** The ranges that ran in them. */
+  own: Tally;
+  /** The nearest line that called them, with each inlined call that led to it. */
+  sites: Tally;
 }
+
+/** For each node, the nearest caller that has a range; 0 if there is none. */
+export const callersWithRange = cached((stacks: Stacks): Int32Array => {
+  const nearest = new Int32Array(stacks.size);
+  for (let node = 1; node < stacks.size; node++) {
+    const parent = stacks.parent[node];
+    nearest[node] = rangeOf(stacks, parent) === NONE ? nearest[parent] : parent;
+  }
+  return nearest;
+});
+
+export const originsOf = cached((marked: Uint8Array, stacks: Stacks, metric: Metric): Origins => {
+  const { run, parent, end } = stacks;
+  const [functions, callers, own, sites] = Array.from({ length: 4 }, () => new OncePerStack(stacks, metric));
+  const [named, ranged] = [functionNodes(stacks), callersWithRange(stacks)];
+  const kindOf = (node: number) => run.header.kinds[functionOf(stacks, node)];
+  for (let node = 1; node < stacks.size; node++) {
+    if (!marked[stacks.frame[node]]) continue;
+    const [range, caller] = [rangeOf(stacks, node), named[parent[node]]];
+    // While R compiles a function, its frame still carries the line that called it.
+    const compiling =
+      end[node] > node + 1 && kindOf(node + 1) === "jit" && range === rangeOf(stacks, ranged[node]);
+    if (!compiling) own.add(range, node);
+    if (kindOf(named[node]) !== "place" && !compiling) functions.add(functionOf(stacks, named[node]), node);
+    if (kindOf(caller) !== "place" && !marked[stacks.frame[caller]])
+      callers.add(functionOf(stacks, caller), node);
+    if (isCallSite(stacks, ranged[node])) sites.add(rangeOf(stacks, ranged[node]), node);
+    for (let above = ranged[node]; kindOf(above) === "place"; above = parent[above])
+      sites.add(rangeOf(stacks, above), node);
+  }
+  return { functions: functions.tally(), callers: callers.tally(), own: own.tally(), sites: sites.tally() };
+});
+
+/** A caller's range of characters is its whole body, and no call site. */
+const isCallSite = (stacks: Stacks, caller: number): boolean =>
+  stacks.run.ranges.column[rangeOf(stacks, caller)] === 0 ||
+  stacks.run.header.kinds[functionOf(stacks, caller)] === "place";
+
+/** Where a node's own caller called it, or NONE. */
+export const callSite = (stacks: Stacks, node: number): number =>
+  isCallSite(stacks, stacks.parent[node]) ? rangeOf(stacks, stacks.parent[node]) : NONE;
 
 /** Of the ranges that the nodes lead to, the one with the most cost; NONE if there is none. */
 export function heaviestRange(
