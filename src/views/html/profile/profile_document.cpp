@@ -1,7 +1,11 @@
 #include "views/html/profile/profile_document.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/diagnostics.h"
+#include "base/text.h"
 #include "profile/selection.h"
 #include "views/answer.h"
 #include "views/html/profile/embedded_sources.h"
@@ -35,6 +39,19 @@ ShownRuns runs_to_show(const ProfileInput& input) {
   return shown;
 }
 
+/// Refuses a run or a metric that the input lacks. A report has several inputs, so it says which.
+ShownRuns checked_runs(const ProfileInput& input) {
+  try {
+    ShownRuns shown = runs_to_show(input);
+    if (!input.metric.empty()) shown.profiles.at(shown.first)->metric(input.metric);
+    return shown;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", visible(input.name), error.what()));
+  } catch (const Error& error) {
+    fail_on(input.name, error.what());
+  }
+}
+
 Value::Object filter_value(const profile::Filter& filter) {
   return {{"focus", filter.focus}, {"ignore", filter.ignore}, {"hide", filter.hide}};
 }
@@ -42,9 +59,7 @@ Value::Object filter_value(const profile::Filter& filter) {
 }  // namespace
 
 SourceUse add_profile(Report& report, const ProfileInput& input) {
-  const ShownRuns shown = runs_to_show(input);
-  // Refuses a name that the run lacks, as every other command does.
-  if (!input.metric.empty()) shown.profiles.at(shown.first)->metric(input.metric);
+  const ShownRuns shown = checked_runs(input);
 
   EmbeddedSources sources;
   if (input.sources != nullptr) {
