@@ -1,6 +1,7 @@
 #include "base/byte_search.h"
 
 #include <algorithm>
+#include <cstring>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -34,6 +35,19 @@ std::size_t count_byte_portable(std::string_view text, char byte) {
     count += in_block;
   }
   return count + static_cast<std::size_t>(std::ranges::count(text, byte));
+}
+
+std::size_t common_suffix_size(std::string_view one, std::string_view other) {
+  const std::size_t most = std::min(one.size(), other.size());
+  std::size_t same = 0;
+  const auto extend_by = [&](std::size_t step) {
+    while (same + step <= most &&
+           std::memcmp(&one[one.size() - same - step], &other[other.size() - same - step], step) == 0)
+      same += step;
+  };
+  extend_by(sizeof(std::uint64_t));
+  extend_by(1);
+  return same;
 }
 
 std::size_t count_byte(std::string_view text, char byte) {

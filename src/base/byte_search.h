@@ -17,6 +17,9 @@ namespace spent {
 std::size_t count_byte(std::string_view text, char byte);
 std::size_t count_byte_portable(std::string_view text, char byte);
 
+/// How many bytes the two texts end with alike.
+std::size_t common_suffix_size(std::string_view one, std::string_view other);
+
 // The searches below usually end within a few bytes, where a call costs more than wider vectors save.
 
 constexpr std::size_t find_either_portable(std::string_view text, std::size_t from, char first, char second) {

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
-#include "base/prefetch.h"
 #include "base/text.h"
 
 namespace spent {
 
-std::uint32_t StringPool::intern(std::string_view text) {
-  const Key key = key_of(text);
+std::uint32_t StringPool::intern(std::string_view text) { return intern(HashedText(text)); }
+
+std::uint32_t StringPool::intern(const HashedText& hashed) {
+  const Key key{hashed.text, hashed.hash, static_cast<std::uint32_t>(size())};
   if (const auto found = index_.find(key); found != index_.end()) return found->number;
-  index_.insert({strings_.emplace_back(copy(text)), key.hash, key.number});
+  index_.insert({strings_.emplace_back(copy(key.text)), key.hash, key.number});
   return key.number;
 }
-
-void StringPool::expect(std::string_view text) const { prefetch(index_, key_of(text)); }
 
 std::string_view StringPool::copy(std::string_view text) {
   const std::size_t needed = text.size() + 1;  // So that an empty string has an address of its own.

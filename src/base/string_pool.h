@@ -27,14 +27,22 @@ struct StoredHash {
   std::size_t operator()(const auto& key) const { return key.hash * kHashMultiplier >> 16; }
 };
 
+/// A text with its hash, so that hashing can be done on another thread than interning.
+struct HashedText {
+  explicit HashedText(std::string_view bytes)
+      : text(bytes), hash(static_cast<std::uint32_t>(TextHash()(bytes))) {}
+
+  std::string_view text;
+  std::uint32_t hash;
+};
+
 /// Stores each distinct string once, byte for byte, and numbers them from 0 in order of arrival.
 /// Views into it stay valid as it grows and when it is moved, and no two start at the same address.
 class StringPool {
  public:
   /// A string not seen before gets the number size().
   std::uint32_t intern(std::string_view text);
-  /// Says that intern() will soon be asked for this text.
-  void expect(std::string_view text) const;
+  std::uint32_t intern(const HashedText& hashed);
   /// The stored copy of `text`, mended to UTF-8.
   std::string_view store_utf8(std::string_view text);
 
@@ -50,9 +58,6 @@ class StringPool {
     bool operator==(const Key& other) const { return hash == other.hash && text == other.text; }
   };
 
-  Key key_of(std::string_view text) const {
-    return {text, static_cast<std::uint32_t>(TextHash()(text)), static_cast<std::uint32_t>(size())};
-  }
   std::string_view copy(std::string_view text);
 
   std::vector<std::unique_ptr<char[]>> blocks_;

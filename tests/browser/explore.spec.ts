@@ -37,7 +37,7 @@ test("the source has each line's time and memory, in colour", async ({ page, ope
   await open("report", writeModel(write));
   await expect(totals(page)).toContainText("100 ms time");
   await expect(totals(page)).toContainText("10.0% in GC");
-  await expect(totals(page)).toContainText("8.00 MiB peak heap");
+  await expect(totals(page)).toContainText("8.00 MiB peak vector heap");
   expect(await lineCosts(page, "time")).toEqual({ 3: 70000, 6: 30000, 8: 50000, 9: 30000, 10: 20000 });
   expect(await lineCosts(page, "alloc")).toEqual({ 3: 9 * MiB, 6: MiB, 8: 7 * MiB, 9: MiB, 10: 2 * MiB });
   expect(await lineCosts(page, "freed")).toEqual({ 3: 5 * MiB, 8: 5 * MiB });

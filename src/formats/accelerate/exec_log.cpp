@@ -20,9 +20,9 @@ class ExecLogBuilder {
     profile.timeline.axis_note = "The log gives the end of each kernel to the millisecond only.";
   }
 
-  void add(const KernelRun& run, double logged_seconds) {
+  void add(const KernelRun& run) {
     profile_.add_sample(node_of(run.name), {run.time(), run.wall, run.cpu});
-    const double start = std::max(busy_until_, logged_seconds * 1e6 - run.time());
+    const double start = std::max(busy_until_, run.logged_seconds * 1e6 - run.time());
     busy_until_ = start + run.time();
     profile_.timeline.starts.push_back(start);
     profile_.timeline.detail_indexes.push_back(detail_of(run.launch));
@@ -80,11 +80,8 @@ void read_exec_log(Reading& reading) {
   LineReader lines(reading.input);
   // Other lines are the rest of the debug log, and whatever else the program wrote.
   for (std::string_view text; lines.next(text);) {
-    const auto line = parse_log_line(text);
-    if (!line) continue;
-    if (const auto run = read_kernel_run(*line, lines.number(), reading.diagnostics)) {
-      builder.add(*run, line->seconds);
-    }
+    read_kernel_runs(text, lines.number(), reading.diagnostics,
+                     [&](const KernelRun& run) { builder.add(run); });
   }
   if (profile.timeline.nodes.empty()) {
     reading.diagnostics.fail(0,

@@ -1,6 +1,7 @@
 #include "formats/accelerate/log_line.h"
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/scan.h"
@@ -40,6 +41,14 @@ std::optional<double> parse_time(std::string_view field, std::string_view clock)
   return std::nullopt;
 }
 
+/// Version 1.4 prints the CPU time before "(wall)" and the wall time before "(cpu)". The speedup, which is
+/// CPU over wall time in every version, tells.
+bool are_swapped(double wall, double cpu, double speedup) {
+  constexpr double kRounding = 0.005;
+  const double misfit = std::abs(cpu / wall - speedup);
+  return misfit > kRounding && std::abs(wall / cpu - speedup) < misfit;
+}
+
 std::optional<KernelRun> parse_kernel_run(std::string_view text) {
   KernelRun run;
   run.name = take_word(text);
@@ -50,12 +59,29 @@ std::optional<KernelRun> parse_kernel_run(std::string_view text) {
     if (!take_prefix(text, ">>")) return std::nullopt;
   }
   const auto wall = parse_time(take_until(text, ','), "(wall)");
+  const bool has_third_field = contains(text, ",");
   const auto cpu = parse_time(take_until(text, ','), "(cpu)");
   run.gpu = parse_time(text, "(gpu)");
   if (!wall || !cpu || (launched && !run.gpu)) return std::nullopt;
   run.wall = *wall;
   run.cpu = *cpu;
+  if (run.gpu || !has_third_field) return run;
+  const std::string_view speedup = take_word(text);
+  if (take_word(text) != "x") return std::nullopt;  // Cut, so the order of the times is unknown.
+  // A time of 0 gives "Infinity" or "NaN".
+  if (speedup == "Infinity" ? run.cpu == 0
+                            : are_swapped(run.wall, run.cpu, parse_number(speedup).value_or(NAN)))
+    std::swap(run.wall, run.cpu);
   return run;
+}
+
+/// The next "[" at or after `from` that opens the time of an "exec:" message; the line's size if none does.
+std::size_t find_exec_message(std::string_view line, std::size_t from) {
+  for (from = line.find('[', from); from != std::string_view::npos; from = line.find('[', from + 1)) {
+    const auto logged = parse_log_line(line.substr(from));
+    if (logged && logged->message.starts_with(kExec)) return from;
+  }
+  return line.size();
 }
 
 }  // namespace
@@ -80,17 +106,23 @@ bool reports_kernel_time(const LogLine& line) {
   return text.starts_with('<') || (!text.empty() && is_digit(text.front())) || contains(text, "(wall)");
 }
 
-std::optional<KernelRun> read_kernel_run(const LogLine& line, std::uint64_t number,
-                                         Diagnostics& diagnostics) {
-  if (!reports_kernel_time(line)) return std::nullopt;
-  auto run = parse_kernel_run(line.message.substr(kExec.size()));
-  if (!run) {
-    diagnostics.damage(number,
-                       "expected a kernel's times, as in \"exec: map 1.2 ms (wall), 3.4 ms (cpu)\", "
-                       "but found " +
-                           excerpt(line.message));
+void read_kernel_runs(std::string_view line, std::uint64_t number, Diagnostics& diagnostics,
+                      const std::function<void(const KernelRun&)>& add) {
+  for (std::size_t start = find_exec_message(line, 0); start < line.size();) {
+    const std::size_t end = find_exec_message(line, start + 1);
+    const auto logged = parse_log_line(line.substr(start, end - start));
+    start = end;
+    if (!logged || !reports_kernel_time(*logged)) continue;
+    if (auto run = parse_kernel_run(logged->message.substr(kExec.size()))) {
+      run->logged_seconds = logged->seconds;
+      add(*run);
+    } else {
+      diagnostics.damage(number,
+                         "expected a kernel's times, as in \"exec: map 1.2 ms (wall), 2.4 ms (cpu), 2.00 x "
+                         "speedup\", but found " +
+                             excerpt(logged->message));
+    }
   }
-  return run;
 }
 
 }  // namespace spent::formats::accelerate

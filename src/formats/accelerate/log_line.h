@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -18,7 +19,8 @@ std::optional<LogLine> parse_log_line(std::string_view line);
 /// One run of a kernel. Times are in microseconds.
 struct KernelRun {
   std::string_view name;
-  std::string_view launch;  ///< On a GPU: "grid, block, shared bytes".
+  std::string_view launch;    ///< On a GPU: "grid, block, shared bytes".
+  double logged_seconds = 0;  ///< When it ended.
   double wall = 0;
   double cpu = 0;
   std::optional<double> gpu;
@@ -29,7 +31,9 @@ struct KernelRun {
 
 /// Whether this is an "exec:" line with a time in it.
 bool reports_kernel_time(const LogLine& line);
-/// Nothing if the line is about something else, or is damaged, which it reports.
-std::optional<KernelRun> read_kernel_run(const LogLine& line, std::uint64_t number, Diagnostics& diagnostics);
+/// Passes on the runs that a line reports, and names those that are damaged. The program and its threads
+/// share one stream, so a message may start in the middle of a line.
+void read_kernel_runs(std::string_view line, std::uint64_t number, Diagnostics& diagnostics,
+                      const std::function<void(const KernelRun&)>& add);
 
 }  // namespace spent::formats::accelerate

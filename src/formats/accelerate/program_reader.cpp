@@ -108,9 +108,8 @@ void check_what_follows(const Tokens& tokens, std::string_view text, Diagnostics
 
 void read_kernel_times(program::Program& program, std::uint64_t number, Diagnostics& diagnostics) {
   for (std::string_view rest = program.text(); !rest.empty(); ++number) {
-    const auto line = parse_log_line(take_line(rest));
-    const auto run = line ? read_kernel_run(*line, number, diagnostics) : std::nullopt;
-    if (run) program.kernel_times.add(run->name, run->time());
+    read_kernel_runs(take_line(rest), number, diagnostics,
+                     [&](const KernelRun& run) { program.kernel_times.add(run.name, run.time()); });
   }
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/chunks.h"
+#include "base/id_table.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -40,8 +41,14 @@ class TreeAssembler {
     return open_.empty() || names.label.empty() || names.indent > open_.front().indent;
   }
 
-  void add(const RowNames& names, FrameId frame, const RowNumbers& row) {
+  void add(const RowNames& names, FrameId frame, const RowNumbers& row, std::uint64_t line) {
     if (unlabelled_) place_unlabelled(names.label.empty() ? std::nullopt : std::optional(names.indent));
+    if (const std::string conflict = conflict_of(names, row); !conflict.empty()) {
+      // A row that was only pasted twice is no reason to lose the costs that are still to come.
+      stopped_ = !layout_.has_counts || bytes_ == header_.bytes;
+      return diagnostics_.damage(line, fmt::format("{}; {}", conflict, consequence()));
+    }
+    has_row_[static_cast<std::uint64_t>(row.number)] = 1;
     bytes_ += row.counts[1];
     if (names.label.empty()) {
       unlabelled_ = {row, frame};
@@ -55,9 +62,8 @@ class TreeAssembler {
     std::string_view rest = line;
     stopped_ =
         layout_.has_counts ? bytes_ == header_.bytes : parse_local_number(take_last_word(rest)).has_value();
-    diagnostics_.damage(
-        number, fmt::format("expected a row of the cost-centre tree, not {}; {}", excerpt(trim(line)),
-                            stopped_ ? "stopped there, since the rest may be of another run" : "skipped it"));
+    diagnostics_.damage(number, fmt::format("expected a row of the cost-centre tree, not {}; {}",
+                                            excerpt(trim(line)), consequence()));
     // A lost row's children must not pass for those of its elder sibling.
     if (const std::size_t indent = line.size() - trim_left(line).size(); indent > 0 && open_.size() > 1) {
       close_from(std::max(indent, open_[1].indent));
@@ -70,7 +76,34 @@ class TreeAssembler {
   struct OpenRow {
     std::size_t indent;
     NodeId node;
+    /// The percentages of time and allocation that its further children may have, rounding included.
+    std::array<double, 2> left;
   };
+
+  /// Each percentage is within this of the truth.
+  static constexpr double kRounding = 0.051;
+
+  std::string_view consequence() const {
+    return stopped_ ? "stopped there, since the rest may be of another run" : "skipped it";
+  }
+
+  /// Why a row cannot belong to this tree; empty if it can. The tail of a longer report in the same file is
+  /// known only by this, if it starts at a row.
+  std::string conflict_of(const RowNames& names, const RowNumbers& row) {
+    if (has_row_[static_cast<std::uint64_t>(row.number)] != 0)
+      return fmt::format("stack number {} occurs twice", row.number);
+    if (layout_.has_counts) {
+      const bool is_beyond = bytes_ == header_.bytes && row.counts[1] > 0;
+      return is_beyond ? "this row takes the tree beyond the total alloc" : "";
+    }
+    if (names.label.empty()) return {};
+    close_from(names.indent);
+    // Past a jump in the indent stood a runtime centre, whose callees its caller does not inherit.
+    if (open_.empty() || open_.back().indent + 1 != names.indent) return {};
+    std::array<double, 2>& left = open_.back().left;
+    for (const std::size_t side : {0, 1}) left[side] += kRounding - row.inherited[side];
+    return std::ranges::min(left) < 0 ? "this row and its siblings have more than their parent" : "";
+  }
 
   void close_from(std::size_t indent) {
     while (!open_.empty() && open_.back().indent >= indent) open_.pop_back();
@@ -79,7 +112,10 @@ class TreeAssembler {
   void attach(const RowNumbers& row, FrameId frame, std::size_t indent) {
     close_from(indent);
     const NodeId node = profile_.tree.append(open_.empty() ? profile::kRoot : open_.back().node, frame);
-    open_.push_back({indent, node});
+    const auto left = [&](std::size_t side) {
+      return row.inherited[side] - row.individual[side] + 2 * kRounding;
+    };
+    open_.push_back({indent, node, {left(0), left(1)}});
     append_to(profile_.node_numbers, row.number);
     profile_.metrics[kEntries].add(node, row.entries);
     for (const std::size_t side : {0, 1}) {
@@ -107,6 +143,7 @@ class TreeAssembler {
   profile::Profile& profile_;
   std::vector<OpenRow> open_;
   std::optional<std::pair<RowNumbers, FrameId>> unlabelled_;
+  IdTable has_row_;  ///< For each stack number.
   double bytes_ = 0;
   bool stopped_ = false;
 };
@@ -140,7 +177,7 @@ class TreeWorker final : public ChunkWorker {
         const RowNames& names = *start->names;
         if (!start->frame.valid())
           start->frame = add_centre(assembler_.profile(), names.label, names.module, names.src);
-        assembler_.add(names, start->frame, numbers);
+        assembler_.add(names, start->frame, numbers, first_line + index);
       } else {
         assembler_.reject(text, first_line + index);
       }

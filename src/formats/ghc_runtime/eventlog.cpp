@@ -40,8 +40,12 @@ constexpr std::array<std::string_view, 10> kBreakdowns = {
 
 double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e3; }
 
-[[gnu::always_inline]] inline std::string_view take_stack(Fields& fields) {
-  return fields.bytes(4 * fields.number<std::uint8_t>());
+constexpr std::size_t kFrameBytes = 4;
+/// A stack's depth is written in one byte, and the frames outside it are lost.
+constexpr std::size_t kMostFrames = 255;
+
+std::string_view take_stack(Fields& fields) {
+  return fields.bytes(kFrameBytes * fields.number<std::uint8_t>());
 }
 
 /// Each capability writes its own blocks, so the file's order need not be that of time.
@@ -86,6 +90,12 @@ class Reader {
     if (!censuses_.empty()) add_censuses();
     if (names_.undefined_centres() > 0) {
       diagnostics_.warn(0, count_of(names_.undefined_centres(), "cost centre") + " used but never defined");
+    }
+    if (full_stacks_ > 0) {
+      diagnostics_.warn(
+          0, fmt::format("GHC cut the deepest stacks at {} frames, in {}, so the totals of the outer "
+                         "functions are too low; a .prof file from +RTS -P has whole stacks",
+                         kMostFrames, count_of(full_stacks_, "sample")));
     }
     std::stable_sort(profile_.markers.begin(), profile_.markers.end(),
                      [](const auto& a, const auto& b) { return a.time < b.time; });
@@ -135,6 +145,7 @@ class Reader {
     event.fields.bytes(8);  // The tick's number.
     const std::string_view stack = take_stack(event.fields);
     if (event.fields.overrun()) return;
+    if (stack.size() == kFrameBytes * kMostFrames) ++full_stacks_;
     profile::Timeline& timeline = profile_.timeline;
     append_to(timeline.nodes, NodeId(stack_index(stack)));
     timeline.starts.push_back(microseconds(event.nanoseconds));
@@ -239,6 +250,7 @@ class Reader {
   Names names_;
   StringPool time_stacks_;
   std::array<RecentStack, 256> recent_stacks_;
+  double full_stacks_ = 0;
   double tick_ = 0;  ///< Microseconds.
   CensusLog censuses_;
   StringPool bands_;  ///< kStackKey and a stack, or kNameKey and a name.

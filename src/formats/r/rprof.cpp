@@ -9,61 +9,21 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/r/r.h"
+#include "formats/r/rprof_line.h"
 #include "formats/r/stacks.h"
 
 namespace spent::formats::r {
 namespace {
 
-constexpr std::string_view kInterval = "sample.interval=";
+constexpr const char* kCutSample = "this sample is cut inside a name or location, and was dropped";
 /// A name that goes on for longer has lost its closing quote.
 constexpr int kMostNameLines = 200;
-
-struct RunHeader {
-  bool memory = false;
-  bool gc = false;
-  bool lines = false;
-  std::string_view interval;
-};
-
-std::optional<RunHeader> parse_run_header(std::string_view line) {
-  line = trim(line);
-  RunHeader header;
-  header.memory = take_prefix(line, "memory profiling: ");
-  header.gc = take_prefix(line, "GC profiling: ");
-  header.lines = take_prefix(line, "line profiling: ");
-  if (!take_prefix(line, kInterval)) return std::nullopt;
-  header.interval = line;
-  return header;
-}
-
-struct Memory {
-  double level;  ///< Bytes in vectors.
-  double duplicates;
-};
-
-/// ":small:large:nodes:dups:", where the vector heaps count cells of 8 bytes.
-[[gnu::always_inline]] inline std::optional<Memory> take_memory(std::string_view& text) {
-  std::string_view rest = text;
-  std::array<double, 4> fields{};
-  for (double& field : fields) {
-    const Digits digits = take_prefix(rest, ":") ? leading_digits(rest) : Digits();
-    if (!digits.fit()) return std::nullopt;
-    rest.remove_prefix(digits.count);
-    field = static_cast<double>(digits.value);
-  }
-  if (!take_prefix(rest, ":")) return std::nullopt;
-  text = rest;
-  return Memory{8 * (fields[0] + fields[1]), fields[3]};
-}
-
-/// What can be told of a line without the lines before it.
-struct CutLine {
-  explicit CutLine(std::string_view line) : text(line), memory(take_memory(line)), stack(line) {}
-
-  std::string_view text;
-  std::optional<Memory> memory;
-  StackText stack;
-};
+/// Up to 4.2, R adds no frame to a line of this length.
+constexpr std::size_t kFullLine = 10'000;
+/// A longer line is from a version of R without that limit.
+constexpr std::size_t kLineBuffer = 10'500;
+/// Microseconds. Linux sends the timer's signal at most once a tick, which is 1 to 10 ms.
+constexpr double kLongestTick = 10'000;
 
 class RprofReader {
  public:
@@ -78,10 +38,11 @@ class RprofReader {
     profile_.add_metric("duplicates", unit::kCount);
   }
 
-  void expect(const CutLine& line) const { stacks_.expect(line.stack); }
-
-  void add_line(const CutLine& line, std::uint64_t number) {
-    if (open_lines_ > 0) return continue_name(line.text, number);
+  void add_line(const Line& line, std::uint64_t number) {
+    if (open_lines_ > 0) {
+      if (open_lines_ <= kMostNameLines && !starts_record(line)) return continue_name(line.text);
+      drop_open_sample();
+    }
     if (line.memory || line.stack.text.starts_with('"')) return add_sample(line, number);
     std::string_view text = line.stack.text;
     if (text.empty()) return;
@@ -96,7 +57,7 @@ class RprofReader {
   }
 
   /// R ends every sample with a line end, and a cut one has lost its outermost frames.
-  void add_unterminated_line(const CutLine& line, std::uint64_t number) {
+  void add_unterminated_line(const Line& line, std::uint64_t number) {
     if (runs_ == 0 || trim(line.text).empty()) return add_line(line, number);
     open_lines_ = 0;
     diagnostics_.damage(number, "the file is truncated in this sample, which was dropped");
@@ -110,6 +71,7 @@ class RprofReader {
           0,
           "there are no samples: the code ended before the first; run it for longer, or lower the interval");
     }
+    warn_of_low_figures();
     if (!any_.memory) profile_.metrics.resize(2);
     add_up_samples();
     profile_.info = {{"interval", same_interval_ ? Value(interval_) : Value()},
@@ -124,7 +86,22 @@ class RprofReader {
   }
 
  private:
-  /// Metric by metric, now that the tree has its size, since this reader's serial part is its bottleneck.
+  void warn_of_low_figures() {
+    if (full_lines_ > 0 && longest_line_ <= kLineBuffer) {
+      diagnostics_.warn(0,
+                        fmt::format("R cut the deepest stacks at 10,000 bytes, in {} of {}, so the totals of "
+                                    "the outer functions are too low",
+                                    format_count(full_lines_),
+                                    count_of(static_cast<double>(profile_.timeline.nodes.size()), "sample")));
+    }
+    if (shortest_interval_ < kLongestTick && !profile_.timeline.nodes.empty()) {
+      diagnostics_.warn(
+          0, fmt::format("the interval is {}, but Linux samples at most once a kernel tick (1 to 10 "
+                         "ms), so times may be too low, though shares hold; use interval = 0.01",
+                         format_quantity(shortest_interval_, unit::kMicroseconds)));
+    }
+  }
+
   void add_up_samples() {
     const std::vector<profile::NodeId>& nodes = profile_.timeline.nodes;
     for (profile::Metric& metric : profile_.metrics) {
@@ -154,12 +131,19 @@ class RprofReader {
     while (any_.memory && timeline.heap_levels.size() < timeline.nodes.size())
       timeline.heap_levels.push_back(NAN);
     level_.reset();
+    last_ended_in_space_ = false;
+    shortest_interval_ = std::min(shortest_interval_, interval_);
     stacks_.start_run();
     ++runs_;
   }
 
-  void add_sample(const CutLine& line, std::uint64_t number) {
+  void add_sample(const Line& line, std::uint64_t number) {
     require_header(number);
+    // R ends each location with a space, so without one it has lost digits, unless an editor took them all.
+    if (last_ended_in_space_ && open_lines_ == 0 && is_digit(line.text.back()) &&
+        is_whole_stack(line.stack.text)) {
+      return diagnostics_.damage(number, kCutSample);
+    }
     const Stacks::Parsed parsed = stacks_.parse(line.stack, number);
     if (parsed.status != Stacks::Status::whole && restart_after_cut(line.text, number)) return;
     if (parsed.status == Stacks::Status::open_name) {
@@ -167,9 +151,16 @@ class RprofReader {
       return;
     }
     open_lines_ = 0;
+    if (parsed.status == Stacks::Status::spliced) {
+      return diagnostics_.damage(
+          number, "two samples run together here, and were dropped; give each process a file of its own");
+    }
     if (parsed.status == Stacks::Status::malformed || line.memory.has_value() != has_memory_) {
       return diagnostics_.damage(number, "expected a sample, not " + excerpt(line.text));
     }
+    last_ended_in_space_ = line.text.ends_with(' ');
+    if (line.text.size() >= kFullLine) ++full_lines_;
+    longest_line_ = std::max(longest_line_, line.text.size());
     const Memory memory = line.memory.value_or(Memory{0, 0});
     const double change = memory.level - level_.value_or(memory.level);
     level_ = memory.level;
@@ -196,18 +187,20 @@ class RprofReader {
     return false;
   }
 
-  void continue_name(std::string_view line, std::uint64_t number) {
-    if (open_lines_ > kMostNameLines) {
-      drop_open_sample();
-      return add_line(CutLine(line), number);
-    }
+  /// Whether a line that follows an open name stands by itself, so that the one before was cut.
+  static bool starts_record(const Line& line) {
+    if (line.memory || line.text.starts_with("#File ") || parse_run_header(line.text)) return true;
+    return is_whole_stack(line.text);
+  }
+
+  void continue_name(std::string_view line) {
     auto& [text, first_line] = open_sample_;
-    add_sample(CutLine(text.append("\n").append(line)), first_line);
+    add_sample(Line(text.append("\n").append(line)), first_line);
   }
 
   void drop_open_sample() {
     open_lines_ = 0;
-    diagnostics_.damage(open_sample_.second, "a name in this sample has no closing quote, so it was dropped");
+    diagnostics_.damage(open_sample_.second, kCutSample);
   }
 
   Diagnostics& diagnostics_;
@@ -219,6 +212,10 @@ class RprofReader {
   double interval_ = 0;
   bool has_memory_ = false;
   std::optional<double> level_;
+  double shortest_interval_ = kLongestTick;
+  bool last_ended_in_space_ = false;
+  double full_lines_ = 0;
+  std::size_t longest_line_ = 0;
   /// A sample whose line ended inside a name, and its line number.
   std::pair<std::string, std::uint64_t> open_sample_;
   int open_lines_ = 0;
@@ -237,7 +234,6 @@ class RprofWorker final : public ChunkWorker {
   void merge(std::uint64_t first_line) override {
     const std::size_t whole = ended_lines();
     for (std::size_t index = 0; index < whole; ++index) {
-      if (constexpr std::size_t kAhead = 6; index + kAhead < whole) reader_.expect(lines_[index + kAhead]);
       reader_.add_line(lines_[index], first_line + index);
     }
     if (unterminated_) reader_.add_unterminated_line(lines_.back(), first_line + whole);
@@ -249,7 +245,7 @@ class RprofWorker final : public ChunkWorker {
   std::size_t ended_lines() const { return lines_.size() - (unterminated_ ? 1 : 0); }
 
   RprofReader& reader_;
-  std::vector<CutLine> lines_;
+  std::vector<Line> lines_;
   bool unterminated_ = false;
 };
 

@@ -25,6 +25,18 @@ std::optional<Allocation> take_allocation(std::string_view& text) {
   return Allocation{static_cast<double>(*bytes)};
 }
 
+/// Forked workers write one file in blocks, so a record may break off anywhere and another start there. This
+/// is where the line's last record starts, if that is after a name has opened.
+std::optional<std::size_t> find_spliced_record(std::string_view line) {
+  const std::size_t first_name = line.find('"');
+  if (first_name == std::string_view::npos) return std::nullopt;
+  const std::size_t colon = line.ends_with(':') ? line.size() - 1 : line.rfind(":\"");
+  if (colon == std::string_view::npos || colon < first_name) return std::nullopt;
+  std::string_view before = line.substr(0, colon);
+  if (constexpr std::string_view kPage = "new page"; before.ends_with(kPage)) return colon - kPage.size();
+  return before.ends_with(' ') && take_last_integer(before) ? std::optional(before.size()) : std::nullopt;
+}
+
 }  // namespace
 
 bool sniff_rprofmem(std::string_view head) {
@@ -47,6 +59,12 @@ void read_rprofmem(Reading& reading) {
   for (std::string_view line; lines.next(line);) {
     std::string_view rest = trim(line);
     if (rest.empty()) continue;
+    if (const auto start = find_spliced_record(rest)) {
+      reading.diagnostics.damage(lines.number(),
+                                 "a record breaks off where another starts, and was dropped; forked workers "
+                                 "need a file each");
+      rest.remove_prefix(*start);
+    }
     std::optional<Allocation> allocation = take_allocation(rest);
     // Old versions wrote no line end after an empty stack.
     while (const auto next = allocation ? take_allocation(rest) : std::nullopt) {
@@ -54,7 +72,7 @@ void read_rprofmem(Reading& reading) {
     }
     if (lines.unterminated() && !rest.empty()) {
       reading.diagnostics.damage(lines.number(), "the file is truncated in this record, which was dropped");
-    } else if (const Stacks::Parsed stack = stacks.parse(StackText(rest), lines.number());
+    } else if (const Stacks::Parsed stack = stacks.parse(HashedText(rest), lines.number());
                allocation && stack.status == Stacks::Status::whole) {
       add(*allocation, stack.node);
     } else {

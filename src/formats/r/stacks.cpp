@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <utility>
+#include <optional>
 
+#include "base/byte_search.h"
+#include "base/columns.h"
 #include "base/depth.h"
 #include "base/limits.h"
 #include "base/scan.h"
@@ -19,11 +20,7 @@ using profile::NodeId;
 
 constexpr std::string_view kHideMarker = "..stacktraceoff..";
 constexpr std::string_view kShowMarker = "..stacktraceon..";
-constexpr std::size_t kFewStacks = 1500;
-constexpr std::size_t kManyStacks = 50'000;
-constexpr std::size_t kMostKnownStacks = 1 << 20;
-constexpr std::size_t kTailsAlwaysTried = 16;
-static_assert(sizeof(std::size_t) == 8, "a narrower hash cannot stand for a stack");
+constexpr std::size_t kMostBytesSeen = 64 * limits::kMiB;
 
 struct Location {
   std::uint32_t file;
@@ -31,7 +28,7 @@ struct Location {
 };
 
 /// "2#7" and the space after it.
-[[gnu::always_inline]] inline std::optional<Location> take_location(std::string_view& text) {
+std::optional<Location> take_location(std::string_view& text) {
   std::string_view rest = text;
   const auto file = take_integer<std::uint32_t>(rest);
   const auto line = file && take_prefix(rest, "#") ? take_integer<std::uint32_t>(rest) : std::nullopt;
@@ -84,44 +81,66 @@ profile::Function function_named(std::string_view name) {
 
 }  // namespace
 
-StackText::StackText(std::string_view stack) : text(trim(stack)), hash(TextHash()(text)) {}
-
-Stacks::Parsed Stacks::parse(const StackText& stack, std::uint64_t line) {
-  if (const auto found = known_.find(stack.hash); found != known_.end())
-    return {Status::whole, found->second};
-  if (known_.size() >= kMostKnownStacks) known_.clear();
-  // Past a small file's needs, one step saves several that each move every entry.
-  if (known_.size() > kFewStacks) known_.reserve(kManyStacks);
-  return parse_new(stack, line);
+bool is_whole_stack(std::string_view text) {
+  text = trim_right(text);
+  if (text.empty() || text.starts_with("\" ")) return false;
+  for (std::string_view token; !text.empty();) {
+    if (take_token(text, token) != Stacks::Status::whole) return false;
+  }
+  return true;
 }
 
-Stacks::Parsed Stacks::parse_new(const StackText& stack, std::uint64_t line) {
-  NodeId node = profile::kRoot;
-  steps_.clear();
-  std::optional<std::size_t> hash = stack.hash;
-  for (std::string_view rest = stack.text; !rest.empty();) {
-    Step& step = steps_.emplace_back();
-    step.hash = std::exchange(hash, std::nullopt);
-    if (const Status status = take_token(rest, step.token); status != Status::whole) return {status};
-    if (steps_.size() > limits::kDepth) diagnostics_.fail(line, deep_stack_refusal());
-    // Ever more seldom, or the hashing would be quadratic in the depth.
-    if (steps_.size() > kTailsAlwaysTried && !std::has_single_bit(steps_.size())) continue;
-    hash = TextHash()(rest);
-    if (const auto found = known_.find(*hash); found != known_.end()) {
-      node = found->second;
-      break;
-    }
+Stacks::Parsed Stacks::parse(const HashedText& stack, std::uint64_t line) {
+  if (bytes_seen_ > kMostBytesSeen) forget_stacks();
+  const std::uint32_t index = stacks_seen_.intern(stack);
+  NodeId& node = item_at(nodes_, index);
+  if (node.valid()) return {Status::whole, node};
+  bytes_seen_ += stack.text.size();
+  const Parsed parsed = parse_new(stacks_seen_[index], line);
+  node = parsed.node;
+  return parsed;
+}
+
+Stacks::Parsed Stacks::parse_new(std::string_view stack, std::uint64_t line) {
+  const std::size_t shared_bytes = common_suffix_size(stack, previous_);
+  std::size_t tails = previous_tails_.size();
+  tokens_.clear();
+  for (std::string_view rest = stack;;) {
+    while (previous_tails_[tails - 1].bytes > std::min(rest.size(), shared_bytes)) --tails;
+    if (previous_tails_[tails - 1].bytes == rest.size()) break;
+    Token& token = tokens_.emplace_back(Token{.tail_bytes = rest.size()});
+    if (const Status status = take_token(rest, token.text); status != Status::whole) return {status};
+    if (is_spliced(token.text)) return {Status::spliced};
+    if (tokens_.size() > limits::kDepth) break;
   }
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-    node = child(node, frame_for(step->token, line));
-    if (step->hash) known_.emplace(*step->hash, node);
+  if (tails - 1 + tokens_.size() > limits::kDepth) diagnostics_.fail(line, deep_stack_refusal());
+  previous_ = stack;
+  previous_tails_.resize(tails);
+  for (auto token = tokens_.rbegin(); token != tokens_.rend(); ++token) {
+    const NodeId node = child(previous_tails_.back().node, frame_for(token->text, line));
+    previous_tails_.push_back({token->tail_bytes, node});
   }
-  return {Status::whole, node};
+  return {Status::whole, previous_tails_.back().node};
+}
+
+/// A name may hold quotes, as `x[["a"]]` does. Its last quote opens another record if a record's figures
+/// stand before it, or if it has no partner and a function of this profile follows it.
+bool Stacks::is_spliced(std::string_view token) const {
+  if (!token.ends_with('"')) return false;
+  const std::size_t open = token.find('"');
+  const std::string_view name = token.substr(open + 1, token.size() - open - 2);
+  if (!contains(name, "\"") || name.ends_with("\"]]")) return false;
+  const std::size_t quote = name.rfind('"');
+  if (std::string_view before = name.substr(0, quote); before.ends_with(':')) {
+    before.remove_suffix(1);
+    if (take_last_integer(before)) return true;
+  }
+  return std::ranges::count(name, '"') % 2 == 1 && names_.contains(name.substr(quote + 1));
 }
 
 FrameId Stacks::frame_for(std::string_view token, std::uint64_t line) {
-  FrameId& known = item_at(frames_, tokens_seen_.intern(token));
-  if (known.valid()) return known;
+  FrameId& seen = item_at(frames_, tokens_seen_.intern(token));
+  if (seen.valid()) return seen;
   profile::Frame frame;
   if (const std::optional<Location> location = take_location(token)) {
     const auto [file, undeclared] = files_.try_emplace(location->file);
@@ -132,9 +151,11 @@ FrameId Stacks::frame_for(std::string_view token, std::uint64_t line) {
     }
     frame.range = profile_.symbols.add_line(file->second, location->line);
   }
-  if (!token.empty())
+  if (!token.empty()) {
     frame.function = profile_.symbols.add_function(function_named(token.substr(1, token.size() - 2)));
-  return known = profile_.symbols.add_frame(frame);
+    names_.insert(profile_.symbols[frame.function].name);
+  }
+  return seen = profile_.symbols.add_frame(frame);
 }
 
 /// Shiny brackets its own frames between two markers. One "on" too many is ignored.
@@ -155,16 +176,24 @@ NodeId Stacks::child(NodeId parent, FrameId frame) {
   return node;
 }
 
+void Stacks::forget_stacks() {
+  stacks_seen_ = StringPool();
+  nodes_.clear();
+  bytes_seen_ = 0;
+  previous_ = {};
+  previous_tails_.resize(1);
+}
+
 void Stacks::declare_file(std::uint32_t number, std::string_view path) {
   if (files_.insert_or_assign(number, profile_.symbols.add_file(path)).second) return;
   frames_.clear();
-  known_.clear();
+  forget_stacks();
 }
 
 void Stacks::start_run() {
   files_.clear();
   frames_.clear();
-  known_.clear();
+  forget_stacks();
 }
 
 }  // namespace spent::formats::r

@@ -1,32 +1,30 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "base/diagnostics.h"
-#include "base/name_pool.h"
-#include "base/prefetch.h"
+#include "base/string_pool.h"
 #include "profile/profile.h"
 
 namespace spent::formats::r {
 
-/// A stack as written, innermost frame first: `"<GC>" 2#7 "spread" 1#24 "FUN"`. Its hash is taken
-/// ahead, on whichever thread cut the line.
-struct StackText {
-  explicit StackText(std::string_view stack);
+/// Whether the text is one or more whole frames, and not the end of a name that began on the line before.
+bool is_whole_stack(std::string_view text);
 
-  std::string_view text;
-  std::size_t hash;
-};
-
-/// Turns stacks into nodes. It parses a stack only the first time it sees it, and then only the inner
-/// frames, until the rest is a stack that it knows.
+/// Turns stacks into nodes. A stack is written innermost frame first, `"<GC>" 2#7 "spread" 1#24 "FUN"`, and
+/// is given without the blanks around it. Each is parsed only the first time that its bytes are seen.
 class Stacks {
  public:
-  enum class Status : std::uint8_t { whole, open_name, malformed };
+  enum class Status : std::uint8_t {
+    whole,
+    open_name,  ///< It ends inside a name.
+    spliced,    ///< It breaks off inside a name, where another writer's record starts.
+    malformed,
+  };
   struct Parsed {
     Status status = Status::whole;
     profile::NodeId node;
@@ -35,36 +33,42 @@ class Stacks {
   Stacks(profile::Profile& profile, Diagnostics& diagnostics)
       : profile_(profile), diagnostics_(diagnostics) {}
 
-  Parsed parse(const StackText& stack, std::uint64_t line);
-  /// Says that parse() will soon be asked for this stack.
-  void expect(const StackText& stack) const { prefetch(known_, stack.hash); }
+  Parsed parse(const HashedText& stack, std::uint64_t line);
   void declare_file(std::uint32_t number, std::string_view path);
   /// File numbers start again in each run.
   void start_run();
 
  private:
-  static constexpr int kCacheBits = 11;
-
-  struct Step {
-    std::string_view token;
-    std::optional<std::size_t> hash;  ///< Of the text from this frame to the end, if it was looked up.
+  /// The frames of a stack from one of them outwards.
+  struct Tail {
+    std::size_t bytes;
+    profile::NodeId node;
+  };
+  struct Token {
+    std::string_view text;
+    std::size_t tail_bytes;
   };
 
-  Parsed parse_new(const StackText& stack, std::uint64_t line);
+  Parsed parse_new(std::string_view stack, std::uint64_t line);
+  bool is_spliced(std::string_view token) const;
   profile::FrameId frame_for(std::string_view token, std::uint64_t line);
   profile::NodeId child(profile::NodeId parent, profile::FrameId frame);
+  void forget_stacks();
 
   profile::Profile& profile_;
   Diagnostics& diagnostics_;
   absl::flat_hash_map<std::uint32_t, profile::FileId> files_;  ///< Invalid: used but never declared.
-  NamePool tokens_seen_{kCacheBits};
+  absl::flat_hash_set<std::string_view, TextHash> names_;
+  StringPool tokens_seen_;
   std::vector<profile::FrameId> frames_;  ///< For each token seen.
+  StringPool stacks_seen_;
+  std::vector<profile::NodeId> nodes_;  ///< For each stack seen; invalid unless it is whole.
+  std::size_t bytes_seen_ = 0;
 
-  /// By hash, since keeping and comparing the text would double the time. In a full table, the
-  /// chance that any two stacks are confused is below one in ten million.
-  absl::flat_hash_map<std::size_t, profile::NodeId, std::identity> known_;
-
-  std::vector<Step> steps_;  ///< Of the stack being parsed, innermost first.
+  /// The stack that was parsed last, whose outer frames the next one mostly shares.
+  std::string_view previous_;
+  std::vector<Tail> previous_tails_{{0, profile::kRoot}};  ///< Shortest first.
+  std::vector<Token> tokens_;                              ///< Of the stack being parsed, innermost first.
 
   /// For each node, how many of Shiny's "off" markers are open below it.
   std::vector<std::uint32_t> hiding_{0};

@@ -12,6 +12,7 @@
 #include "profile/heat.h"
 #include "profile/prices.h"
 #include "views/profile/columns.h"
+#include "views/profile/line_extents.h"
 
 namespace spent::views {
 namespace {
@@ -21,6 +22,7 @@ using profile::Piece;
 using profile::Row;
 
 constexpr std::uint32_t kContextLines = 2;
+constexpr std::size_t kLongestStatement = 20;  ///< In lines.
 constexpr std::size_t kBarWidth = 6;
 
 Style heat_style(double fraction) {
@@ -101,11 +103,17 @@ class Listing {
                                                                        figures("", "").size() + 20)));
       for (next = std::max(next, first); next <= last; ++next) print_line(file, next, lines);
     };
+    const LineExtents extents(profile_.symbols, file, lines);
     if (whole) print_through(1, lines.size());
     for (const auto& [line, row] : costs) {
       const std::size_t context = line <= lines.size() ? kContextLines : 0;
+      const std::size_t end = extents.last_line(line);
+      const std::size_t last = std::clamp(end, line + context, line + kLongestStatement);
       print_through(line - std::min<std::size_t>(context, line - 1),
-                    std::max<std::size_t>(line, std::min(line + context, lines.size())));
+                    std::max<std::size_t>(line, std::min(last, lines.size())));
+      if (const auto later = costs.upper_bound(line);
+          next <= end && end > line && (later == costs.end() || later->first > end))
+        print_note(out_, terminal_, fmt::format("The code of line {} continues to line {}.", line, end));
     }
     if (source && !costs.empty() && costs.rbegin()->first > lines.size()) {
       print_note(out_, terminal_, "The profile names lines past the end of this file: it has changed since.");

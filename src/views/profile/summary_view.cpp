@@ -72,7 +72,7 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
     facts.push_back(metric.name == "time" ? total_fact(metric) + " in all" : total_fact(metric));
   }
   if (const auto peak = peak_heap_level(profile.timeline))
-    facts.push_back(format_quantity(*peak, unit::kBytes) + " peak heap");
+    facts.push_back(format_quantity(*peak, unit::kBytes) + " peak vector heap");
   if (const double* processors = member(profile.info, "processors").number();
       processors != nullptr && *processors > 1) {
     facts.push_back(fmt::format("summed over {} processors", *processors));

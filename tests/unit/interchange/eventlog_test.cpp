@@ -52,6 +52,16 @@ TEST(Eventlog, TicksAreThoseThatGhcEventsShows) {
   EXPECT_EQ(line_costs(profile, "ticks")["Text/Count.hs:6"], cost(413, 413));
 }
 
+TEST(Eventlog, SaysWhenGhcCutDeepStacks) {
+  const auto read = [](int depth) {
+    std::string sample = big_endian(0, 4) + big_endian(0, 8) + big_endian(depth, 1);
+    for (int frame = 0; frame < depth; ++frame) sample += big_endian(1, 4);
+    return load_text(Log().centre(1, "f").tick(1, 0, 1).add(167, 2, sample).whole());
+  };
+  EXPECT_TRUE(read(254).warnings.empty());
+  EXPECT_THAT(read(255).warnings.at(0).text, HasSubstr("at 255 frames, in 1 sample,"));
+}
+
 TEST(Eventlog, BandsAreWholeStacksAndKnowTheirSource) {
   const auto contents = load_file("ghc_runtime/hc.eventlog");
   const auto& profile = first_run(contents);

@@ -81,6 +81,38 @@ TEST(GhcReport, DamageIsNamed) {
   EXPECT_THAT(refusal_of(read_file("ghc/leak/retainer-sets.prof")), HasSubstr("retainer"));
 }
 
+TEST(GhcReport, StopsAtTheTailOfALongerReport) {
+  const std::string whole = read_file("ghc/edited/depot.prof");
+  // A stack number that repeats, and a new one that takes the children beyond their parent.
+  for (const char* tail : {"  sortOut    Main                  Main.hs:5:1-46        260           1    0.0  "
+                           "  0.0     0.0    0.0\n",
+                           "  sortOut    Main                  Main.hs:5:1-46        262           1   20.4  "
+                           " 25.2    20.4   25.2\n"}) {
+    const formats::Contents contents = load_text(whole + tail);
+    EXPECT_EQ(costs(first_run(contents), "time_percent")["sortOut"], cost(69.4, 69.4));
+    EXPECT_EQ(costs(first_run(contents), "entries")["sortOut"].first, 1);
+    EXPECT_THAT(warnings_of(contents), testing::AllOf(HasSubstr("input:30:"), HasSubstr("another run")));
+  }
+  EXPECT_EQ(warnings_of(load_text(whole)), "");
+}
+
+TEST(GhcReport, RowsThatRepeatAreNotCountedTwice) {
+  const std::string whole = read_file("ghc/wordfreq/exact.prof");
+  const formats::Contents contents =
+      load_text(whole + whole.substr(whole.find("\n ", whole.find("635621")) + 1));
+  EXPECT_EQ(first_run(contents).metric("ticks").total(), 829);
+  EXPECT_EQ(first_run(contents).metric("alloc").total(), 452'015'304);
+  EXPECT_THAT(warnings_of(contents), HasSubstr("occurs twice"));
+}
+
+TEST(GhcSource, ShowsACostCentreToItsEnd) {
+  const Scratch scratch;
+  const std::string path = scratch.write(
+      "a.prof", ghc_edited("ghc/edited/depot.prof", "Main.hs:5:1-46       ", "Main.hs:(5,1)-(19,46)"));
+  scratch.write("Main.hs", std::string(18, '\n') + "the end\n" + std::string(9, '\n'));
+  EXPECT_THAT(shell("spent source " + path).out, HasSubstr("the end"));
+}
+
 TEST(GhcReport, BadRowLosesOnlyItself) {
   const std::string text = ghc_edited("ghc/wordfreq/exact.prof", "635621", "63x621");
   const formats::Contents contents = load_text(text);

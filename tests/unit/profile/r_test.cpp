@@ -1,4 +1,7 @@
 #include <absl/strings/str_replace.h>
+#include <rapidcheck/gtest.h>
+
+#include <set>
 
 #include "profile/timeline.h"
 #include "samples.h"
@@ -89,6 +92,81 @@ TEST(Rprof, DamageIsNamed) {
   EXPECT_THAT(warnings_of(load_text("sample.interval=1\n3#4 \"f\" \noops\n")),
               testing::AllOf(HasSubstr("input:2: no \"#File 3:\""), HasSubstr("input:3: expected a sample")));
   EXPECT_THAT(refusal_of("sample.interval=fast\n"), HasSubstr("input:1: the sampling interval"));
+}
+
+TEST(Rprof, ASampleCutInANameOrLocationLosesOnlyItself) {
+  const std::string header = "line profiling: sample.interval=20000\n#File 1: a.R\n";
+  const std::string whole = "\"sort\" 1#7 \"main\" \n";
+  for (const char* cut : {R"("fit" "ma)", R"("fit" ")", R"("fit" 1#)", R"("fit" 1#2)", R"(1#3 "f)"}) {
+    const auto contents = load_text(header + whole + cut + "\n" + whole + whole);
+    EXPECT_EQ(costs(first_run(contents), "samples"), (Costs{{"sort", {3, 3}}, {"main", {0, 3}}})) << cut;
+    EXPECT_THAT(warnings_of(contents), HasSubstr("input:4: this sample is cut")) << cut;
+  }
+}
+
+TEST(Rprof, SamplesThatRunTogetherInventNoFunction) {
+  const auto plain = load_text("sample.interval=20000\n\"f\" \"main\" \n\"g\" \"ma\"f\" \"main\" \n");
+  EXPECT_EQ(costs(first_run(plain), "samples"), (Costs{{"f", {1, 1}}, {"main", {0, 1}}}));
+  EXPECT_THAT(warnings_of(plain), HasSubstr("input:3: two samples run together"));
+  const auto memory = load_text(
+      "memory profiling: sample.interval=20000\n:1:2:3:0:\"ma:1:2:3:0:\"g\" \n:1:2:3:0:\"x[[\"1:\"]]\" \n");
+  EXPECT_EQ(costs(first_run(memory), "samples"), (Costs{{"x[[\"1:\"]]", {1, 1}}}));
+}
+
+TEST(Rprof, SaysWhenRCutDeepStacks) {
+  const auto warnings = [](int frames) {
+    std::string text = "sample.interval=20000\n\"main\" \n";
+    for (int frame = 0; frame < frames; ++frame) text += "\"recurse\" ";  // Ten bytes.
+    return warnings_of(load_text(text + "\n"));
+  };
+  EXPECT_EQ(warnings(999), "");
+  EXPECT_THAT(warnings(1000), HasSubstr("R cut the deepest stacks at 10,000 bytes, in 1 of 2 samples"));
+  EXPECT_EQ(warnings(2000), "");  // From an R that does not cut.
+}
+
+TEST(Rprof, SaysWhenTheIntervalIsBelowTheKernelsTick) {
+  EXPECT_THAT(warnings_of(load_text("sample.interval=100\n\"f\" \n")), HasSubstr("kernel tick"));
+  EXPECT_EQ(warnings_of(load_text("sample.interval=10000\n\"f\" \n")), "");
+}
+
+RC_GTEST_PROP(Rprof, CountsWhatASplitOfEachLineDoes, ()) {
+  // Each name ends as the one before it does, so that the lines' common ends start inside names.
+  const auto name = rc::gen::element<std::string>("a", "aa", "b a", "bb a");
+  const auto stacks = *rc::gen::nonEmpty(rc::gen::container<std::vector<std::vector<std::string>>>(
+      rc::gen::resize(6, rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(name)))));
+  std::string text = "sample.interval=20000\n";
+  Costs expected;
+  for (const auto& stack : stacks) {
+    for (const std::string& frame : stack) text += '"' + frame + "\" ";
+    text += '\n';
+    ++expected[stack.front()].first;
+    for (const std::string& frame : std::set(stack.begin(), stack.end())) ++expected[frame].second;
+  }
+  RC_ASSERT(costs(first_run(load_text(text)), "samples") == expected);
+}
+
+TEST(RSource, ShowsAHotStatementToItsEnd) {
+  const Scratch scratch;
+  const auto listing = [&](const std::string& code) {
+    const std::string source = scratch.write("a.R", code + "one\ntwo\nthree\n");
+    const std::string text = "line profiling: sample.interval=20000\n#File 1: " + source + "\n1#1 \"f\" \n";
+    return shell("spent source " + scratch.write("a.out", text)).out;
+  };
+  for (const char* code :
+       {"z <- c(\n  \")\",\n  2, # )\n  3,\n  last)\n", "z <- a |>\n  b() +\n\n  c %in%\n  last\n"})
+    EXPECT_THAT(listing(code), testing::AllOf(HasSubstr("last"), testing::Not(HasSubstr("one\n"))));
+  EXPECT_THAT(listing("lapply(x, function(i) {\n  a\n  b\n  last\n})\n"), testing::Not(HasSubstr("last")));
+  EXPECT_THAT(listing("c(" + std::string(30, '\n') + ")\n"), HasSubstr("line 1 continues to line 31"));
+}
+
+TEST(Rprofmem, KeepsTheRecordThatAForkedWorkerStartsInsideAnother) {
+  for (const char* cut : {R"(80 :"draw" "tryCat)", R"(80 :"draw" )", R"(80 :"draw" ")"}) {
+    const auto contents =
+        load_text("16 :\"f\" \n" + std::string(cut) + "new page:\"g\" \n" + cut + "400 :\"f\" \n");
+    EXPECT_EQ(costs(first_run(contents)), (Costs{{"f", {416, 416}}})) << cut;
+    EXPECT_EQ(costs(first_run(contents), "pages")["g"], cost(1, 1)) << cut;
+    EXPECT_THAT(warnings_of(contents), HasSubstr("input:2: a record breaks off")) << cut;
+  }
 }
 
 TEST(Rprofmem, SplitsRecordsThatOldVersionsGlued) {

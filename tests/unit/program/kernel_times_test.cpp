@@ -32,10 +32,32 @@ TEST(ExecLog, TakesTheDevicesTimeOnAGpu) {
   EXPECT_EQ(member(first_run(contents).timeline.details.at(0), "block"), Value(992));
 }
 
+TEST(ExecLog, TellsTheOrderOfTheTimesByTheSpeedup) {
+  for (const char* times :
+       {"8.000 ms (wall), 60.000 ms (cpu), 7.50", "60.000 ms (wall), 8.000 ms (cpu), 7.50"}) {
+    const auto contents = load_text("[   0.5] exec: map " + std::string(times) + " x speedup\n");
+    EXPECT_EQ(first_run(contents).metric().total(), 8000) << times;
+    EXPECT_EQ(first_run(contents).metric("cpu").total(), 60'000) << times;
+  }
+  for (const char* times : {"8.000 ms (wall), 2.000 ms (cpu), 0.25", "2.000 ms (wall), 8.000 ms (cpu), 0.25",
+                            "8.000 ms (wall), 0.000 s (cpu), 0.00", "0.000 s (wall), 8.000 ms (cpu), 0.00"}) {
+    const auto contents = load_text("[   0.5] exec: map " + std::string(times) + " x speedup\n");
+    EXPECT_EQ(first_run(contents).metric().total(), 8000) << times;
+  }
+}
+
+TEST(ExecLog, FindsAMessageInTheMiddleOfALine) {
+  const std::string good = "[   0.5] exec: map 1.000 ms (wall), 2.000 ms (cpu), 2.00 x speedup\n";
+  const auto contents = load_text(good + "step 1..." + good + "[   0.6] exec: map 9.0" + good);
+  EXPECT_EQ(first_run(contents).metric().total(), 3000);
+  EXPECT_EQ(contents.warnings.at(0).line, 3);
+}
+
 TEST(ExecLog, NamesALineThatIsCutOrDamaged) {
   const std::string good = "[   0.5] exec: map 1.000 ms (wall), 2.000 ms (cpu), 2.00 x speedup\n";
   for (const char* bad :
-       {"[   0.6] exec: map 1.000 ms (wa", "[   0.6] exec: map 1.0 days (wall), 1.0 s (cpu)\n",
+       {"[   0.6] exec: map 1.000 ms (wa", "[   0.6] exec: map 1.0 ms (wall), 2.0 ms (cpu), 2.",
+        "[   0.6] exec: map 1.0 days (wall), 1.0 s (cpu)\n",
         "[   0.6] exec: map <<< 1, 1, 0 >>> 1.0 ms (wall), 1.0 ms (cpu), 9"}) {
     const formats::Contents contents = load_text(good + bad);
     EXPECT_EQ(first_run(contents).metric().total(), 1000);

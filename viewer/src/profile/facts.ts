@@ -45,7 +45,7 @@ function peakFacts(stacks: Stacks): Fact[] {
   const peak =
     levels.length > 0 ? samplesWithin(stacks).reduce((most, at) => Math.max(most, levels[at] || 0), 0) : 0;
   const spaces = stacks.run.header.peakMemory.map(([space, bytes]) => [`peak in ${space}`, bytes] as const);
-  return [["peak heap", peak] as const, ...spaces]
+  return [["peak vector heap", peak] as const, ...spaces]
     .filter(([, bytes]) => bytes > 0)
     .map(([label, bytes]) => ({ value: formatQuantity(bytes, "bytes"), label }));
 }

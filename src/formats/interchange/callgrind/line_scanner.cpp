@@ -9,7 +9,7 @@ namespace {
 bool starts_position(char c) { return is_digit(c) || c == '+' || c == '-' || c == '*'; }
 
 /// A decimal or hexadecimal number with an optional sign, which is left to the caller.
-[[gnu::always_inline]] inline std::optional<std::uint64_t> take_magnitude(std::string_view& text) {
+std::optional<std::uint64_t> take_magnitude(std::string_view& text) {
   if (!take_prefix(text, "-")) take_prefix(text, "+");
   return take_prefix(text, "0x") ? take_integer(text, 16) : take_integer(text);
 }
@@ -30,7 +30,6 @@ void LineScanner::scan(std::string_view text, const Layout& layout) {
   if (recent_.empty() || layout != layout_) recent_.assign(std::size_t{1} << kRecentBits, {});
   layout_ = layout;
   lines_.clear();
-  functions_.clear();
   counts_.clear();
   // A cost line that follows another cannot be that of a call, so more of its source line can join it.
   std::size_t cost_lines_in_a_row = 0;
@@ -53,8 +52,6 @@ void LineScanner::scan(std::string_view text, const Layout& layout) {
       line.has_costs = starts_position(line.text.front()) && parse_costs(line.text, line);
       cost_lines_in_a_row = line.has_costs ? cost_lines_in_a_row + 1 : 0;
       if (line.has_costs) remember(raw, line);
-      if (std::string_view rest = line.text; take_prefix(rest, "fn=") || take_prefix(rest, "cfn="))
-        functions_.push_back(rest);
       if (!line.has_costs || !may_join || !add_to_previous(line)) lines_.push_back(line);
     }
   }

@@ -38,8 +38,6 @@ class LineScanner {
   void scan(std::string_view text, const Layout& layout);
 
   const std::vector<Line>& lines() const { return lines_; }
-  /// What follows "fn=" or "cfn=" in the lines that have one.
-  const std::vector<std::string_view>& functions() const { return functions_; }
   std::span<const double> counts(const Line& line) const {
     return std::span(counts_).subspan(line.first_count, line.count_size);
   }
@@ -63,7 +61,6 @@ class LineScanner {
   Layout layout_;
   std::vector<Recent> recent_;  ///< For that layout.
   std::vector<Line> lines_;
-  std::vector<std::string_view> functions_;
   std::vector<double> counts_;
 };
 

@@ -6,7 +6,6 @@
 #include "base/chunks.h"
 #include "base/columns.h"
 #include "base/id_table.h"
-#include "base/prefetch.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -32,13 +31,6 @@ class Parser {
   explicit Parser(Diagnostics& diagnostics) : diagnostics_(diagnostics) { graph_.text.intern(""); }
 
   const Layout& layout() const { return layout_; }
-
-  /// Says that a line will soon name this function, since the tables of a large file outgrow the caches.
-  void expect_function(std::string_view value) {
-    const auto id = take_name_id(value);
-    if (!id || !value.empty()) return graph_.text.expect(value);
-    if (const Text name = functions_[*id]; name < first_contexts_.size()) prefetch(first_contexts_[name]);
-  }
 
   void read(const Line& line, std::span<const double> counts, std::uint64_t number, bool unterminated) {
     number_ = number;
@@ -304,7 +296,6 @@ class Worker : public ChunkWorker {
 
   /// Scanning assumed the layout that this worker saw last; from where that is wrong it is done again.
   void merge(std::uint64_t first_line) override {
-    for (const std::string_view function : scanner_.functions()) parser_.expect_function(function);
     for (std::size_t next = 0; next < scanner_.lines().size();) {
       const Line& line = scanner_.lines()[next++];
       const std::string_view rest = text_.substr(line.text.data() - text_.data());

@@ -54,7 +54,7 @@ export function inBytes(view: View): View {
   return { ...view, metric, total: totalOf(view.stacks, metric) };
 }
 
-/** The size of the heap at each sample, above the code that allocated. */
+/** The size of R's vector heap at each sample, above the code that allocated. */
 export function HeapLevels({ view }: { view: View }) {
   const { run, stacks, metric } = view;
   const { plot, samples, collected } = useMemo(() => heapOverTime(stacks), [stacks]);
@@ -68,7 +68,7 @@ export function HeapLevels({ view }: { view: View }) {
     while (caller > 0 && rangeOf(all, caller) === NONE) caller = all.parent[caller];
     return (
       <>
-        <b>{formatQuantity(plot.series[0].values[index], "bytes")} in use</b>
+        <b>{formatQuantity(plot.series[0].values[index], "bytes")} in vectors</b>
         <Figures
           rows={[
             ["Time", formatQuantity(plot.x[index], "microseconds")],
@@ -90,11 +90,15 @@ export function HeapLevels({ view }: { view: View }) {
     <Split label="Height of the chart" direction="column">
       <div class="fill">
         <div class="toolbar">
-          {legend(HEAP_COLOUR, "Heap in use, garbage included")}
+          {legend(HEAP_COLOUR, "R's vector heap, garbage included")}
           {collected && legend(GC_COLOUR, "Garbage collector running")}
           <span class="push muted">Drag over a stretch to restrict every view to it</span>
         </div>
         <Chart label="Heap over time" plot={plot} tooltip={tooltip} onRange={restrictTime} />
+        <div class="toolbar muted">
+          Not counted: each object's header of 56 bytes, most of a long list of small items, and memory that C
+          code takes.
+        </div>
       </div>
       <div class="fill">
         <div class="toolbar">
