@@ -16,16 +16,16 @@ struct ChunkOptions {
   unsigned threads = 1;
   /// How much of the text is whole records; 0 asks for more. The input's last chunk is not cut.
   std::function<std::size_t(std::string_view)> boundary = whole_lines;
-  /// Small enough to share a core's cache with a reader's tables.
+  /// The size of a chunk: small enough to stay in a core's cache beside the reader's tables.
   std::size_t bytes = std::size_t{128} << 10;
   /// Passes on whatever has arrived instead of waiting for a full chunk.
   bool live = false;
-  /// Without lines, none are counted and errors name none.
+  /// False for binary input: line numbers are then neither counted nor given in errors.
   bool has_lines = true;
 };
 
 /// Takes one chunk at a time through map_chunks. It keeps its buffers and caches from chunk to chunk.
-/// Each has cache lines of its own, or one that parses would stall its neighbour that merges.
+/// Aligned so that two workers never share a cache line, which would make their threads stall each other.
 class alignas(128) ChunkWorker {
  public:
   virtual ~ChunkWorker() = default;
@@ -35,8 +35,8 @@ class alignas(128) ChunkWorker {
   /// Adds what parse() found to the shared result. Runs alone, in the order of the input, and perhaps on
   /// another thread.
   virtual void merge(std::uint64_t first_line) = 0;
-  /// The number of line ends in the text that parse() was given. Counting them just before merge() also pulls
-  /// the text into that core's cache, so only a worker whose merge() reads little of it should know better.
+  /// The number of line ends in the text that parse() was given. A worker that has split the text into lines
+  /// can override this to save counting them again.
   virtual std::size_t line_ends(std::string_view text) const;
 };
 

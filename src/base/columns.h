@@ -5,7 +5,7 @@
 #include <vector>
 
 /// Vectors with a value for each node of a tree. They are most of a profile's memory, so they grow by half
-/// where a vector doubles, and give back their slack once they are complete.
+/// instead of doubling, and fit() frees their spare capacity once they are complete.
 namespace spent {
 
 template <class Item>
@@ -27,7 +27,8 @@ template <class Item>
   column.resize(size);
 }
 
-/// The item at `index`, which starts as Item(). The column may grow past it, until fit() gives it its size.
+/// The item at `index`, added as Item() if it is new. This may add items beyond it too: call fit() at the
+/// end.
 template <class Item>
 Item& item_at(std::vector<Item>& column, std::size_t index) {
   if (index >= column.size()) extend_past(column, index);

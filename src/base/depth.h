@@ -7,7 +7,7 @@
 
 namespace spent {
 
-/// A reader that builds a stack frame by frame refuses at the limit, before the stack has filled the memory.
+/// The error for a stack of more than limits::kDepth frames. Readers check as they go, to bound their memory.
 inline std::string deep_stack_refusal() {
   return "a stack is deeper than the limit of " + count_of(limits::kDepth, "frame");
 }

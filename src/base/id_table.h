@@ -9,8 +9,8 @@
 
 namespace spent {
 
-/// A number for each of a file's own ids. Most writers count their ids up from 1, and an array keeps
-/// neighbours together where a hash table would scatter them.
+/// A map from the ids in a file to numbers. Most writers count their ids up from 1, so small ids index an
+/// array, and only large ones go into a hash table.
 class IdTable {
  public:
   /// 0 until it is set.

@@ -32,7 +32,7 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// A few instructions when `word` is a literal, where == calls memcmp.
+/// The same as text == word, which calls memcmp. With a literal this compiles to a few instructions.
 [[gnu::always_inline]] constexpr bool is_word(std::string_view text, std::string_view word) {
   return text.size() == word.size() &&
          (word.empty() || __builtin_memcmp(text.data(), word.data(), word.size()) == 0);
@@ -76,14 +76,15 @@ struct Digits {
   std::uint64_t value = 0;
   std::size_t count = 0;
 
-  /// Whether there are some, and too few to overflow the type.
+  /// Whether there is at least one digit, and few enough that the value fits the type.
   template <class Integer = std::uint64_t>
   bool fit() const {
     return count > 0 && count <= std::numeric_limits<Integer>::digits10;
   }
 };
 
-/// The digits that eight bytes start with, found and added up in one word, with no branch to mispredict.
+/// The leading digits of the next eight bytes. They are converted together in one 64-bit word, since a loop
+/// over digits mispredicts a branch for nearly every number.
 [[gnu::always_inline]] inline Digits leading_digits_of_eight(const char* bytes) {
   std::uint64_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
@@ -138,8 +139,8 @@ template <class Integer = std::uint64_t>
   std::string_view rest = trim_right(text);
   const std::size_t end = rest.size();
   std::uint64_t value = 0;
-  for (std::uint64_t place = 1; !rest.empty() && is_digit(rest.back()); place *= 10, rest.remove_suffix(1)) {
-    value += place * static_cast<std::uint64_t>(rest.back() - '0');
+  for (std::uint64_t scale = 1; !rest.empty() && is_digit(rest.back()); scale *= 10, rest.remove_suffix(1)) {
+    value += scale * static_cast<std::uint64_t>(rest.back() - '0');
   }
   if (rest.size() == end || end - rest.size() > std::numeric_limits<std::uint64_t>::digits10)
     return std::nullopt;

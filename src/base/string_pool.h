@@ -22,7 +22,8 @@ struct TextHash {
 /// 2^64 over the golden ratio: multiplying by it spreads a number's bits upwards.
 constexpr std::uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
 
-/// For keys that hold their own `hash`, so that a table grows without reading what they stand for.
+/// For keys that store their hash in a member `hash`, so that a growing table need not hash their texts
+/// again.
 struct StoredHash {
   std::size_t operator()(const auto& key) const { return key.hash * kHashMultiplier >> 16; }
 };

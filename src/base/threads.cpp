@@ -30,8 +30,8 @@ std::optional<double> quota_in(const std::filesystem::path& cgroup) {
   return quota > 0 && period > 0 ? std::optional(quota / period) : std::nullopt;
 }
 
-/// Linux tends to start and wake a thread on its creator's core, and may not spread them before a short run
-/// is over; in a virtual machine it even shuns idle cores.
+/// Linux tends to start and wake a thread on its creator's core, above all in a virtual machine, and may not
+/// move it to an idle one before a short run is over.
 void keep_off_this_core(std::jthread& thread) {
   cpu_set_t cores;
   const int own = sched_getcpu();
@@ -84,7 +84,7 @@ void in_parallel(std::size_t count, unsigned threads, const std::function<void(s
     std::mutex placing;
     const auto help = [&] {
       drain();
-      // Placing a thread that has ended would place the caller instead.
+      // Stay alive until the affinity is set: setting it on a thread that has ended sets the caller's.
       const std::lock_guard placed(placing);
     };
     std::vector<std::jthread> others;

@@ -32,7 +32,7 @@ std::string count_of(double value, std::string_view noun);
 /// For programs: the shortest text that reads back the same, and no exponent on a whole number.
 std::string format_exact(double value);
 
-/// part / whole, and 0 of nothing.
+/// part / whole; 0 if the whole is 0.
 constexpr double share(double part, double whole) { return whole == 0 ? 0 : part / whole; }
 
 }  // namespace spent

@@ -11,7 +11,7 @@
 namespace spent {
 
 /// A small JSON-like value: a table's cell, a file's header, an answer. Null means "not known".
-/// Copying and writing recurse, so never nest one as deep as an input says.
+/// Copying and writing recurse, so the depth of nesting must not depend on the input.
 class Value {
  public:
   using Array = std::vector<Value>;
@@ -37,7 +37,7 @@ class Value {
   Value& operator=(Value&&) noexcept;
   ~Value();
 
-  /// Null for the model's own ways of saying "unknown".
+  /// Null for an empty text or a 0, where the model uses that to mean "unknown".
   static Value unless_empty(std::string_view text) { return text.empty() ? Value() : Value(text); }
   static Value unless_zero(double number) { return number == 0 ? Value() : Value(number); }
 

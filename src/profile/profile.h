@@ -20,7 +20,7 @@ namespace spent::profile {
 /// so that it is never copied and has little slack.
 class SampleValues {
  public:
-  [[gnu::always_inline]] void push_back(double value) {
+  void push_back(double value) {
     if (size_ == 0) {
       first_ = value;
     } else if (!constant() || value != first_) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/columns.h"
-#include "base/prefetch.h"
 #include "profile/symbols.h"
 
 namespace spent::profile {
@@ -26,7 +25,6 @@ class StackTree {
     if (next == size()) return append(parent, frame);
     if (parents_[next] == parent && frames_[next] == frame) return next;
     const std::uint64_t key = std::uint64_t{parent} << 32 | frame;
-    prefetch(children_, key);  // Its two parts at once, where a lookup would wait for each in turn.
     const auto [entry, added] = children_.try_emplace(key, NodeId(size()));
     return added ? append(parent, frame) : entry->second;
   }

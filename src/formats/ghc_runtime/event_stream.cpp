@@ -14,16 +14,16 @@ constexpr const char* kCut = "the eventlog is truncated";
 }  // namespace
 
 EventStream::EventStream(Reading& reading) : reading_(reading), buffer_(kBufferBytes, '\0') {
-  expect("hdrb");
-  expect("hetb");
+  require_tag("hdrb");
+  require_tag("hetb");
   while (!(has(4) && unread_.starts_with("hete"))) read_event_type();
-  expect("hete");
-  expect("hdre");
-  expect("datb");
+  require_tag("hete");
+  require_tag("hdre");
+  require_tag("datb");
 }
 
 void EventStream::read_event_type() {
-  expect({"etb\0", 4});
+  require_tag({"etb\0", 4});
   Fields fields(header_bytes(4));
   const auto type = fields.number<std::uint16_t>();
   if (type >= sizes_.size()) sizes_.resize(type + 1, kUndeclared);
@@ -31,7 +31,7 @@ void EventStream::read_event_type() {
   for (int description_then_extension = 0; description_then_extension < 2; ++description_then_extension) {
     header_bytes(Fields(header_bytes(4)).number<std::uint32_t>());
   }
-  expect({"ete\0", 4});
+  require_tag({"ete\0", 4});
 }
 
 std::string_view EventStream::header_bytes(std::size_t size) {
@@ -41,7 +41,7 @@ std::string_view EventStream::header_bytes(std::size_t size) {
   return bytes;
 }
 
-void EventStream::expect(std::string_view tag) {
+void EventStream::require_tag(std::string_view tag) {
   if (header_bytes(tag.size()) == tag) return;
   reading_.diagnostics.fail(0, fmt::format("the eventlog's header is damaged: expected \"{}\" at byte {}",
                                            tag.data(), offset() - tag.size()));

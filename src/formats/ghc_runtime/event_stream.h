@@ -16,7 +16,7 @@ class Fields {
  public:
   explicit Fields(std::string_view bytes = {}) : rest_(bytes) {}
 
-  [[gnu::always_inline]] std::string_view bytes(std::size_t size) {
+  std::string_view bytes(std::size_t size) {
     overrun_ |= size > rest_.size();
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(taken.size());
@@ -24,7 +24,7 @@ class Fields {
   }
   /// Big-endian.
   template <class Integer>
-  [[gnu::always_inline]] Integer number() {
+  Integer number() {
     const std::string_view taken = bytes(sizeof(Integer));
     if (taken.size() < sizeof(Integer)) return 0;
     std::uint64_t value = 0;
@@ -58,7 +58,7 @@ class EventStream {
   explicit EventStream(Reading& reading);
 
   /// False at the end of the data, or where it can be read no further.
-  [[gnu::always_inline]] bool next(Event& event) {
+  bool next(Event& event) {
     if (!has(2)) return stop_at_cut();
     event.type = Fields(unread_).number<std::uint16_t>();
     if (event.type == kEndOfData) return false;
@@ -87,7 +87,7 @@ class EventStream {
 
   void read_event_type();
   std::string_view header_bytes(std::size_t size);
-  void expect(std::string_view tag);
+  void require_tag(std::string_view tag);
   bool has(std::size_t size) { return unread_.size() >= size || refill(size); }
   bool refill(std::size_t size);
   bool stop_at_cut();
