@@ -19,7 +19,7 @@ struct Job {
   std::string account;
   std::string queue;
   std::string name;
-  /// completed, failed, timeout, out_of_memory, cancelled, node_failure or requeued.
+  /// completed, failed, timeout, out_of_memory, cancelled, node_failure, requeued, preempted or resized.
   std::string state;
   std::optional<std::int32_t> exit_code;
 
@@ -37,6 +37,24 @@ struct Job {
   std::optional<double> cpu_seconds;
   std::optional<std::uint64_t> mem_used_bytes;
   std::optional<std::uint64_t> mem_requested_bytes;
+
+  /// The log shows only a part of the use, so compute no efficiency from it.
+  bool cpu_is_lower_bound = false;
+  bool mem_is_lower_bound = false;
+  /// If so, `cores` and `gpus` are the most that it held, and it is billed less than they suggest.
+  bool resized = false;
+  std::optional<double> core_seconds;
+  std::optional<double> gpu_seconds;
+  std::optional<std::int32_t> signal;  ///< The one that ended it.
+  std::optional<std::uint32_t> failed_steps;
+};
+
+/// How many jobs the logs mention that have no finished run to bill.
+struct LeftOutJobs {
+  std::uint64_t running = 0;
+  std::uint64_t pending = 0;
+  std::uint64_t never_started = 0;
+  std::uint64_t end_missing = 0;  ///< Runs of a job that ran again, with no record of how they ended.
 };
 
 /// The jobs of an accounting log, in its order.
@@ -50,6 +68,7 @@ class Jobs {
   Job at(std::size_t index) const;
   /// The number of lines that could not be read; the document's warnings name the first few.
   std::uint64_t rejected() const;
+  LeftOutJobs left_out() const;
 
  private:
   Document document_;

@@ -7,6 +7,7 @@
 #include "base/remedy.h"
 #include "base/text.h"
 #include "formats/load.h"
+#include "views/jobs/left_out.h"
 
 namespace spent::analysis {
 namespace {
@@ -72,6 +73,9 @@ std::string describe_filter(const jobs::Filter& filter, const jobs::Calendar& ca
 std::string explain_no_match(const formats::Contents& logs, const jobs::Filter& filter) {
   const std::string cause = fmt::format("{}: no finished job matches {}", logs_name(logs),
                                         describe_filter(filter, logs.jobs->calendar()));
+  const std::string unbilled =
+      views::accounting::left_out_words(jobs::Selection(*logs.jobs, filter).left_out());
+  if (!unbilled.empty()) return visible(cause + ", only " + unbilled);
   if (logs.jobs->size() == 0) return visible(cause + "; the logs hold none at all");
   const std::string file = logs.paths.size() == 1 ? logs.paths.front() : "";
   const std::optional<jobs::GroupKey> key = unmatched_key(*logs.jobs, filter);

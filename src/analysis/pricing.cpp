@@ -1,5 +1,8 @@
 #include "analysis/pricing.h"
 
+#include <absl/time/time.h>
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <exception>
 
@@ -9,26 +12,89 @@
 #include "profile/prices.h"
 
 namespace spent::analysis {
+namespace {
+
+/// What a recording says of where and when it was made.
+struct RecordedRun {
+  std::string job_id;
+  std::optional<jobs::Instant> start;
+  std::optional<double> cpu_seconds;
+
+  explicit RecordedRun(const formats::Contents& profile) {
+    if (const std::string* id = member(profile.recording, "job_id").text()) job_id = *id;
+    if (const double* seconds = member(profile.recording, "cpu_seconds").number()) cpu_seconds = *seconds;
+    const std::string* stamp = member(profile.recording, "start").text();
+    if (absl::Time time; stamp != nullptr && absl::ParseTime(absl::RFC3339_full, *stamp, &time, nullptr))
+      start = absl::ToUnixSeconds(time);
+  }
+
+  /// How far its start lies outside the job's run. The clocks of a node and of the scheduler may differ.
+  jobs::Instant seconds_outside(const jobs::Job& job) const {
+    const std::optional<jobs::Span> span = job.span();
+    if (!start || !span) return 0;
+    return std::max({jobs::Instant{0}, span->start - *start, *start + 1 - span->end});
+  }
+  bool may_be_in(const jobs::Job& job) const {
+    constexpr jobs::Instant kClockSlack = 120;
+    return seconds_outside(job) <= kClockSlack;
+  }
+};
+
+/// Ids repeat, between clusters and in time, and a requeued job has several runs.
+jobs::Selection recorded_run(const formats::Contents& profile, const RecordedRun& recorded,
+                             const jobs::Selection& with_id) {
+  const auto distance = [&](const jobs::Job* job) { return recorded.seconds_outside(*job); };
+  const jobs::Job* nearest = *std::ranges::min_element(with_id.jobs(), {}, distance);
+  if (!recorded.may_be_in(*nearest)) {
+    const jobs::Calendar& calendar = with_id.ledger().calendar();
+    throw Error(with_remedy(visible(fmt::format("{}: it was recorded at {}, but job {} in the logs ran from "
+                                                "{} to {}, so that is another job or run",
+                                                profile.name, calendar.timestamp(*recorded.start),
+                                                recorded.job_id, calendar.timestamp(nearest->span()->start),
+                                                calendar.timestamp(nearest->span()->end))),
+                            Remedy::find_recorded_job));
+  }
+  std::vector<const jobs::Job*> runs = with_id.jobs();
+  std::erase_if(runs, [&](const jobs::Job* job) { return distance(job) > distance(nearest); });
+  return with_id.narrowed_to(std::move(runs));
+}
+
+/// Nothing unless the selection is the very run in which the profile was recorded.
+std::optional<double> recorded_cpu_seconds(const formats::Contents& profile,
+                                           const jobs::Selection& selection) {
+  const RecordedRun recorded(profile);
+  if (recorded.job_id.empty()) return std::nullopt;
+  const jobs::Selection with_id(selection.ledger(), {.ids = {recorded.job_id}});
+  const auto is_it = [&](const jobs::Job* job) {
+    return recorded.may_be_in(*job) && std::ranges::count(with_id.jobs(), job) > 0;
+  };
+  return std::ranges::all_of(selection.jobs(), is_it) ? recorded.cpu_seconds : std::nullopt;
+}
+
+}  // namespace
 
 jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs,
                         jobs::Filter filter) {
-  if (filter.ids.empty() && filter.name.empty()) {
-    const std::string* recorded = member(profile.recording, "job_id").text();
-    if (recorded == nullptr || recorded->empty())
+  const RecordedRun recorded(profile);
+  const bool by_recording = filter.ids.empty() && filter.name.empty();
+  if (by_recording) {
+    if (recorded.job_id.empty())
       throw UsageError(
           with_remedy(visible(profile.name) + ": no job id was recorded with it", Remedy::name_jobs));
-    filter.ids = {*recorded};
+    filter.ids = {recorded.job_id};
   }
   jobs::Selection selection(*logs.jobs, filter);
   if (selection.jobs().empty()) throw Error(explain_no_match(logs, filter));
-  return selection;
+  return by_recording ? recorded_run(profile, recorded, selection) : selection;
 }
 
 views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
                             std::optional<double> rate) {
-  views::pricing::Terms terms = views::pricing::Terms::of(selection, rate);
+  views::pricing::Terms terms =
+      views::pricing::Terms::of(selection, rate, recorded_cpu_seconds(profile, selection));
   if (terms.bill.jobs_without_cores == terms.bill.jobs)
     throw Error("the logs do not say how many cores those jobs held; with sacct, ask for AllocCPUS");
+  if (!terms.bill.knows_use()) return terms;
   try {
     add_prices(*profile.runs, terms.bill.used, rate);
   } catch (const Error& error) {
@@ -58,7 +124,7 @@ Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& 
       prices.links.emplace_back(index, input.name, selection);
     } catch (const Error& error) {
       refusal = std::current_exception();
-      if (asked || !filter.ids.empty())
+      if (asked || !filter.ids.empty() || !RecordedRun(input).job_id.empty())
         input.warnings.push_back({std::string("not priced: ") + error.what()});
     }
   }

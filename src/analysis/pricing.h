@@ -12,11 +12,11 @@
 
 namespace spent::analysis {
 
-/// The jobs that a profile stands for: those with the filter's ids or name, or else the one that was
-/// recorded with it. Throws UsageError if nothing names any, and Error if none is found.
+/// The jobs that a profile stands for: those with the filter's ids or name, or else the run in which
+/// it was recorded. Throws UsageError if nothing names any, and Error if none is found.
 jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs, jobs::Filter filter);
 
-/// Gives the profile's runs their prices.
+/// Gives the profile's runs their prices, unless nothing says how much CPU time the jobs used.
 views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
                             std::optional<double> rate);
 

@@ -8,6 +8,7 @@
 #include "jobs/anonymise.h"
 #include "program/analysis.h"
 #include "views/html/program/program_document.h"
+#include "views/jobs/left_out.h"
 
 namespace spent::analysis {
 namespace {
@@ -34,11 +35,15 @@ SourceUse add_profile_document(Report& report, const formats::Contents& contents
 void add_jobs_document(Report& report, const formats::Contents& contents, const ReportRequest& request) {
   const jobs::Selection selection(*contents.jobs, request.jobs);
   const auto& links = request.prices.links;
-  if (!request.anonymise)
-    return add_jobs(report, logs_name(contents), selection, request.site, contents.warnings, links);
+  std::vector<Warning> warnings;
+  if (std::string note = views::accounting::left_out_note(selection.left_out()); !note.empty())
+    warnings.push_back({std::move(note)});
+  if (!request.anonymise) {
+    std::ranges::copy(contents.warnings, std::back_inserter(warnings));
+    return add_jobs(report, logs_name(contents), selection, request.site, warnings, links);
+  }
 
   // The names of files, and the lines that warnings quote, can give people away too.
-  std::vector<Warning> warnings;
   if (const std::uint64_t rejected = contents.jobs->rejected; rejected > 0) {
     warnings.push_back({count_of(static_cast<double>(rejected), "line") + " could not be read"});
   }

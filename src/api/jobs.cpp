@@ -5,7 +5,7 @@
 #include "analysis/inputs.h"
 #include "api/document_state.h"
 #include "jobs/hosts.h"
-#include "jobs/ledger.h"
+#include "jobs/selection.h"
 
 namespace spent {
 namespace {
@@ -21,6 +21,12 @@ Jobs::Jobs(Document document) : document_(std::move(document)) {
 std::size_t Jobs::size() const { return ledger_in(document_).size(); }
 
 std::uint64_t Jobs::rejected() const { return ledger_in(document_).rejected; }
+
+LeftOutJobs Jobs::left_out() const {
+  using enum jobs::Omission;
+  const jobs::LeftOutCounts counts = jobs::Selection(ledger_in(document_)).left_out();
+  return {counts[running], counts[pending], counts[never_started], counts[end_missing]};
+}
 
 Job Jobs::at(std::size_t index) const {
   const jobs::Ledger& ledger = ledger_in(document_);
@@ -46,7 +52,14 @@ Job Jobs::at(std::size_t index) const {
           .wall_requested_seconds = run.wall_requested_seconds.number(),
           .cpu_seconds = run.cpu_seconds.number(),
           .mem_used_bytes = run.mem_used_bytes.optional(),
-          .mem_requested_bytes = run.mem_requested_bytes.optional()};
+          .mem_requested_bytes = run.mem_requested_bytes.optional(),
+          .cpu_is_lower_bound = run.cpu_is_lower_bound,
+          .mem_is_lower_bound = run.mem_is_lower_bound,
+          .resized = run.resized,
+          .core_seconds = run.core_seconds(),
+          .gpu_seconds = run.gpu_seconds(),
+          .signal = run.signal.optional(),
+          .failed_steps = run.failed_steps.optional()};
   for (jobs::HostShare& host : jobs::expand_hosts(ledger.text(run.hosts)))
     job.hosts.push_back(std::move(host.host));
   return job;

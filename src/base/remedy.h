@@ -42,6 +42,7 @@ enum class Remedy : std::uint8_t {
   list_jobs,    ///< The log; empty if there are several.
   list_values,  ///< The same, and a key to group by.
   name_jobs,
+  find_recorded_job,
   name_logs,
   price_by_log,
 

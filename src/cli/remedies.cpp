@@ -61,6 +61,9 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
       return fmt::format("spent jobs {} --by {} shows what there is", file(), subjects.at(1));
     case name_jobs:
       return "say which jobs it stands for: --job ID, or --job-name PATTERN";
+    case find_recorded_job:
+      return "give that day's logs, or the cluster's zone with --timezone; or price it by this job with "
+             "--job ID";
     case price_by_log:
       return "to price it by a log, put --jobs before the log";
     case name_logs:

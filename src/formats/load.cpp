@@ -7,6 +7,7 @@
 #include "formats/detect.h"
 #include "formats/recording/manifest.h"
 #include "formats/recording/recording.h"
+#include "jobs/ledger.h"
 #include "profile/profile.h"
 
 namespace spent::formats {
@@ -59,8 +60,10 @@ class Loader {
   }
 
   std::vector<Contents> finish() {
-    if (shared_format_ != nullptr && shared_format_->finish != nullptr)
-      shared_format_->finish(loaded_[shared_]);
+    for (Contents& contents : loaded_) {
+      if (!contents.jobs) continue;
+      for (std::string& text : contents.jobs->finish()) contents.warnings.push_back({std::move(text)});
+    }
     return std::move(loaded_);
   }
 

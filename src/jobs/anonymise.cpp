@@ -30,7 +30,6 @@ std::unique_ptr<Ledger> anonymised(const Selection& selection) {
   const Ledger& ledger = selection.ledger();
   auto copy = std::make_unique<Ledger>(ledger.calendar());
   copy->rejected = ledger.rejected;
-  copy->unfinished = ledger.unfinished;
   Pseudonyms user(ledger, "user");
   Pseudonyms group(ledger, "group");
   Pseudonyms account(ledger, "account");

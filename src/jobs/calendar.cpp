@@ -77,12 +77,21 @@ std::optional<Instant> Calendar::instant(const CivilTime& time) const {
   return absl::ToUnixSeconds(absl::FromCivil(civil, zone_->rules));
 }
 
+Instant Calendar::repeat_of(Instant instant) const {
+  return absl::ToUnixSeconds(
+      zone_->rules.At(absl::ToCivilSecond(absl::FromUnixSeconds(instant), zone_->rules)).post);
+}
+
 Instant Calendar::as_shown(Instant instant) const {
   return absl::ToCivilSecond(absl::FromUnixSeconds(instant), zone_->rules) - absl::CivilSecond();
 }
 
 Instant Calendar::from_shown(Instant shown) const {
   return absl::ToUnixSeconds(absl::FromCivil(absl::CivilSecond() + shown, zone_->rules));
+}
+
+bool Calendar::is_last_day_of_month(Instant instant) const {
+  return (absl::ToCivilDay(absl::FromUnixSeconds(instant), zone_->rules) + 1).day() == 1;
 }
 
 std::string Calendar::format(Instant instant, std::string_view pattern) const {

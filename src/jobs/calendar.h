@@ -35,10 +35,13 @@ class Calendar {
 
   /// Nothing for a date that does not exist. Of an hour that occurs twice, the first.
   std::optional<Instant> instant(const CivilTime& time) const;
+  /// When the clocks, having been put back, show the same time again; else `instant` itself.
+  Instant repeat_of(Instant instant) const;
   /// The instant at which a clock in UTC shows what this zone's clocks show at `instant`.
   Instant as_shown(Instant instant) const;
   /// The reverse of as_shown.
   Instant from_shown(Instant shown) const;
+  bool is_last_day_of_month(Instant instant) const;
   /// As strftime.
   std::string format(Instant instant, std::string_view pattern) const;
   /// RFC 3339, with the offset.

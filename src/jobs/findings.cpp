@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/units.h"
 #include "jobs/series.h"
@@ -30,16 +31,27 @@ std::string percent(double fraction) { return format_quantity(fraction, unit::kF
 std::string runs_of(const Series& series) { return count_of(static_cast<double>(series.runs.size()), "run"); }
 double held_by(const Series& series) { return series.usage.core_seconds.value().value_or(0); }
 
+/// The runs that a finding on this figure rests on: "3 runs", or "3 measured runs" if there were more.
+std::string measured_runs(const Series& series, std::optional<double> (Job::*figure)() const) {
+  const auto count =
+      std::ranges::count_if(series.runs, [&](const Job* run) { return (run->*figure)().has_value(); });
+  return std::cmp_equal(count, series.runs.size()) ? runs_of(series)
+                                                   : count_of(static_cast<double>(count), "measured run");
+}
+
 bool is_serial(const Series& series) {
   const double peak = series.peak_busy_cores.value_or(0);
+  // A run that was seen only in part may have kept more cores busy.
+  if (std::ranges::any_of(series.runs, [](const Job* run) { return run->cpu_is_lower_bound; })) return false;
   return series.latest().cores.value_or(0) >= 2 && peak >= 0.5 && peak <= 1.1;
 }
 
 std::optional<Remark> one_busy_core(const Series& series) {
   if (!is_serial(series)) return std::nullopt;
   const double idle = series.usage.idle_core_seconds.value().value_or(0);
-  return Remark{idle, fmt::format("holds {} cores and keeps one busy: {} idle over {}",
-                                  *series.latest().cores, core_hours(idle), runs_of(series))};
+  return Remark{idle,
+                fmt::format("holds {} cores and keeps one busy: {} idle over {}", *series.latest().cores,
+                            core_hours(idle), measured_runs(series, &Job::measured_cpu_seconds))};
 }
 
 std::optional<Remark> idle_cores(const Series& series) {
@@ -50,7 +62,7 @@ std::optional<Remark> idle_cores(const Series& series) {
   }
   const double idle = *series.usage.idle_core_seconds.value();
   return Remark{idle, fmt::format("uses {} of the cores that it holds: {} idle over {}", percent(*efficiency),
-                                  core_hours(idle), runs_of(series))};
+                                  core_hours(idle), measured_runs(series, &Job::measured_cpu_seconds))};
 }
 
 std::optional<Remark> overloaded_cores(const Series& series) {
@@ -65,12 +77,14 @@ std::optional<Remark> untouched_memory(const Series& series) {
   const double requested = series.latest().mem_requested_bytes.number().value_or(0);
   const double peak = series.peak_mem_bytes.value_or(0);
   if (peak <= 0 || peak > requested / 4 || requested - peak < 8.0 * (1 << 30) ||
-      series.count(Outcome::out_of_memory) > 0) {
+      series.count(Outcome::out_of_memory) > 0 ||
+      std::ranges::any_of(series.runs, [](const Job* run) { return run->mem_is_lower_bound; })) {
     return std::nullopt;
   }
-  return Remark{held_by(series) / 2, fmt::format("asks for {} of memory and never touched more than {} in {}",
-                                                 format_quantity(requested, unit::kBytes),
-                                                 format_quantity(peak, unit::kBytes), runs_of(series))};
+  return Remark{held_by(series) / 2,
+                fmt::format("asks for {} of memory and never touched more than {} in {}",
+                            format_quantity(requested, unit::kBytes), format_quantity(peak, unit::kBytes),
+                            measured_runs(series, &Job::measured_mem_bytes))};
 }
 
 std::optional<Remark> long_walltime(const Series& series) {
@@ -133,10 +147,13 @@ std::vector<Finding> findings(const Selection& selection) {
     if (std::max(held_by(series), series.usage.cpu.used) < least) return;
     for (std::size_t rule = 0; rule < kRules.size(); ++rule) {
       const auto remark = kRules[rule].apply(series);
-      if (!remark || remark->core_seconds <= worst[rule].first) continue;
+      if (!remark || remark->core_seconds < worst[rule].first) continue;
+      std::string text = series_title(ledger, series.latest()) + " " + remark->text;
+      // A tie goes by the text, not by which came first in the logs.
+      if (remark->core_seconds == worst[rule].first && text >= worst[rule].second.text) continue;
       worst[rule] = {remark->core_seconds,
                      {.rule = std::string(kRules[rule].name),
-                      .text = series_title(ledger, series.latest()) + " " + remark->text,
+                      .text = std::move(text),
                       .name = std::string(ledger.text(series.latest().name))}};
     }
   });

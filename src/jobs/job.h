@@ -21,11 +21,14 @@ enum class Outcome : std::uint8_t {
   cancelled,
   node_failure,
   requeued,
+  preempted,
+  resized,  ///< It went on with other resources, and the logs do not have that part.
   unknown
 };
 /// In the order of Outcome.
-constexpr std::array<std::string_view, 8> kOutcomeNames = {
-    "completed", "failed", "timeout", "out_of_memory", "cancelled", "node_failure", "requeued", "unknown"};
+constexpr std::array<std::string_view, 10> kOutcomeNames = {
+    "completed",    "failed",   "timeout",   "out_of_memory", "cancelled",
+    "node_failure", "requeued", "preempted", "resized",       "unknown"};
 constexpr std::string_view name_of(Outcome outcome) {
   return kOutcomeNames[static_cast<std::size_t>(outcome)];
 }
@@ -33,6 +36,12 @@ constexpr std::string_view name_of(Outcome outcome) {
 /// Whether the run's own fault cost it its work.
 constexpr bool is_lost(Outcome outcome) {
   return outcome == Outcome::failed || outcome == Outcome::timeout || outcome == Outcome::out_of_memory;
+}
+
+/// Whether the job may have run again afterwards.
+constexpr bool is_interruption(Outcome outcome) {
+  return outcome == Outcome::node_failure || outcome == Outcome::requeued || outcome == Outcome::preempted ||
+         outcome == Outcome::resized;
 }
 
 /// A text in the Ledger. The default is the empty text, which means "unknown".
@@ -49,15 +58,7 @@ struct Span {
   constexpr Instant seconds() const { return end - start; }
 };
 
-/// The most memory that a Slurm run can have used at once, for all that its steps show. Each is in MiB,
-/// rounded up, and unknown if a step that matters was not measured.
-struct MemoryCeilings {
-  OptionalNumber<std::uint32_t> job;   ///< The peaks of the steps that ran side by side, added up.
-  OptionalNumber<std::uint32_t> node;  ///< On its fullest node.
-  OptionalNumber<std::uint32_t> task;  ///< In its largest task. mpirun's ranks on a node count as one.
-};
-
-/// One finished run of one job. The Ledger sets the id and the names.
+/// One run of one job. The Ledger sets the id and the names. combine.cpp has a line for each member.
 struct Job {
   OptionalNumber<std::uint64_t> number;  ///< The digits that the id starts with.
   Name id_rest{};                        ///< The rest of it, which many jobs share: "[7].server".
@@ -67,8 +68,10 @@ struct Job {
   Name account{};
   Name queue{};
   Name name{};
-  Name hosts{};  ///< In the notation of hosts.h.
-  Name other{};  ///< The keys that have no member here, as `key=value` lines.
+  Name hosts{};    ///< In the notation of hosts.h.
+  Name other{};    ///< The keys that have no member here, as `key=value` lines.
+  Name request{};  ///< How it asked for its resources.
+  Name rule{};     ///< Snakemake's.
 
   OptionalNumber<std::uint32_t> submit;
   OptionalNumber<std::uint32_t> start;
@@ -78,17 +81,26 @@ struct Job {
   OptionalNumber<double> cpu_seconds;            ///< See cpu_is_lower_bound.
   OptionalNumber<std::uint64_t> mem_used_bytes;  ///< See mem_is_lower_bound.
   OptionalNumber<std::uint64_t> mem_requested_bytes;
+  /// What a resized run held less than `cores` and `gpus`, which are the most that it had, all the time.
+  std::uint64_t released_core_seconds = 0;
+  std::uint32_t released_gpu_seconds = 0;
   OptionalNumber<std::uint32_t> cores;
   OptionalNumber<std::uint32_t> nodes;
   OptionalNumber<std::uint32_t> gpus;
   OptionalNumber<std::int32_t> exit_code;
-  MemoryCeilings mem_ceilings;
+  OptionalNumber<std::uint32_t> last_step;     ///< For Ledger::steps_of.
+  OptionalNumber<std::uint16_t> failed_steps;  ///< Unknown where the logs have no steps.
+  OptionalNumber<std::uint8_t> signal;         ///< The one that ended it.
+  /// Tells apart the runs of one job that a dump without times shows exactly alike.
+  std::uint8_t twin = 0;
   Outcome outcome = Outcome::unknown;
   Scheduler scheduler = Scheduler::torque;
-  bool many_tasks = false;  ///< A Slurm step of it ran several processes.
+  bool many_tasks : 1 = false;  ///< A Slurm step of it ran several processes.
+  bool resized : 1 = false;
+  bool wall_is_inferred : 1 = false;  ///< From its start and end, so time suspended is in it.
   // The log shows only a part of the use. Such a figure may be shown, marked, but nothing may rest on it.
-  bool cpu_is_lower_bound = false;
-  bool mem_is_lower_bound = false;
+  bool cpu_is_lower_bound : 1 = false;
+  bool mem_is_lower_bound : 1 = false;
 
   /// Nothing if it is unknown or only a lower bound.
   std::optional<double> measured_cpu_seconds() const {
@@ -98,13 +110,13 @@ struct Job {
     return mem_is_lower_bound ? std::nullopt : mem_used_bytes.number();
   }
 
-  std::optional<double> core_seconds() const { return held_for_wall(cores); }
-  std::optional<double> gpu_seconds() const { return held_for_wall(gpus); }
+  std::optional<double> core_seconds() const { return held_for_wall(cores, released_core_seconds); }
+  std::optional<double> gpu_seconds() const { return held_for_wall(gpus, released_gpu_seconds); }
   /// The number of cores that it kept busy, on average.
-  std::optional<double> busy_cores() const { return ratio(cpu_seconds.number(), wall_seconds); }
-  std::optional<double> cpu_efficiency() const { return ratio(cpu_seconds.number(), core_seconds()); }
+  std::optional<double> busy_cores() const { return ratio(measured_cpu_seconds(), wall_seconds); }
+  std::optional<double> cpu_efficiency() const { return ratio(measured_cpu_seconds(), core_seconds()); }
   std::optional<double> mem_efficiency() const {
-    return ratio(mem_used_bytes.number(), mem_requested_bytes.number());
+    return ratio(measured_mem_bytes(), mem_requested_bytes.number());
   }
   std::optional<double> wall_efficiency() const {
     return ratio(wall_seconds, wall_requested_seconds.number());
@@ -112,7 +124,7 @@ struct Job {
 
   /// Core-seconds held but not used.
   std::optional<double> idle_core_seconds() const {
-    if (!cores || !cpu_seconds) return std::nullopt;
+    if (!cores || !measured_cpu_seconds()) return std::nullopt;
     return std::max(0.0, *core_seconds() - *cpu_seconds);
   }
   /// All of a lost run, and the idle part of any other.
@@ -131,9 +143,9 @@ struct Job {
   }
 
  private:
-  std::optional<double> held_for_wall(OptionalNumber<std::uint32_t> count) const {
+  std::optional<double> held_for_wall(OptionalNumber<std::uint32_t> count, std::uint64_t released) const {
     if (!count) return std::nullopt;
-    return static_cast<double>(*count) * wall_seconds;
+    return static_cast<double>(*count) * wall_seconds - static_cast<double>(released);
   }
 };
 

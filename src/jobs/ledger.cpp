@@ -1,90 +1,114 @@
 #include "jobs/ledger.h"
 
-#include <absl/container/flat_hash_set.h>
-#include <absl/hash/hash.h>
-
 #include <algorithm>
+#include <tuple>
 
-#include "base/name_pool.h"
 #include "base/prefetch.h"
 #include "jobs/amount.h"
+#include "jobs/combine.h"
+#include "jobs/ledger_tables.h"
 
 namespace spent::jobs {
 namespace {
 
-constexpr int kCacheBits = 13;
-
-struct NamedText {
-  Name Job::*name;
-  std::string_view JobTexts::*text;
-};
-
-/// A run's place in the ledger, with the hash of its identity.
-struct RunSlot {
-  std::uint32_t index;
-  std::uint32_t hash;
-};
-
-auto identity_of(const Job& job) { return std::tuple(*job.number, job.id_rest, job.cluster, *job.start); }
-
-std::uint32_t hash_of_run(const Job& job) {
-  const std::uint64_t names =
-      static_cast<std::uint64_t>(job.id_rest) << 32 | static_cast<std::uint64_t>(job.cluster);
-  return static_cast<std::uint32_t>(absl::HashOf(*job.number, names, *job.start));
+/// Such records are joined as they come, so that reading a dump twice takes no more memory.
+bool is_plain_repeat(const Job& a, const Job& b) {
+  const auto facts = [](const Job& job) {
+    return std::tuple(job.cluster, job.user, job.submit, job.start, job.end, job.wall_seconds, job.outcome,
+                      job.exit_code, job.twin);
+  };
+  return facts(a) == facts(b);
 }
 
-struct SameRun {
-  const Ledger* ledger;
-
-  bool operator()(RunSlot a, RunSlot b) const {
-    return a.hash == b.hash && identity_of((*ledger)[a.index]) == identity_of((*ledger)[b.index]);
-  }
-};
+bool is_plain_repeat(const Step& a, const Step& b) {
+  const auto facts = [](const Step& step) {
+    return std::tuple(step.cluster, step.kind, step.number, step.start, step.wall_seconds, step.run_seconds);
+  };
+  return facts(a) == facts(b);
+}
 
 }  // namespace
 
-struct Ledger::Tables {
-  explicit Tables(const Ledger& ledger) : runs(0, StoredHash{}, SameRun{&ledger}) {}
-
-  NamePool names{kCacheBits};
-  std::vector<NamedText> kept{{&Job::user, &JobTexts::user},       {&Job::group, &JobTexts::group},
-                              {&Job::account, &JobTexts::account}, {&Job::queue, &JobTexts::queue},
-                              {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
-                              {&Job::other, &JobTexts::other}};
-  absl::flat_hash_set<RunSlot, StoredHash, SameRun> runs;
-};
-
 Ledger::Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names)
-    : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(*this)) {
+    : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(jobs_)) {
   if (!only_names) return;
-  std::erase_if(tables_->kept,
-                [&](NamedText each) { return std::ranges::count(*only_names, each.name) == 0; });
+  tables_->names_steps = false;
+  // The user helps to tell runs apart.
+  std::erase_if(tables_->kept, [&](Tables::KeptName each) {
+    return each.name != &Job::user && std::ranges::count(*only_names, each.name) == 0;
+  });
 }
 
 Ledger::~Ledger() = default;
 
-std::size_t Ledger::add(const Job& job) {
-  if (size_ == blocks_.size() * kBlockJobs) blocks_.emplace_back().reserve(kBlockJobs);
-  blocks_.back().push_back(job);
-  if (job.start) {
-    const auto [slot, is_new] = tables_->runs.insert({static_cast<std::uint32_t>(size_), hash_of_run(job)});
-    if (!is_new) {
-      amend(slot->index) = job;
-      blocks_.back().pop_back();
-      return slot->index;
-    }
+void Ledger::add(const Job& job) {
+  const std::size_t index = jobs_.size();
+  jobs_.push_back(job);
+  jobs_[index].last_step = std::nullopt;
+  const auto [first, is_new] = tables_->firsts.insert(FirstRecord::of(job, index));
+  auto& further = tables_->further;
+  if (!is_new && is_plain_repeat(jobs_[first->index], job)) {
+    combine(jobs_[first->index], job, *this);
+    jobs_.pop_back();
+  } else if (!is_new) {
+    further[id_key(job)].finished.push_back(static_cast<std::uint32_t>(index));
+  } else if (job.scheduler != Scheduler::slurm && !further.empty()) {
+    // Nearly every Torque or PBS job was queued and started first. Holding those records would triple the
+    // memory.
+    const auto found = further.find(id_key(job));
+    if (found == further.end()) return;
+    FurtherRecords& records = found->second;
+    std::erase_if(records.unfinished, [&](const LeftOut& row) {
+      return row.job.scheduler != Scheduler::slurm && (!row.job.start || row.job.start == job.start);
+    });
+    if (records.unfinished.empty() && records.phases.empty() && !records.last_step) further.erase(found);
   }
-  return size_++;
+}
+
+void Ledger::add(const LeftOut& row) { tables_->further[id_key(row.job)].unfinished.push_back(row); }
+
+void Ledger::add_phase(const Job& phase) { tables_->further[id_key(phase)].phases.push_back(phase); }
+
+void Ledger::add_step(Step step, const JobTexts& texts) {
+  NamePool& names = tables_->names;
+  step.cluster = Name{names.intern(texts.cluster)};
+  if (tables_->names_steps) {
+    step.name = Name{names.intern(texts.name)};
+    step.hosts = Name{names.intern(texts.hosts)};
+  }
+  Job owner;
+  set_id(owner, texts.id);
+  const auto first = tables_->find_first(owner);
+  auto& last = first ? jobs_[*first].last_step : tables_->further[id_key(owner)].last_step;
+  constexpr int kMostCompared = 4;  // finish() finds the other repeats.
+  auto earlier = last;
+  for (int compared = 0; earlier && compared < kMostCompared;
+       ++compared, earlier = steps_[*earlier].previous) {
+    if (is_plain_repeat(steps_[*earlier], step)) return combine(steps_[*earlier], step, *this);
+  }
+  step.previous = std::exchange(last, static_cast<std::uint32_t>(steps_.size()));
+  steps_.push_back(step);
+}
+
+std::vector<Step> Ledger::steps_of(const Job& job) const {
+  std::vector<Step> steps;
+  for (auto at = job.last_step; at; at = steps_[*at].previous) steps.push_back(steps_[*at]);
+  std::ranges::reverse(steps);
+  return steps;
+}
+
+void Ledger::set_id(Job& job, std::string_view id) {
+  std::string_view rest = id;
+  job.number = rest.starts_with('0') ? OptionalNumber<std::uint64_t>() : take_amount(rest);
+  job.id_rest = Name{tables_->names.intern(job.number ? rest : id)};
 }
 
 void Ledger::name(Job& job, const JobTexts& texts) {
   NamePool& names = tables_->names;
-  std::string_view rest = texts.id;
-  job.number = rest.starts_with('0') ? OptionalNumber<std::uint64_t>() : take_amount(rest);
-  job.id_rest = Name{names.intern(job.number ? rest : texts.id)};
+  set_id(job, texts.id);
   job.cluster = Name{names.intern(texts.cluster)};
   for (const auto [name, text] : tables_->kept) job.*name = Name{names.intern(texts.*text)};
-  prefetch(tables_->runs, RunSlot{0, hash_of_run(job)});
+  prefetch(tables_->firsts, FirstRecord::of(job, 0));
 }
 
 std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }

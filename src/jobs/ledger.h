@@ -7,8 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "jobs/blocks.h"
 #include "jobs/calendar.h"
 #include "jobs/job.h"
+#include "jobs/left_out.h"
+#include "jobs/step.h"
 
 namespace spent::jobs {
 
@@ -23,25 +26,36 @@ struct JobTexts {
   std::string_view name;
   std::string_view hosts;
   std::string_view other;
+  std::string_view request;
+  std::string_view rule;
 };
 
-/// Every finished run in some accounting logs, each exactly once, in the order first seen.
+/// Every finished run in some accounting logs, each exactly once, in the order first seen. Readers add
+/// records in any order, and finish() works out which of them are of one run.
 class Ledger {
  public:
   /// With `only_names`, a job's other names stay unknown, except those that tell runs apart.
   explicit Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names = {});
   ~Ledger();
 
-  /// A run is its cluster, id and start: a later record of the same run replaces the earlier one, so
-  /// files may overlap. A job without a start is always new. Returns its index.
-  std::size_t add(const Job& job);
   /// Gives a job its id and names, for add(). Name a batch first, so that its cache misses overlap.
   void name(Job& job, const JobTexts& texts);
+  /// A record of a finished run.
+  void add(const Job& job);
+  /// A record of a job that had not finished or never ran.
+  void add(const LeftOut& row);
+  /// `texts` has the id and cluster of its job, and its own name and hosts.
+  void add_step(Step step, const JobTexts& texts);
+  /// What a PBS job held for a part of its run, and for how long.
+  void add_phase(const Job& phase);
+  /// Call once, after the last record. Returns warnings about the logs as a whole.
+  std::vector<std::string> finish();
 
-  std::size_t size() const { return size_; }
-  const Job& operator[](std::size_t index) const { return blocks_[index / kBlockJobs][index % kBlockJobs]; }
-  /// For a reader that learns more of a job later. Its cluster, id and start must stay.
-  Job& amend(std::size_t index) { return blocks_[index / kBlockJobs][index % kBlockJobs]; }
+  std::size_t size() const { return jobs_.size(); }
+  const Job& operator[](std::size_t index) const { return jobs_[index]; }
+  /// Each once, by kind and number, less an `extern` step that used nothing.
+  std::vector<Step> steps_of(const Job& job) const;
+  const std::vector<LeftOut>& left_out() const { return left_out_; }
 
   /// Valid UTF-8, for as long as the Ledger lives.
   std::string_view text(Name name) const;
@@ -53,17 +67,18 @@ class Ledger {
   /// The time zone in which the logs were read and in which days begin.
   const Calendar& calendar() const { return calendar_; }
 
-  std::uint64_t rejected = 0;    ///< Lines that could not be read.
-  std::uint64_t unfinished = 0;  ///< Rows of jobs that were still waiting or running.
+  std::uint64_t rejected = 0;  ///< Lines that could not be read.
 
  private:
-  /// Jobs lie in blocks, since a growing vector would briefly need three times their size.
-  static constexpr std::size_t kBlockJobs = 1024;
   struct Tables;
+  class Finisher;
+
+  void set_id(Job& job, std::string_view id);
 
   Calendar calendar_;
-  std::vector<std::vector<Job>> blocks_;
-  std::size_t size_ = 0;
+  Blocks<Job> jobs_;
+  Blocks<Step> steps_;
+  std::vector<LeftOut> left_out_;
   std::unique_ptr<Tables> tables_;
 };
 

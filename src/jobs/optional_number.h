@@ -27,6 +27,7 @@ class OptionalNumber {
   constexpr explicit operator bool() const { return value_ != kUnknown; }
   constexpr Number operator*() const { return value_; }
   constexpr bool operator==(Number value) const { return value_ == value; }
+  constexpr bool operator==(const OptionalNumber&) const = default;
   constexpr Number value_or(Number fallback) const { return *this ? value_ : fallback; }
   constexpr std::optional<Number> optional() const { return *this ? std::optional(value_) : std::nullopt; }
   constexpr std::optional<double> number() const {
@@ -48,6 +49,18 @@ class OptionalNumber {
 
   Number value_ = kUnknown;
 };
+
+/// The larger of two, or the one that is known.
+template <class Number>
+constexpr OptionalNumber<Number> larger(OptionalNumber<Number> a, OptionalNumber<Number> b) {
+  return !a || (b && *b > *a) ? b : a;
+}
+
+/// The smaller of two, or the one that is known.
+template <class Number>
+constexpr OptionalNumber<Number> smaller(OptionalNumber<Number> a, OptionalNumber<Number> b) {
+  return !a || (b && *b < *a) ? b : a;
+}
 
 /// part / whole; unknown if either is, or if there is no whole.
 constexpr std::optional<double> ratio(std::optional<double> part, std::optional<double> whole) {

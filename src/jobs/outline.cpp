@@ -10,7 +10,7 @@ Outline::Outline(const Selection& selection, const Periods& periods)
     if (!job->start || job->core_seconds().value_or(0) == 0) continue;
     periods.split(*job, [&](std::size_t period, double share) {
       held[period] += *job->core_seconds() * share;
-      if (job->cpu_seconds) {
+      if (job->measured_cpu_seconds()) {
         used[period] += *job->cpu_seconds * share;
       } else {
         unmeasured[period] += *job->core_seconds() * share;

@@ -81,25 +81,48 @@ std::vector<Name Job::*> names_tested(const Filter& filter) {
   return members;
 }
 
-Selection::Selection(const Ledger& ledger, const Filter& filter) : ledger_(&ledger) {
+Selection::Selection(const Ledger& ledger, const Filter& filter)
+    : ledger_(&ledger), since_(filter.since), until_(filter.until) {
   std::vector<NameTest> tests;
   for (NameRule& rule : name_rules(filter)) tests.emplace_back(ledger, std::move(rule));
-  Span all{INT64_MAX, INT64_MIN};
+  const auto passes = [&](const Job& job) {
+    return none_given_or_any(filter.outcomes, [&](Outcome outcome) { return outcome == job.outcome; }) &&
+           none_given_or_any(filter.ids,
+                             [&](const std::string& id) { return id_matches(ledger, job, id); }) &&
+           std::all_of(tests.begin(), tests.end(), [&](NameTest& test) { return test.passes(job); });
+  };
   jobs_.reserve(ledger.size());
   for (std::size_t index = 0; index < ledger.size(); ++index) {
     const Job& job = ledger[index];
-    if (!in_window(job, filter) ||
-        !none_given_or_any(filter.outcomes, [&](Outcome outcome) { return outcome == job.outcome; }) ||
-        !none_given_or_any(filter.ids, [&](const std::string& id) { return id_matches(ledger, job, id); }) ||
-        !std::all_of(tests.begin(), tests.end(), [&](NameTest& test) { return test.passes(job); })) {
-      continue;
+    if (!passes(job)) continue;
+    if (in_window(job, filter)) {
+      jobs_.push_back(&job);
+    } else if (!job.start) {
+      ++left_out_[Omission::undated];
     }
-    jobs_.push_back(&job);
-    if (const auto span = job.span()) all = {std::min(all.start, span->start), std::max(all.end, span->end)};
   }
-  if (all.start > all.end) return;
-  period_ = Span{filter.since.value_or(all.start), filter.until.value_or(all.end)};
-  clips_ = filter.since || filter.until;
+  const Span window{since_.value_or(INT64_MIN), until_.value_or(INT64_MAX)};
+  for (const LeftOut& row : ledger.left_out()) {
+    if (passes(row.job)) left_out_.add(row, window);
+  }
+  find_period();
+}
+
+void Selection::find_period() {
+  Span all{INT64_MAX, INT64_MIN};
+  for (const Job* job : jobs_) {
+    if (const auto span = job->span()) all = {std::min(all.start, span->start), std::max(all.end, span->end)};
+  }
+  period_.reset();
+  if (all.start <= all.end) period_ = Span{since_.value_or(all.start), until_.value_or(all.end)};
+}
+
+Selection Selection::narrowed_to(std::vector<const Job*> jobs) const {
+  Selection narrowed = *this;
+  narrowed.jobs_ = std::move(jobs);
+  narrowed.left_out_ = {};
+  narrowed.find_period();
+  return narrowed;
 }
 
 std::vector<Name> Selection::largest(const std::vector<Name Job::*>& members, std::size_t count) const {

@@ -35,10 +35,15 @@ class Selection {
   const Ledger& ledger() const { return *ledger_; }
   const std::vector<const Job*>& jobs() const { return jobs_; }
 
+  /// The jobs that pass the filter and are not billed.
+  const LeftOutCounts& left_out() const { return left_out_; }
+  /// A copy with only these of its jobs.
+  Selection narrowed_to(std::vector<const Job*> jobs) const;
+
   /// From `since` or the first start to `until` or the last end; nothing if no job has a start.
   const std::optional<Span>& period() const { return period_; }
   /// The part of the job's use that falls between `since` and `until`.
-  double share_of(const Job& job) const { return clips_ ? share_within(job, *period_) : 1; }
+  double share_of(const Job& job) const { return since_ || until_ ? share_within(job, *period_) : 1; }
 
   /// Up to `count` of the names in these members, by the core-seconds that they held, the largest first.
   std::vector<Name> largest(const std::vector<Name Job::*>& members, std::size_t count) const;
@@ -47,10 +52,14 @@ class Selection {
   static double share_within(const Job& job, Span span);
 
  private:
+  void find_period();
+
   const Ledger* ledger_;
   std::vector<const Job*> jobs_;
   std::optional<Span> period_;
-  bool clips_ = false;
+  std::optional<Instant> since_;
+  std::optional<Instant> until_;
+  LeftOutCounts left_out_;
 };
 
 }  // namespace spent::jobs

@@ -12,7 +12,7 @@ Series series_of(const Selection& selection, std::span<const Job* const> runs) {
     series.usage.add(*run, selection.share_of(*run));
     // An empty optional is less than any value.
     series.peak_busy_cores = std::max(series.peak_busy_cores, run->busy_cores());
-    series.peak_mem_bytes = std::max(series.peak_mem_bytes, run->mem_used_bytes.number());
+    series.peak_mem_bytes = std::max(series.peak_mem_bytes, run->measured_mem_bytes());
     series.peak_wall_seconds = std::max<double>(series.peak_wall_seconds, run->wall_seconds);
   }
   return series;

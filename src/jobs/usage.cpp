@@ -15,8 +15,8 @@ namespace spent::jobs {
   idle_core_seconds.add(job.idle_core_seconds(), share);
   if (job.outcome != Outcome::unknown) lost_core_seconds.add(held, is_lost(job.outcome) ? share : 0);
   wasted_core_seconds.add(job.wasted_core_seconds(), share);
-  cpu.add(job.cpu_seconds.number(), held, share);
-  memory.add(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), share);
+  cpu.add(job.measured_cpu_seconds(), held, share);
+  memory.add(job.measured_mem_bytes(), job.mem_requested_bytes.number(), share);
   walltime.add(job.wall_seconds, job.wall_requested_seconds.number(), share);
 }
 
@@ -64,10 +64,10 @@ Waits waits_of(const Selection& selection) {
 
 std::optional<double> Rates::cost(std::optional<double> core_seconds,
                                   std::optional<double> gpu_seconds) const {
-  Sum sum;
-  if (core_hour) sum.add(hours(core_seconds), *core_hour);
-  if (gpu_hour) sum.add(hours(gpu_seconds), *gpu_hour);
-  return sum.value();
+  std::optional<double> sum;
+  if (core_hour && core_seconds) sum = *hours(core_seconds) * *core_hour;
+  if (gpu_hour && gpu_seconds) sum = sum.value_or(0) + *hours(gpu_seconds) * *gpu_hour;
+  return sum;
 }
 
 }  // namespace spent::jobs

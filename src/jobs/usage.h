@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +13,12 @@
 
 namespace spent::jobs {
 
+/// To a millionth, so that the order in which fractions were added does not show in their sum.
+inline double without_noise(double sum) {
+  const double whole = std::floor(sum);
+  return sum < 1e9 ? std::round(sum * 1e6) / 1e6 : whole + std::round((sum - whole) * 1e3) / 1e3;
+}
+
 /// A sum of the values that are known; itself unknown until there is one.
 class Sum {
  public:
@@ -19,7 +27,7 @@ class Sum {
     total_ += *value * share;
     known_ = true;
   }
-  std::optional<double> value() const { return known_ ? std::optional(total_) : std::nullopt; }
+  std::optional<double> value() const { return known_ ? std::optional(without_noise(total_)) : std::nullopt; }
 
  private:
   double total_ = 0;
@@ -36,14 +44,14 @@ struct Efficiency {
     used += *job_used * share;
     held += *job_held * share;
   }
-  std::optional<double> value() const { return ratio(used, held); }
+  std::optional<double> value() const { return ratio(without_noise(used), without_noise(held)); }
 };
 
 /// What some jobs held and used.
 struct Usage {
   std::uint64_t jobs = 0;
   double wall_seconds = 0;
-  Sum cpu_seconds;
+  Sum cpu_seconds;  ///< With the lower bounds, which the idle time and the efficiency leave out.
   Sum core_seconds;
   Sum gpu_seconds;
   Sum idle_core_seconds;
@@ -52,6 +60,12 @@ struct Usage {
   Efficiency cpu;
   Efficiency memory;
   Efficiency walltime;
+
+  /// Held by the jobs whose CPU time is unknown, or only a lower bound.
+  std::optional<double> unmeasured_core_seconds() const {
+    const std::optional<double> held = core_seconds.value();
+    return held ? std::optional(std::max(0.0, without_noise(*held - cpu.held))) : std::nullopt;
+  }
 
   /// Counts the job once, and `share` of each of its amounts.
   void add(const Job& job, double share = 1);

@@ -50,9 +50,9 @@ test("a log among the inputs prices a recording of one of its jobs, and no other
   page,
   open,
 }) => {
-  await open("report", LOG, RECORDING, `${RECORDING}/Rprof.out`, "#doc=1");
+  await open("report", "tests/data/recording/recorded.sacct", RECORDING, `${RECORDING}/Rprof.out`, "#doc=1");
   await expect(page.getByRole("list", { name: "Findings" })).toContainText(
-    "6.00 core-hours on 2 March 2026, in job 101",
+    "core-hours on 25 December 2026, in job 101",
   );
   await page.getByLabel("Input").selectOption("2");
   await expect(page.getByRole("tab", { name: "Bill" })).toHaveCount(0);

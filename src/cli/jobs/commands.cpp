@@ -7,6 +7,7 @@
 #include "cli/shared_options.h"
 #include "cli/summary.h"
 #include "formats/accounting/sacct.h"
+#include "views/jobs/left_out.h"
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
@@ -47,6 +48,13 @@ void suggest_next_steps(const accounting::Answer& answer, accounting::View view,
     steps = {{command + " --list", "each element"}};
   }
   if (!steps.empty()) views::print_next_steps(answer.screen.out, answer.screen.terminal, steps);
+}
+
+/// For the formats that have room for nothing but rows.
+void note_left_out(const accounting::Answer& answer) {
+  if (answer.format == views::TableFormat::table || answer.format == views::TableFormat::json) return;
+  if (const std::string words = accounting::left_out_words(answer.selection.left_out()); !words.empty())
+    print_notice("left out: " + words);
 }
 
 class JobsCommand : public Command {
@@ -99,6 +107,7 @@ class JobsCommand : public Command {
                                     input_.threads};
     const accounting::View view = view_for(request);
     answer.write(view);
+    note_left_out(answer);
     suggest_next_steps(answer, view, arguments());
     out.finish();
     return 0;
@@ -138,6 +147,7 @@ void summarise_jobs(const formats::Contents& contents, const SummaryTarget& targ
                                   contents.format};
   const accounting::Answer answer{screen, selection, contents.warnings, target.format};
   answer.write_as_summary();
+  note_left_out(answer);
   suggest_next_steps(answer, accounting::View::summary, target.arguments);
 }
 

@@ -46,7 +46,7 @@ void JobFilterOptions::declare(Options& options) {
   options.push_back({"--queue,--partition", &queues, "NAME", "Only jobs in these queues"});
   options.push_back({"--state", &states, "STATE",
                      "Only jobs that ended so: completed, failed, timeout, out_of_memory, cancelled, "
-                     "node_failure, requeued"});
+                     "node_failure, requeued, preempted, resized"});
   options.push_back({"--name", &name, "PATTERN", "Only jobs whose whole name matches"});
   options.push_back(
       {"--since", &since, "TIME", "Only use from this time on: 2026-03-01 or 2026-03-01T14:30"});

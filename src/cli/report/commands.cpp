@@ -74,6 +74,7 @@ class ReportCommand : public Command {
     const jobs::Filter priced_jobs = job_source_.narrowed(request.jobs);
     std::vector<formats::Contents> all = profile_.load(paths_);
     if (!job_source_.logs.empty()) all.push_back(job_source_.load(profile_.input));
+    refuse_idle_options(all, request.site);
     const bool asked = !job_source_.logs.empty() || !job_source_.name.empty();
     request.prices = analysis::price_inputs(all, priced_jobs, request.site.rates.core_hour, asked);
     for (const formats::Contents& contents : all) print_warnings(contents.warnings);
@@ -84,6 +85,22 @@ class ReportCommand : public Command {
   }
 
  private:
+  /// A page that looks filtered or priced, and is not, would mislead whoever gets it.
+  void refuse_idle_options(const std::vector<formats::Contents>& inputs,
+                           const views::accounting::Site& site) const {
+    const auto has = [&](auto model) {
+      return std::ranges::any_of(inputs,
+                                 [&](const formats::Contents& input) { return input.*model != nullptr; });
+    };
+    if (!job_source_.name.empty() && !has(&formats::Contents::runs))
+      throw UsageError(
+          "--job-name chooses the jobs that price a profile, and there is no profile; to keep only those "
+          "jobs, use --name");
+    if (!has(&formats::Contents::jobs) && (!filter_.arguments().empty() || site.rates.any() || site.capacity))
+      throw UsageError(
+          "the options that choose and price jobs need accounting logs; name them with --jobs LOG");
+  }
+
   std::vector<std::string> paths_;
   std::string output_ = "report.html";
   bool open_ = false;

@@ -1,13 +1,16 @@
 #include "formats/accounting/pbs_log.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "base/chunks.h"
 #include "base/json_reader.h"
 #include "base/lines.h"
 #include "base/text.h"
+#include "formats/accounting/job_id.h"
 #include "formats/accounting/run.h"
 #include "formats/accounting/shared_ledger.h"
 #include "formats/accounting/syslog.h"
@@ -52,6 +55,14 @@ bool holds_another_record(std::string_view text) {
   return false;
 }
 
+bool is_array_parent(const Record& record) { return contains(record.id, "[]"); }
+
+bool starts_at(const Record& record, std::string_view start) {
+  constexpr std::string_view kKey = " start=";
+  const std::size_t key = record.text.find(kKey);
+  return key != std::string_view::npos && record.text.substr(key + kKey.size()).starts_with(start);
+}
+
 class LogWorker : public ChunkWorker {
  public:
   LogWorker(Reading& reading, Dialect dialect) : reading_(reading), dialect_(dialect) {}
@@ -62,8 +73,15 @@ class LogWorker : public ChunkWorker {
     problems_.clear();
     made_.clear();
     messages_.clear();
+    notices_.clear();
+    ended_.clear();
     unterminated_ = !text.empty() && !text.ends_with('\n');
-    for (lines_ = 0; !text.empty(); ++lines_) parse_line(take_line(text));
+    for (lines_ = 0; !text.empty(); ++lines_) {
+      const std::string_view line = take_line(text);
+      may_be_cut_ = unterminated_ && text.empty();
+      parse_line(line);
+    }
+    for (const Record& notice : notices_) parse_notice(notice);
   }
 
   void merge(std::uint64_t first_line) override {
@@ -79,7 +97,15 @@ class LogWorker : public ChunkWorker {
                             .hosts = made.substr(run.hosts_at, run.made_end - run.hosts_at),
                             .other = made.substr(run.other_at, run.hosts_at - run.other_at)});
     }
-    for (const Run& run : runs_) ledger.add(run.job);
+    for (const Run& run : runs_) {
+      if (run.is_phase) {
+        ledger.add_phase(run.job);
+      } else if (run.omission) {
+        ledger.add(jobs::LeftOut{run.job, *run.omission});
+      } else {
+        ledger.add(run.job);
+      }
+    }
     for (Problem& problem : problems_)
       reject_line(reading_, first_line + problem.line, std::move(problem.text));
     if (unterminated_ && (problems_.empty() || problems_.back().line + 1 < lines_)) {
@@ -94,6 +120,8 @@ class LogWorker : public ChunkWorker {
     jobs::Job job;
     std::string_view id, user, group, account, queue, name;
     std::size_t other_at, hosts_at, made_end;  ///< In made_, which moves as it grows.
+    std::optional<jobs::Omission> omission;
+    bool is_phase;
   };
   struct Problem {
     std::uint64_t line;
@@ -117,23 +145,48 @@ class LogWorker : public ChunkWorker {
   }
 
   void parse_run(const Record& record) {
-    if (record.type != 'E' && record.type != 'R') return;
+    const auto is_one_of = [&](std::string_view types) { return std::ranges::count(types, record.type) > 0; };
+    if (is_one_of("QSDAM")) return notices_.push_back(record);
+    if (!is_one_of("ERue")) return;
     const std::size_t other_at = made_.size();
     const RunFields fields = field_reader_.read(record.text, made_);
     // Only PBS says in an R what the interrupted run used.
     if (record.type == 'R' && !is_present(fields.start)) return;
     const std::size_t hosts_at = made_.size();
-    const jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
-    if (const std::string_view missing = missing_from(fields, job); !missing.empty()) {
+    jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
+    if (may_be_cut_) doubt_last_value(fields, record.text, job);
+    const bool is_phase = is_one_of("ue");
+    if (const std::string_view missing = is_phase ? "" : missing_from(fields, job); !missing.empty()) {
       return reject(fmt::format("the {} record of job {} has no {}; it may be truncated", record.type,
                                 excerpt(record.id), missing));
     }
     if (fields.repeats_a_key && holds_another_record(record.text))
       return reject("two records run together; the first is truncated");
-    const bool is_array_parent = contains(record.id, "[]");
-    if (!job.start || is_array_parent) return;
+    if (is_array_parent(record)) return;
+    if (!is_phase) ended_[record.id] = fields.start;
+    const auto omission = job.start ? std::nullopt : std::optional(jobs::Omission::never_started);
     runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
-                       fields.jobname, other_at, hosts_at, made_.size());
+                       fields.jobname, other_at, hosts_at, made_.size(), omission, is_phase);
+  }
+
+  /// A notice matters only if the logs lack the job's end. Where that is in the same chunk it is not even
+  /// read.
+  void parse_notice(const Record& record) {
+    if (const auto end = ended_.find(record.id);
+        end != ended_.end() && (record.type != 'S' || starts_at(record, end->second)))
+      return;
+    if (!parse_job_id(record.id) || is_array_parent(record)) return;
+    const std::size_t kept = made_.size();
+    const RunFields fields = field_reader_.read(record.text, made_);
+    jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
+    made_.resize(kept);
+    if (record.type != 'S') job.start = std::nullopt;
+    using enum jobs::Omission;
+    const jobs::Omission omission = record.type == 'S'   ? running
+                                    : record.type == 'Q' ? pending
+                                                         : never_started;
+    runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
+                       fields.jobname, kept, kept, kept, omission, false);
   }
 
   void reject(std::string problem) { problems_.push_back({lines_, std::move(problem)}); }
@@ -143,11 +196,14 @@ class LogWorker : public ChunkWorker {
   RunFieldReader field_reader_;
   RunReader run_reader_;
   std::vector<Run> runs_;
+  std::vector<Record> notices_;  ///< That a job was queued, started, deleted, aborted or moved.
+  absl::flat_hash_map<std::string_view, std::string_view> ended_;  ///< The start of each run, by its id.
   std::vector<Problem> problems_;
   std::string made_;                  ///< The texts that are not in the chunk as they stand.
   std::deque<std::string> messages_;  ///< Unescaped from JSON.
   std::uint64_t lines_ = 0;
   bool unterminated_ = false;
+  bool may_be_cut_ = false;  ///< The line in hand.
 };
 
 }  // namespace

@@ -43,7 +43,9 @@ std::optional<Record> find_record(std::string_view line) {
   for (std::size_t semicolon = find_byte(line, kStampShape.size(), ';'); semicolon < line.size();
        semicolon = find_byte(line, semicolon + 1, ';')) {
     const std::size_t start = semicolon - kStampShape.size();
-    if (start > 0 && line[start - 1] != ':' && !is_blank(line[start - 1])) continue;
+    if (start > 0 && line[start - 1] != ':' && !is_blank(line[start - 1]) &&
+        !line.substr(0, start).ends_with(kByteOrderMark))
+      continue;
     if (auto record = parse_record(line.substr(start))) return record;
   }
   return std::nullopt;

@@ -10,6 +10,9 @@
 /// The line that Torque and PBS share. Nothing here allocates: every view points into the line.
 namespace spent::formats::accounting {
 
+/// RFC 5424 puts it before a message in UTF-8.
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 enum class Dialect : std::uint8_t { torque, pbs };
 
 /// `MM/DD/YYYY HH:MM:SS;T;id;text`.

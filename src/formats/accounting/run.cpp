@@ -9,6 +9,9 @@ namespace {
 
 using jobs::Outcome;
 
+/// Added to the number of the signal that ended a job.
+constexpr std::int32_t kSignalled = 256;
+
 /// The sum of `amount_of(item) * item.count` over a list; nothing if no item has an amount.
 template <class Take, class AmountOf>
 Amount sum_over(std::string_view list, Take take, AmountOf amount_of) {
@@ -79,7 +82,6 @@ Outcome scheduler_verdict(std::int32_t status, Dialect dialect) {
 }
 
 Outcome outcome_of(const jobs::Job& job, Dialect dialect, char type) {
-  constexpr std::int32_t kSignalled = 256;
   constexpr std::int32_t kTerminated = kSignalled + 15;
   const std::int32_t status = *job.exit_code;
   if (type == 'R') {
@@ -100,6 +102,22 @@ jobs::OptionalNumber<std::uint32_t> instant_of(std::string_view text) {
 
 }  // namespace
 
+void doubt_last_value(const RunFields& fields, std::string_view text, jobs::Job& job) {
+  const auto may_be_cut = [&](std::string_view value) {
+    const bool is_whole_clock =
+        std::ranges::count(value, ':') >= 2 && value.size() > 3 && value[value.size() - 3] == ':';
+    return is_present(value) && value.end() == text.end() && !is_whole_clock && !value.ends_with('b');
+  };
+  if (may_be_cut(fields.used_cput)) job.cpu_is_lower_bound = bool(job.cpu_seconds);
+  if (may_be_cut(fields.used_mem)) job.mem_used_bytes = std::nullopt;
+  // A cut takes off a digit at least.
+  if (may_be_cut(fields.used_walltime) && job.start && job.end &&
+      *job.end > *job.start + std::uint64_t{5} * job.wall_seconds) {
+    job.wall_seconds = *job.end - *job.start;
+    job.wall_is_inferred = true;
+  }
+}
+
 jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, std::string& hosts) {
   jobs::Job job;
   job.scheduler = dialect == Dialect::pbs ? jobs::Scheduler::pbs : jobs::Scheduler::torque;
@@ -107,8 +125,9 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   job.start = instant_of(fields.start);
   job.end = instant_of(fields.end);
   const std::uint32_t elapsed = std::max(job.end.value_or(0), *job.start) - *job.start;
-  job.wall_seconds =
-      jobs::OptionalNumber<std::uint32_t>(parse_duration(fields.used_walltime)).value_or(elapsed);
+  const jobs::OptionalNumber<std::uint32_t> walltime = parse_duration(fields.used_walltime);
+  job.wall_seconds = walltime.value_or(elapsed);
+  job.wall_is_inferred = !walltime;
   job.wall_requested_seconds = parse_duration(fields.walltime);
   job.cpu_seconds = parse_duration(fields.used_cput);
 
@@ -118,12 +137,24 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   job.nodes = hosts_.empty() ? parse_amount(fields.nodect) : Amount(hosts_.size());
   job.gpus = gpus_of(fields);
   job.mem_used_bytes = parse_size(fields.used_mem, dialect);
+  // A job that was polled at all has some memory. The zeros of one that was not are no measurement.
+  if (job.mem_used_bytes == 0U) {
+    job.mem_used_bytes = std::nullopt;
+    if (job.cpu_seconds == 0.0 && job.wall_seconds > 0) job.cpu_seconds = std::nullopt;
+  }
   job.mem_requested_bytes = requested_memory(fields, dialect, cores);
 
   job.exit_code = is_word(fields.exit_status, "0")
                       ? 0
                       : jobs::OptionalNumber<std::int32_t>(parse_integer<std::int32_t>(fields.exit_status));
   if (job.exit_code) job.outcome = outcome_of(job, dialect, type);
+  constexpr std::int32_t kLastSignal = 64;
+  if (const std::int32_t status = job.exit_code.value_or(0); status > kSignalled) {
+    // Where the job dumped core, the status has 128 more.
+    if (const std::int32_t signal = status % 128;
+        signal > 0 && signal <= kLastSignal && status < 2 * kSignalled)
+      job.signal = std::optional(signal);
+  }
   return job;
 }
 

@@ -10,7 +10,7 @@
 
 namespace spent::formats::accounting {
 
-/// Works out a job's figures from the fields of an E or R record. It keeps its scratch space between calls.
+/// Works out a job's figures from the fields of a record. It keeps its scratch space between calls.
 class RunReader {
  public:
   /// Appends where the job ran to `hosts`, as jobs/hosts.h says. A time of 0 means unset, and is unknown.
@@ -27,5 +27,9 @@ class RunReader {
 
   std::vector<HostCores> hosts_;
 };
+
+/// For the job of a record, `text`, that has no line end: trusts its last value only as far as it looks
+/// whole.
+void doubt_last_value(const RunFields& fields, std::string_view text, jobs::Job& job);
 
 }  // namespace spent::formats::accounting

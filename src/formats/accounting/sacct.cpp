@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -12,7 +14,7 @@
 namespace spent::formats::accounting {
 namespace {
 
-/// Slurm allows a name of 1024 bytes.
+/// Slurm allows a name of 1024 bytes, and a command line is seldom longer than a few.
 constexpr std::size_t kLongestBrokenRow = 8192;
 constexpr std::size_t kDateSearchBytes = 4 << 20;
 
@@ -38,7 +40,7 @@ class SacctReader {
   explicit SacctReader(Reading& reading)
       : reading_(reading),
         order_(date_order_in(reading.input.peek(kDateSearchBytes))),
-        rows_(ledger_of(reading), order_),
+        rows_(ledger_of(reading), reading.diagnostics, order_),
         lines_(reading.input) {}
 
   void read() {
@@ -68,6 +70,7 @@ class SacctReader {
     // Files that were joined each bring their header, perhaps with other columns.
     if (auto layout = SacctLayout::of_header(line)) {
       layout_ = std::move(layout);
+      rows_.start_dump();
       if (!layout_->needs_ruler()) check_columns();
     } else if (!layout_) {
       reject(lines_.number(), "expected sacct's header, found " + excerpt(line));
@@ -90,14 +93,16 @@ class SacctReader {
   /// False if the line is a row in its own right, so that the broken one was simply cut.
   bool continue_row(std::string_view line) {
     if (broken_row_.size() > kLongestBrokenRow ||
-        (layout_->split(line) == SacctLayout::Split::whole && has_job_id() && starts_with_digit(line))) {
+        (layout_->split(line) == SacctLayout::Split::whole && has_job_id()) || SacctLayout::of_header(line)) {
       drop_broken_row();
       return false;
     }
     broken_row_.append(1, '\n').append(line);
     const SacctLayout::Split split = layout_->split(broken_row_);
     if (split == SacctLayout::Split::wrong_count) drop_broken_row();
-    if (split == SacctLayout::Split::whole) {
+    if (split == SacctLayout::Split::whole && !has_job_id()) {
+      drop_broken_row();
+    } else if (split == SacctLayout::Split::whole) {
       add_row(broken_row_line_);
       broken_row_.clear();
     }
@@ -126,16 +131,27 @@ class SacctReader {
                             excerpt((*layout_)[column])));
       warned_of_cuts_ = true;
     }
-    if (std::string problem = rows_.add(*layout_); !problem.empty()) reject(line, std::move(problem));
+    if (layout_->is_ambiguous() && !std::exchange(warned_of_delimiters_, true)) {
+      reading_.diagnostics.warn(
+          line,
+          fmt::format("a delimiter inside a value could be in either of two columns, so job {} may have the "
+                      "wrong account or name; leave columns of free text out, or put a number between them",
+                      excerpt((*layout_)[Column::id])));
+    }
+    if (std::string problem = rows_.add(*layout_, line); !problem.empty()) reject(line, std::move(problem));
   }
 
   void check_columns() {
     const SacctLayout& layout = *layout_;
-    if (!layout.has(Column::elapsed) && !(layout.has(Column::start) && layout.has(Column::end))) {
+    if (!layout.has(Column::id))
+      refuse(lines_.number(),
+             "this sacct output has no JobID column, so jobs cannot be told from their steps");
+    if (!layout.has(Column::elapsed) && !(layout.has(Column::start) && layout.has(Column::end)) &&
+        !(layout.has(Column::core_time) && layout.has(Column::cpus))) {
       refuse(lines_.number(),
              "this sacct output has no Elapsed column, so it does not say how long jobs ran");
     }
-    if (!layout.has(Column::cpus) && !layout.has(Column::alloc_tres)) {
+    if (!layout.has(Column::cpus) && !layout.has(Column::alloc_tres) && !layout.has(Column::core_time)) {
       reading_.diagnostics.warn(
           lines_.number(),
           fmt::format("there is no AllocCPUS column, so core-hours are unknown; run\n  {}", kSacctCommand));
@@ -156,10 +172,11 @@ class SacctReader {
   SacctRows rows_;
   LineReader lines_;
   std::optional<SacctLayout> layout_;
-  std::string broken_row_;  ///< So far, of a row whose job name holds a line end.
+  std::string broken_row_;  ///< So far, of a row whose free text holds a line end.
   std::uint64_t broken_row_line_ = 0;
   std::uint64_t last_rejected_ = 0;
   bool warned_of_cuts_ = false;
+  bool warned_of_delimiters_ = false;
 };
 
 }  // namespace

@@ -4,61 +4,21 @@
 
 #include "base/byte_search.h"
 #include "base/scan.h"
+#include "formats/accounting/sacct_surplus.h"
 #include "jobs/hosts.h"
 
 namespace spent::formats::accounting {
 namespace {
-
-struct Heading {
-  std::string_view name;
-  Column column;
-};
-/// Of two headings for one column, the earlier is preferred. Fixed width cuts TimelimitRaw short.
-constexpr Heading kHeadings[] = {{"JobID", Column::id},
-                                 {"JobIDRaw", Column::id},
-                                 {"Cluster", Column::cluster},
-                                 {"User", Column::user},
-                                 {"UID", Column::user},
-                                 {"Group", Column::group},
-                                 {"Account", Column::account},
-                                 {"Partition", Column::partition},
-                                 {"JobName", Column::name},
-                                 {"State", Column::state},
-                                 {"ExitCode", Column::exit_code},
-                                 {"Submit", Column::submit},
-                                 {"Start", Column::start},
-                                 {"End", Column::end},
-                                 {"ElapsedRaw", Column::elapsed},
-                                 {"Elapsed", Column::elapsed},
-                                 {"Timelimit", Column::limit},
-                                 {"TimelimitRaw", Column::limit_minutes},
-                                 {"TimelimitR", Column::limit_minutes},
-                                 {"NNodes", Column::nodes},
-                                 {"AllocNodes", Column::nodes},
-                                 {"AllocCPUS", Column::cpus},
-                                 {"NCPUS", Column::cpus},
-                                 {"NTasks", Column::tasks},
-                                 {"TotalCPU", Column::total_cpu},
-                                 {"ReqMem", Column::req_mem},
-                                 {"MaxRSS", Column::max_rss},
-                                 {"AllocTRES", Column::alloc_tres},
-                                 {"TRESUsageInTot", Column::usage_tres},
-                                 {"NodeList", Column::node_list}};
 
 constexpr std::string_view kXdmodHeader =
     "JobID|JobIDRaw|Cluster|Partition|QOS|Account|Group|GID|User|UID|Submit|Eligible|Start|End|Elapsed|"
     "ExitCode|"
     "State|NNodes|NCPUS|ReqCPUS|ReqMem|ReqTRES|AllocTRES|Timelimit|NodeList|JobName";
 
-/// In any case, and also as people retype it: `Job ID`, `job_id`.
-bool same_heading(std::string_view written, std::string_view heading) {
-  for (const char c : written) {
-    if (c == ' ' || c == '_') continue;
-    if (heading.empty() || (c | 0x20) != (heading.front() | 0x20)) return false;
-    heading.remove_prefix(1);
-  }
-  return heading.empty();
-}
+/// Those that could be taken for free text, or for its neighbour, and that decide who is billed for what.
+constexpr Column kBilledByColumns[] = {Column::cluster, Column::user,      Column::group,
+                                       Column::account, Column::partition, Column::name,
+                                       Column::cpus,    Column::nodes,     Column::elapsed};
 
 /// `gres/gpu=` of `gres/gpu=2`; empty if this is no item of a TRES list.
 std::string_view tres_key(std::string_view item) {
@@ -115,7 +75,9 @@ std::optional<SacctLayout> SacctLayout::of_header(std::string_view line) {
         std::any_of(layout.fields_.begin(), layout.fields_.end(), [](std::string_view name) {
           return contains(trim(name), " -") || name.starts_with('-') || contains(name, "=");
         });
-    if (!is_prose && layout.name_columns(layout.fields_) >= 2 && layout.has(Column::id)) return layout;
+    if (is_prose) continue;
+    const std::size_t named = layout.name_columns(layout.fields_);
+    if (named >= (layout.has(Column::id) ? 2 : 3)) return layout;
   }
   return std::nullopt;
 }
@@ -131,13 +93,18 @@ std::optional<SacctLayout> SacctLayout::of_xdmod_row(std::string_view line) {
 std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names) {
   columns_ = names.size();
   positions_.fill(std::nullopt);
+  shapes_.assign(columns_, Shape::word);
+  free_text_.clear();
   std::size_t named = 0;
-  for (const Heading& heading : kHeadings) {
-    const auto found = std::find_if(names.begin(), names.end(), [&](std::string_view name) {
-      return same_heading(trim(name), heading.name);
-    });
-    if (found == names.end() || has(heading.column)) continue;
-    positions_[static_cast<std::size_t>(heading.column)] = found - names.begin();
+  for (const Heading& heading : sacct_headings()) {
+    const auto found =
+        std::ranges::find_if(names, [&](std::string_view name) { return heading.matches(trim(name)); });
+    if (found == names.end()) continue;
+    const auto position = static_cast<std::size_t>(found - names.begin());
+    shapes_[position] = heading.shape;
+    if (is_free_text(heading.shape)) free_text_.push_back(position);
+    if (!heading.column || has(*heading.column)) continue;
+    positions_[static_cast<std::size_t>(*heading.column)] = position;
     ++named;
   }
   return named;
@@ -157,12 +124,20 @@ bool SacctLayout::take_ruler(std::string_view line) {
 
 SacctLayout::Split SacctLayout::split(std::string_view row) {
   if (!widths_.empty()) return split_fixed(row);
+  ambiguous_ = false;
   if (!split_delimited(row)) return Split::continues;
   if (fields_.size() > columns_ && !row_was_quoted_) absorb_surplus();
   while (fields_.size() > columns_ && trim(fields_.back()).empty()) fields_.pop_back();
   if (fields_.size() == columns_) return Split::whole;
+  return may_continue() ? Split::continues : Split::wrong_count;
+}
+
+/// A command line may hold delimiters before its line end, which a name hardly does.
+bool SacctLayout::may_continue() const {
   const auto name = positions_[static_cast<std::size_t>(Column::name)];
-  return name && fields_.size() == *name + 1 ? Split::continues : Split::wrong_count;
+  return fields_.size() < columns_ && std::ranges::any_of(free_text_, [&](std::size_t position) {
+           return position == name ? fields_.size() == position + 1 : fields_.size() > position;
+         });
 }
 
 /// False if the row ends inside quotes.
@@ -209,7 +184,21 @@ void SacctLayout::absorb_surplus() {
     for (int item = 0; item < kMostItems && fields_.size() > columns_ && (!name || is_short()); ++item)
       absorb(*list, 1);
   }
-  if (name && fields_.size() > columns_) absorb(*name, fields_.size() - columns_);
+  if (!free_text_.empty() && fields_.size() > columns_) absorb_into_free_text();
+}
+
+void SacctLayout::absorb_into_free_text() {
+  const std::vector<std::size_t> early = divide_surplus(fields_, shapes_, Tie::earlier_column);
+  const std::vector<std::size_t> late = divide_surplus(fields_, shapes_, Tie::later_column);
+  std::size_t lag = 0;  // Of the late division behind the early one.
+  for (std::size_t position = 0; position < columns_; ++position) {
+    const bool differs = lag > 0 || early[position] != late[position];
+    lag += early[position] - late[position];
+    ambiguous_ = ambiguous_ || (differs && std::ranges::any_of(kBilledByColumns, [&](Column column) {
+                                  return positions_[static_cast<std::size_t>(column)] == position;
+                                }));
+    if (early[position] > 0) absorb(position, early[position]);
+  }
 }
 
 void SacctLayout::rejoin_lists() {

@@ -7,43 +7,16 @@
 #include <string_view>
 #include <vector>
 
-namespace spent::formats::accounting {
+#include "formats/accounting/sacct_columns.h"
 
-/// The columns that are read. Several of sacct's may stand for one.
-enum class Column : std::uint8_t {
-  id,
-  cluster,
-  user,
-  group,
-  account,
-  partition,
-  name,
-  state,
-  exit_code,
-  submit,
-  start,
-  end,
-  elapsed,
-  limit,
-  limit_minutes,
-  nodes,
-  cpus,
-  tasks,
-  total_cpu,
-  req_mem,
-  max_rss,
-  alloc_tres,
-  usage_tres,
-  node_list,
-  count
-};
+namespace spent::formats::accounting {
 
 /// How the lines under one header divide into fields.
 class SacctLayout {
  public:
   enum class Split : std::uint8_t { whole, continues, wrong_count };
 
-  /// Nothing unless `line` names a job id and another of sacct's columns.
+  /// Nothing unless `line` names a job id and another of sacct's columns, or three of the others.
   static std::optional<SacctLayout> of_header(std::string_view line);
   /// The 26 columns of Open XDMoD's export, which has no header, if `line` looks like one of its rows.
   static std::optional<SacctLayout> of_xdmod_row(std::string_view line);
@@ -56,10 +29,12 @@ class SacctLayout {
   bool has(Column column) const { return positions_[static_cast<std::size_t>(column)].has_value(); }
   std::size_t columns() const { return columns_; }
 
-  /// Divides a row. `continues` means that it stops inside a job's name, which can hold a line end.
+  /// Divides a row. `continues` means that it stops inside free text, which can hold a line end.
   Split split(std::string_view row);
   // Of the row last split, while its text lives:
   bool is_blank_row() const;
+  /// Whether its surplus delimiters could as well be in another column, which would change what is read.
+  bool is_ambiguous() const { return ambiguous_; }
   /// Empty if there is no such column.
   std::string_view operator[](Column column) const;
   /// Whether sacct cut the value to fit its width.
@@ -77,15 +52,20 @@ class SacctLayout {
   void rejoin_lists();
   void absorb(std::size_t position, std::size_t count);
   void absorb_surplus();
+  void absorb_into_free_text();
+  bool may_continue() const;
 
   char delimiter_ = '|';
   bool quotes_ = false;
   std::string header_;
   std::size_t columns_ = 0;
   std::array<std::optional<std::size_t>, static_cast<std::size_t>(Column::count)> positions_;
+  std::vector<Shape> shapes_;           ///< Of each column, read or not.
+  std::vector<std::size_t> free_text_;  ///< The positions of those that can hold anything.
   std::vector<Width> widths_;
   std::vector<std::string_view> fields_;
   bool row_was_quoted_ = false;
+  bool ambiguous_ = false;
   std::string unquoted_;
 };
 

@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/scan.h"
 #include "base/text.h"
-#include "formats/accounting/quantities.h"
-#include "formats/accounting/sacct_values.h"
+#include "formats/accounting/sacct_figures.h"
 
 namespace spent::formats::accounting {
 namespace {
@@ -14,132 +15,184 @@ std::string expected(std::string_view what, std::string_view found) {
   return fmt::format("expected {}, found {}", what, excerpt(found));
 }
 
-/// A bare fraction is a spreadsheet's part of a day, not of a second.
-jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
-  if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
-  return parse_duration(text);
+bool has_not_started(const SacctLayout& row, std::uint32_t wall_seconds) {
+  return (row.has(Column::start) && is_unset(row[Column::start]) && wall_seconds == 0) ||
+         contains(row[Column::id], "[") || row[Column::node_list] == "None assigned";
 }
 
-/// A list that was cut still holds its whole items.
-std::string_view whole_tres(const SacctLayout& row, Column column) {
-  const std::string_view list = row[column];
-  return row.is_cut(column) ? list.substr(0, list.rfind(',') + 1) : list;
+/// Unix seconds, and a time with an offset, leave no doubt when the clocks go back.
+bool is_local_time(std::string_view text) {
+  constexpr std::size_t kDateSize = std::string_view("2026-03-01T").size();
+  return text.size() > kDateSize && text.find_first_of("Z+-", kDateSize) == std::string_view::npos;
 }
 
-Amount allocated(const SacctLayout& row, Column column, std::string_view tres_key) {
-  if (const auto count = parse_slurm_amount(row[column])) return count;
-  return parse_slurm_amount(tres_value(whole_tres(row, Column::alloc_tres), tres_key));
+/// From `batch`, `extern` or `7`, any of which may be cut.
+jobs::Step::Kind step_kind(std::string_view id) {
+  using enum jobs::Step::Kind;
+  return id.starts_with('b') || id.starts_with('i') ? script : id.starts_with('e') ? external : launched;
 }
 
-void read_resources(const SacctLayout& row, jobs::Job& job) {
-  const std::string_view tres = whole_tres(row, Column::alloc_tres);
-  const auto cores = allocated(row, Column::cpus, "cpu");
-  const auto nodes = allocated(row, Column::nodes, "node");
-  job.cores = cores;
-  job.nodes = nodes;
-  if (row.has(Column::alloc_tres) && (!row.is_cut(Column::alloc_tres) || contains(tres, "mem="))) {
-    job.gpus = std::optional(tres_gpus(tres));
-  }
-  const auto memory = parse_slurm_amount(tres_value(tres, "mem"), 1 << 20);
-  job.mem_requested_bytes = memory ? memory : parse_req_mem(row[Column::req_mem], cores, nodes);
-  job.wall_requested_seconds = parse_slurm_duration(row[Column::limit]);
-  if (const auto minutes = parse_integer(row[Column::limit_minutes]))
-    job.wall_requested_seconds = times(*minutes, 60);
-}
-
-bool never_started(const SacctLayout& row) {
-  return (row.has(Column::start) && is_unset(row[Column::start])) || contains(row[Column::id], "[") ||
-         row[Column::node_list] == "None assigned";
-}
-
-std::optional<SlurmState> state_of(const SacctLayout& row) {
-  if (row.has(Column::state)) return parse_state(row[Column::state]);
-  return SlurmState{.finished = !row.has(Column::end) || !is_unset(row[Column::end])};
+/// From `7`, or `7+1` for a part of a heterogeneous step. Where sacct cut that off, only its times tell the
+/// step from the job's others.
+std::uint32_t step_number(std::string_view id, const jobs::Step& step) {
+  const auto number = id.ends_with('+') ? std::nullopt : take_integer<std::uint32_t>(id);
+  if (!number) return (step.start.value_or(0) + step.wall_seconds.value_or(0)) | jobs::Step::kUnnumbered;
+  const std::uint32_t part = take_prefix(id, "+") ? take_integer<std::uint8_t>(id).value_or(0) : 0;
+  return *number + (part << jobs::Step::kPartShift);
 }
 
 }  // namespace
 
-std::string SacctRows::add(const SacctLayout& row) {
+std::string SacctRows::add(const SacctLayout& row, std::uint64_t line) {
+  line_ = line;
   const std::string_view id = row[Column::id];
   // A spreadsheet may take the step 12.1 for a number and write it as 12,1.
-  const std::size_t dot = contains(id, "[") ? id.find('.') : id.find_first_of(".,");
-  Owner& owner = owners_[absl::HashOf(id.substr(0, dot))];
-  // It also writes the step 12.0 as 12; but only jobs have a user.
-  if (dot != std::string_view::npos || (owner.has_user && row[Column::user].empty())) {
-    add_step(row, owner);
+  const std::size_t dot = contains(id, "[") ? std::string_view::npos : id.find_first_of(".,");
+  if (dot != std::string_view::npos) {
+    add_step(row, id.substr(0, dot), id.substr(dot + 1));
     return {};
   }
-  owner = {.has_user = !row[Column::user].empty()};
+  // It also writes the step 12.0 as 12; but only jobs have a user.
+  if (above_.has_user && row[Column::user].empty() && id == above_.id) {
+    add_step(row, id, "0");
+    return {};
+  }
+  above_.id = id;
+  above_.has_user = !row[Column::user].empty();
+  above_.wall_seconds = std::nullopt;
   if (row.is_cut(Column::id) && !contains(id, "[")) {
     return fmt::format("sacct cut the job id {} short; run it with -P", excerpt(id));
   }
-  return add_job(row, owner);
+  return add_job(row);
 }
 
-std::string SacctRows::add_job(const SacctLayout& row, Owner& owner) {
-  const auto state = state_of(row);
-  if (!state) return expected("a job's state", row[Column::state]);
-  if (!state->finished) ++ledger_.unfinished;
-  if (!state->finished || never_started(row)) return {};
-
-  jobs::Job job{.outcome = state->outcome, .scheduler = jobs::Scheduler::slurm};
-  if (std::string problem = read_times(row, job); !problem.empty()) return problem;
-  if (job.outcome == jobs::Outcome::cancelled && job.wall_seconds == 0 && row[Column::state].starts_with('C'))
+std::string SacctRows::add_job(const SacctLayout& row) {
+  const SlurmState state = read_state(row);
+  const Timing timing = read_timing(row, false);
+  above_.wall_seconds = timing.wall_seconds;
+  jobs::Job job{.submit = timing.times.submit,
+                .start = timing.times.start,
+                .end = timing.times.end,
+                .wall_seconds = timing.wall_seconds.value_or(0),
+                .outcome = state.outcome,
+                .scheduler = jobs::Scheduler::slurm,
+                .wall_is_inferred = timing.wall_is_inferred};
+  const bool cancelled_at_once = timing.wall_seconds == 0U && row[Column::state].starts_with("CA");
+  const bool waits = row[Column::state].starts_with("PE");
+  if (has_not_started(row, job.wall_seconds) || cancelled_at_once || waits) {
+    job.start = std::nullopt;  // That of a waiting job is a forecast.
+    name(row, job);
+    ledger_.add(jobs::LeftOut{job, state.finished ? jobs::Omission::never_started : jobs::Omission::pending});
     return {};
-  read_resources(row, job);
+  }
+  read_holding(row, job);
+  if (!state.finished) {
+    job.end = std::nullopt;
+    name(row, job);
+    ledger_.add(jobs::LeftOut{job, jobs::Omission::running});
+    return {};
+  }
+  if (!timing.wall_seconds) {
+    return row.has(Column::elapsed) ? expected("an elapsed time such as 01:30:00", row[Column::elapsed])
+                                    : expected(
+                                          "a start and an end such as 2026-03-01T10:00:00 (unset "
+                                          "SLURM_TIME_FORMAT, or ask for Elapsed)",
+                                          row[job.start ? Column::end : Column::start]);
+  }
   if (!job.cores && row.has(Column::cpus)) return expected("a number of cores", row[Column::cpus]);
-  const auto cpu = parse_slurm_duration(row[Column::total_cpu]);
-  owner.zero_cpu = cpu == 0.0;
-  if (!owner.zero_cpu) job.cpu_seconds = cpu;
-  std::string_view exit_code = row[Column::exit_code];
-  job.exit_code = take_integer<std::int32_t>(exit_code);
-
-  const jobs::JobTexts texts{.id = row[Column::id],
-                             .cluster = row[Column::cluster],
-                             .user = row[Column::user],
-                             .group = row[Column::group],
-                             .account = row[Column::account],
-                             .queue = row[Column::partition],
-                             .name = row[Column::name],
-                             .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]};
-  ledger_.name(job, texts);
-  owner.index = std::optional(ledger_.add(job));
+  read_use(row, job);
+  const SlurmExit exit = parse_exit(row[Column::exit_code]);
+  job.exit_code = exit.code;
+  job.signal = exit.signal;
+  if (!row.has(Column::state) && (exit.signal || exit.code.value_or(0) != 0))
+    job.outcome = jobs::Outcome::failed;
+  // It is the highest exit code of the steps, so it tells of one at least where -X has left them out.
+  if (const SlurmExit step = parse_exit(row[Column::derived_exit_code]); step.code.value_or(0) != 0)
+    job.failed_steps = 1;
+  if (!job.start && !job.submit && jobs::is_interruption(job.outcome)) {
+    job.twin = twins_[{above_.id, job.wall_seconds, job.outcome}]++;
+  }
+  name(row, job);
+  ledger_.add(job);
   return {};
 }
 
-std::string SacctRows::read_times(const SacctLayout& row, jobs::Job& job) const {
-  for (const auto& [column, member] :
-       {std::pair(Column::submit, &jobs::Job::submit), std::pair(Column::start, &jobs::Job::start),
-        std::pair(Column::end, &jobs::Job::end)}) {
-    if (is_unset(row[column]) || row.is_cut(column)) continue;
-    job.*member = parse_instant(row[column], ledger_.calendar(), order_);
-    if (!(job.*member)) return expected("a time such as 2026-03-01T10:00:00", row[column]);
-  }
-  if (!row.has(Column::elapsed)) {
-    if (!job.start || !job.end) return expected("a start and an end", row[Column::end]);
-    job.wall_seconds = std::max(*job.end, *job.start) - *job.start;
-    return {};
-  }
-  const jobs::OptionalNumber<std::uint32_t> elapsed = parse_slurm_duration(row[Column::elapsed]);
-  if (!elapsed) return expected("an elapsed time such as 01:30:00", row[Column::elapsed]);
-  job.wall_seconds = *elapsed;
-  return {};
+void SacctRows::name(const SacctLayout& row, jobs::Job& job) {
+  ledger_.name(job, {.id = row[Column::id],
+                     .cluster = row[Column::cluster],
+                     .user = row[Column::user],
+                     .group = row[Column::group],
+                     .account = row[Column::account],
+                     .queue = row[Column::partition],
+                     .name = row[Column::name],
+                     .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]});
 }
 
-void SacctRows::add_step(const SacctLayout& row, const Owner& owner) {
-  if (!owner.index) return;
-  jobs::Job& job = ledger_.amend(*owner.index);
-  if (owner.zero_cpu) job.cpu_seconds = 0.0;
-  const std::uint64_t tasks = parse_slurm_amount(row[Column::tasks]).value_or(1);
-  // The extern step has a task on each node, whatever the job does.
-  if (tasks > 1 && !contains(row[Column::id], ".e")) job.many_tasks = true;
+SlurmState SacctRows::read_state(const SacctLayout& row) {
+  if (const auto state = parse_state(row[Column::state])) return *state;
+  if (row.has(Column::state))
+    pass_over(Column::state, row[Column::state], "a state, so how such jobs ended is unknown");
+  return {.finished = !row.has(Column::end) || !is_unset(row[Column::end])};
+}
 
-  // Slurm counts use in bytes, where it counts an allocation in MiB.
-  auto memory = parse_slurm_amount(tres_value(whole_tres(row, Column::usage_tres), "mem"));
-  if (const auto largest_task = parse_slurm_amount(row[Column::max_rss]); largest_task && !memory) {
-    memory = times(*largest_task, std::max<std::uint64_t>(tasks, 1));
+SacctRows::Timing SacctRows::read_timing(const SacctLayout& row, bool is_step) {
+  const auto instant = [&](Column column) {
+    jobs::OptionalNumber<std::uint32_t> time;
+    if (is_unset(row[column]) || row.is_cut(column)) return time;
+    time = parse_instant(row[column], ledger_.calendar(), order_);
+    if (!time)
+      pass_over(Column::start, row[column],
+                "a time, so such jobs have no date; unset SLURM_TIME_FORMAT and run sacct again");
+    return time;
+  };
+  Timing timing{.wall_seconds = parse_slurm_duration(row[Column::elapsed])};
+  RowTimes& times = timing.times;
+  times.start = instant(Column::start);
+  if (!is_step) times.submit = instant(Column::submit);
+  if (!is_step || !times.start || !timing.wall_seconds) times.end = instant(Column::end);
+  if (is_local_time(row[Column::start]))
+    times = settle_repeated_hour(times, timing.wall_seconds, ledger_.calendar());
+
+  if (!timing.wall_seconds) {
+    const auto held = parse_slurm_duration(row[Column::core_time]);
+    const std::uint64_t cores = parse_slurm_amount(row[Column::cpus]).value_or(0);
+    if (held && cores > 0) {
+      timing.wall_seconds = std::optional(*held / static_cast<double>(cores));
+    } else if (times.start && times.end) {
+      const double suspended = parse_slurm_duration(row[Column::suspended]).value_or(0);
+      timing.wall_seconds =
+          std::optional(std::max(0.0, static_cast<double>(*times.end) - *times.start - suspended));
+      timing.wall_is_inferred = true;
+    }
   }
-  if (memory && *memory >= job.mem_used_bytes.value_or(0)) job.mem_used_bytes = memory;
+  if (!times.start && times.end && timing.wall_seconds)
+    times.start = std::optional(jobs::Instant{*times.end} - *timing.wall_seconds);
+  return timing;
+}
+
+void SacctRows::pass_over(Column kind, std::string_view value, std::string_view consequence) {
+  if (passed_over_.insert(kind).second)
+    diagnostics_.warn(line_, fmt::format("cannot read {} as {}", excerpt(value), consequence));
+}
+
+void SacctRows::add_step(const SacctLayout& row, std::string_view job_id, std::string_view step_id) {
+  jobs::Step step{.kind = step_kind(step_id)};
+  read_holding_and_use(row, step);
+  const bool used_nothing = !step.mem_bytes && step.cpu_seconds.value_or(0) < 1;
+  if (step.kind == jobs::Step::Kind::external && used_nothing) return;
+  const Timing timing = read_timing(row, true);
+  step.start = timing.times.start;
+  step.wall_seconds = timing.wall_seconds;
+  if (step.kind == jobs::Step::Kind::launched) step.number = step_number(step_id, step);
+  if (job_id == above_.id) step.run_seconds = above_.wall_seconds;
+  if (const auto state = parse_state(row[Column::state])) step.outcome = state->outcome;
+  const SlurmExit exit = parse_exit(row[Column::exit_code]);
+  step.exit_code = static_cast<std::uint8_t>(exit.code.value_or(0));
+  step.signal = exit.signal.value_or(0);
+  ledger_.add_step(step, {.id = job_id,
+                          .cluster = row[Column::cluster],
+                          .name = row[Column::name],
+                          .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]});
 }
 
 }  // namespace spent::formats::accounting

@@ -67,6 +67,28 @@ std::optional<jobs::Instant> take_offset(std::string_view& text) {
 
 }  // namespace
 
+RowTimes settle_repeated_hour(RowTimes times, jobs::OptionalNumber<std::uint32_t> elapsed,
+                              const jobs::Calendar& calendar) {
+  const auto misfit = [&](const RowTimes& each) {
+    int faults = each.submit && each.start && *each.submit > *each.start ? 2 : 0;
+    if (!each.start || !each.end) return faults;
+    // Time suspended makes a run last longer than its elapsed time, but nothing makes it shorter.
+    const jobs::Instant extra = jobs::Instant{*each.end} - *each.start - elapsed.value_or(0);
+    return faults + (extra < -1 ? 2 : elapsed && extra > 1 ? 1 : 0);
+  };
+  RowTimes best = times;
+  constexpr std::array kMembers = {&RowTimes::end, &RowTimes::start, &RowTimes::submit};
+  for (unsigned moved = 1; moved < 1U << kMembers.size() && misfit(best) > 0; ++moved) {
+    RowTimes other = times;
+    for (std::size_t at = 0; at < kMembers.size(); ++at) {
+      auto& time = other.*kMembers[at];
+      if ((moved >> at & 1U) != 0 && time) time = std::optional(calendar.repeat_of(*time));
+    }
+    if (misfit(other) < misfit(best)) best = other;
+  }
+  return best;
+}
+
 bool needs_date_order(std::string_view text) {
   const std::size_t mark = text.substr(0, 3).find_first_of("/-");
   return mark != std::string_view::npos && mark > 0 && mark + 1 < text.size() && is_digit(text[mark + 1]);

@@ -22,4 +22,14 @@ bool needs_date_order(std::string_view text);
 std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar,
                                            DateOrder order);
 
+struct RowTimes {
+  jobs::OptionalNumber<std::uint32_t> submit;
+  jobs::OptionalNumber<std::uint32_t> start;
+  jobs::OptionalNumber<std::uint32_t> end;
+};
+/// For local times, each read as the first of an hour that came twice: moves to the second hour those that
+/// the row's other times, and its elapsed time, show to be there.
+RowTimes settle_repeated_hour(RowTimes times, jobs::OptionalNumber<std::uint32_t> elapsed,
+                              const jobs::Calendar& calendar);
+
 }  // namespace spent::formats::accounting

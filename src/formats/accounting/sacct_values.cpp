@@ -33,6 +33,34 @@ std::uint64_t tres_gpus(std::string_view list) {
   return typed;
 }
 
+Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
+  std::uint64_t total = 0;
+  while (!list.empty()) {
+    std::string_view item = take_until(list, ',');
+    item = take_until(item, '(');
+    const std::uint64_t copies = take_prefix(item, "PER_JOB:") ? 1 : nodes;
+    take_prefix(item, "PER_NODE:");
+    // Where Slurm has lost the name, it prints the number that it makes of those letters.
+    if (const std::string_view name = take_until(item, ':'); name != "gpu" && name != "7696487") continue;
+    total += parse_integer<std::uint16_t>(item.substr(item.rfind(':') + 1)).value_or(1) * copies;
+  }
+  return total;
+}
+
+jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
+  // A bare fraction is a spreadsheet's part of a day, not of a second.
+  if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
+  return parse_duration(text);
+}
+
+SlurmExit parse_exit(std::string_view text) {
+  constexpr std::uint8_t kLastSignal = 64;  // An out-of-memory kill shows as 0:125.
+  SlurmExit exit{take_integer<std::int32_t>(text)};
+  const auto signal = take_prefix(text, ":") ? take_integer<std::uint8_t>(text) : std::nullopt;
+  if (signal > 0 && signal <= kLastSignal) exit.signal = signal;
+  return exit;
+}
+
 Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes) {
   // Some versions print the bit by which Slurm marks an amount for each core.
   constexpr std::uint64_t kPerCoreFlag = kMebibyte << 31;
@@ -56,9 +84,17 @@ std::optional<SlurmState> parse_state(std::string_view text) {
       {"BOOT_FAIL", {true, Outcome::node_failure}},
       {"DEADLINE", {true, Outcome::timeout}},
       {"REVOKED", {true, Outcome::cancelled}},
-      {"PREEMPTED", {true, Outcome::requeued}},
+      {"PREEMPTED", {true, Outcome::preempted}},
       {"REQUEUED", {true, Outcome::requeued}},
-      {"RESIZING", {true, Outcome::requeued}},
+      {"RESIZING", {true, Outcome::resized}},
+      {"REQUEUE_HOLD", {true, Outcome::requeued}},
+      {"REQUEUE_FED", {true, Outcome::requeued}},
+      {"SPECIAL_EXIT", {true, Outcome::requeued}},
+      {"LAUNCH_FAILED", {true, Outcome::node_failure}},
+      {"RESV_DEL_HOLD", {false}},
+      {"SIGNALING", {false}},
+      {"STAGE_OUT", {false}},
+      {"STOPPED", {false}},
       {"PENDING", {false}},
       {"RUNNING", {false}},
       {"SUSPENDED", {false}},

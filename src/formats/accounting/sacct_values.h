@@ -18,6 +18,18 @@ std::string_view tres_value(std::string_view list, std::string_view key);
 /// `gres/gpu`, or else the sum of the typed entries, which only repeat it.
 std::uint64_t tres_gpus(std::string_view list);
 
+/// From `gpu:2` or `gpu:a100:2,mic:1`, which up to Slurm 20.02 are for each of `nodes` if they are a request.
+Amount gres_gpus(std::string_view list, std::uint64_t nodes);
+
+jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text);
+
+struct SlurmExit {
+  jobs::OptionalNumber<std::int32_t> code;
+  jobs::OptionalNumber<std::uint8_t> signal;
+};
+/// From `code:signal`.
+SlurmExit parse_exit(std::string_view text);
+
 /// The job's total, from `10G`, or `4000Mc` for each core or `64Gn` for each node.
 Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes);
 

@@ -102,10 +102,8 @@ void Envelope::open_text(std::string_view line) {
     at(Property::timereported) = wrapped->time;
     at(Property::hostname) = wrapped->host;
     at(Property::syslogtag) = wrapped->tag;
-    std::string_view message = wrapped->message;
-    while (take_prefix(message, "- ")) {  // RFC 5424's empty fields.
-    }
-    set_message(message);
+    at(Property::procid) = wrapped->process;
+    set_message(wrapped->message);
     if (tag_.empty()) prefix_message(wrapped->tag);
     return;
   }

@@ -10,6 +10,7 @@
 #include "views/answer.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
+#include "views/jobs/left_out.h"
 #include "views/jobs/screens.h"
 #include "views/jobs/wording.h"
 
@@ -29,6 +30,19 @@ Summary summary_of(const std::string& format, const jobs::Selection& selection) 
                       metric_value("gpu_seconds", unit::kSeconds, usage.gpu_seconds.value())},
           .findings = jobs::findings(selection),
           .more = total_members(selection, whole, {})};
+}
+
+/// A row is called by its month, which the period may cover only in part.
+void note_partial_months(const Screen& screen, const jobs::Selection& selection) {
+  if (!selection.period()) return;
+  const jobs::Calendar& calendar = selection.ledger().calendar();
+  const jobs::Span period = *selection.period();
+  std::vector<std::string> edges;
+  if (calendar.format(period.start, "%d") != "01")
+    edges.push_back(calendar.format(period.start, "%Y-%m counts from %Y-%m-%d"));
+  if (!calendar.is_last_day_of_month(period.end - 1))
+    edges.push_back(calendar.format(period.end - 1, "%Y-%m counts up to %Y-%m-%d"));
+  if (!edges.empty()) print_note(screen.out, screen.terminal, joined(edges, ", and ") + ".");
 }
 
 }  // namespace
@@ -79,6 +93,7 @@ void Answer::write_groups(std::vector<jobs::GroupKey> by) const {
   if (format == TableFormat::table && !groups.empty() && std::any_of(by.begin(), by.end(), splits)) {
     print_note(screen.out, screen.terminal,
                "A job that spans rows is counted in each, and its hours are split among them.");
+    if (std::ranges::count(by, jobs::GroupKey::month) > 0) note_partial_months(screen, selection);
   }
 }
 
@@ -86,6 +101,7 @@ void Answer::write_list(bool with_spread) const {
   std::vector<const jobs::Job*> listed = selection.jobs();
   auto fields = job_fields(selection, site.rates);
   if (!sort.empty()) sort_rows(listed, fields, sort);
+  if (format == TableFormat::table || format == TableFormat::markdown) word_for_people(fields);
   if (format == TableFormat::json || format == TableFormat::ndjson) {
     fields.push_back({column("other", ""), [this](const jobs::Job* job) {
                         return job->other == jobs::Name::unknown ? Value()
@@ -104,7 +120,10 @@ void Answer::write_list(bool with_spread) const {
 }
 
 void Answer::write_cards() const {
-  if (format == TableFormat::table) return print_jobs(screen, selection, site);
+  if (format == TableFormat::table) {
+    print_jobs(screen, selection, site);
+    return print_left_out(screen, selection);
+  }
   write_list(format == TableFormat::json && is_one_array(selection));
 }
 
@@ -113,10 +132,15 @@ void Answer::write_advice() const {
   const auto fields = advice_fields(selection.ledger(), site.rates);
   if (!sort.empty()) sort_rows(advice, fields, sort);
   if (format == TableFormat::table) {
-    return print_advice(screen, selection.ledger(), advice, site, rows.value_or(kSummaryRows));
+    print_advice(screen, selection.ledger(), advice, site, rows.value_or(kSummaryRows));
+    return print_left_out(screen, selection);
   }
-  write_rows_of({}, {{"margin", jobs::kAdviceMargin}, {"fewest_runs", jobs::kFewestRuns}}, "advice",
-                table_of(fields, advice, rows.value_or(0)), advice.size());
+  write_rows_of({},
+                {{"margin", jobs::kAdviceMargin},
+                 {"fewest_runs", jobs::kFewestRuns},
+                 {"rejected", selection.ledger().rejected},
+                 {"left_out", left_out_value(selection.left_out())}},
+                "advice", table_of(fields, advice, rows.value_or(0)), advice.size());
 }
 
 /// JSON has `members` and then the table under `key`; the terminal has the totals of `whole` above it.

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "views/jobs/ending.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
 #include "views/jobs/screens.h"
@@ -31,6 +32,7 @@ std::string holding_words(const jobs::Ledger& ledger, const Job& job, const jobs
   if (job.gpus.value_or(0) > 0) held += " and " + count_of(*job.gpus, "GPU");
   if (job.nodes) held += " on " + count_of(*job.nodes, "node");
   if (job.hosts != jobs::Name::unknown) held += " (" + elide_end(ledger.text(job.hosts), 60) + ")";
+  if (job.resized) held = "up to " + held + ", resized while it ran";
   std::vector<std::string> parts = {held};
   if (job.cores) parts.push_back(core_hours(job.core_seconds()));
   if (const auto cost = rates.cost(job.core_seconds(), job.gpu_seconds()))
@@ -47,17 +49,35 @@ std::string use_words(std::optional<double> used, std::optional<double> requeste
 std::string cpu_words(const Job& job) {
   if (!job.cpu_seconds) return "unknown";
   std::string time = amount(job.cpu_seconds.number(), unit::kSeconds) + " of CPU time";
+  if (job.cpu_is_lower_bound) return "at least " + time + "; the logs show only a part";
   if (!job.cpu_efficiency()) return time;
   return fmt::format("{:.1f} of {} busy on average, {}", *job.busy_cores(), count_of(*job.cores, "core"),
                      time);
 }
 
+void print_failed_steps(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
+  constexpr int kMostShown = 5;
+  int shown = 0;
+  for (const jobs::Step& step : ledger.steps_of(job)) {
+    // The script's end is the job's, unless Slurm knows a cause that the job's state does not give.
+    const bool adds = step.kind == jobs::Step::Kind::launched ||
+                      (step.outcome == jobs::Outcome::out_of_memory && step.outcome != job.outcome);
+    if (step.failed() && adds && shown++ < kMostShown)
+      print_fact(screen, "", ending_words(step, ledger.text(step.name)));
+  }
+}
+
+std::string memory_words(const Job& job) {
+  const std::string words =
+      use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes);
+  return job.mem_is_lower_bound ? "at least " + words + "; the logs show only a part" : words;
+}
+
 void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job, const Site& site) {
   print_job_heading(screen, ledger, job, ledger.id_of(job));
   screen.out.put('\n');
-  print_fact(
-      screen, "State",
-      outcome_words(job.outcome) + (job.exit_code ? fmt::format(" (exit code {})", *job.exit_code) : ""));
+  print_fact(screen, "State", ending_words(job));
+  print_failed_steps(screen, ledger, job);
   if (job.start) {
     std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
     if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
@@ -65,8 +85,7 @@ void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job
   }
   print_fact(screen, "Held", holding_words(ledger, job, site.rates));
   print_gauge(screen, "CPU", job.cpu_efficiency(), cpu_words(job));
-  print_gauge(screen, "Memory", job.mem_efficiency(),
-              use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes));
+  print_gauge(screen, "Memory", job.mem_efficiency(), memory_words(job));
   print_gauge(screen, "Walltime", job.wall_efficiency(),
               use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds));
   std::vector<std::string> others;
@@ -87,8 +106,7 @@ constexpr SpreadRow kSpreadRows[] = {
      [](const Job& job) { return job.wall_efficiency(); }},
     {"cores", "Cores", unit::kCount, [](const Job& job) { return job.cores.number(); }},
     {"cpu_efficiency", "CPU used", unit::kFraction, [](const Job& job) { return job.cpu_efficiency(); }},
-    {"mem_used_bytes", "Peak memory", unit::kBytes,
-     [](const Job& job) { return job.mem_used_bytes.number(); }},
+    {"mem_used_bytes", "Peak memory", unit::kBytes, [](const Job& job) { return job.measured_mem_bytes(); }},
     {"mem_efficiency", "Memory used", unit::kFraction, [](const Job& job) { return job.mem_efficiency(); }},
     {"wait_seconds", "Wait", unit::kSeconds, [](const Job& job) { return job.wait_seconds(); }}};
 

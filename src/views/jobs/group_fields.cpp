@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/units.h"
+#include "views/jobs/left_out.h"
 
 namespace spent::views::accounting {
 
@@ -73,6 +74,8 @@ Fields<Group> measure_fields(const jobs::Usage& whole, const Site& site) {
        [](const Group& group) { return group.waits.median; }},
       {column("wait_p95_seconds", "", unit::kSeconds), [](const Group& group) { return group.waits.p95; }}};
   add_site_fields(fields, site);
+  fields.push_back({column("unmeasured_core_seconds", "", unit::kSeconds),
+                    [](const Group& group) { return group.usage.unmeasured_core_seconds(); }});
   return fields;
 }
 
@@ -111,6 +114,7 @@ Value::Object period_members(const jobs::Selection& selection) {
 Value::Object total_members(const jobs::Selection& selection, const Group& whole, const Site& site) {
   return {{"jobs", whole.usage.jobs},
           {"rejected", selection.ledger().rejected},
+          {"left_out", left_out_value(selection.left_out())},
           {"period", period_members(selection)},
           {"totals", object_of(measure_fields(whole.usage, site), whole)}};
 }

@@ -19,7 +19,7 @@ Fields<jobs::Group> nested_group_fields(const std::vector<jobs::GroupKey>& keys,
 
 /// "start" and "end".
 Value::Object period_members(const jobs::Selection& selection);
-/// What every JSON answer says first: "jobs", "rejected", "period" and "totals".
+/// What every JSON answer says first: "jobs", "rejected", "left_out", "period" and "totals".
 Value::Object total_members(const jobs::Selection& selection, const jobs::Group& whole, const Site& site);
 
 /// Periods in order of time, and all else by core-hours.

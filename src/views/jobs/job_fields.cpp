@@ -5,6 +5,7 @@
 
 #include "base/scan.h"
 #include "base/units.h"
+#include "views/jobs/ending.h"
 
 namespace spent::views::accounting {
 namespace {
@@ -18,6 +19,12 @@ JobCell figure(jobs::OptionalNumber<Number> Job::*member) {
 }
 JobCell figure(std::optional<double> (Job::*method)() const) {
   return [method](const Job* job) { return (job->*method)(); };
+}
+
+/// "≥ 15%"; empty unless the use is a lower bound.
+std::string bound_words(bool is_bound, std::optional<double> used, std::optional<double> held) {
+  const auto least = jobs::ratio(used, held);
+  return is_bound && least ? "≥ " + format_quantity(*least, unit::kFraction) : "";
 }
 
 }  // namespace
@@ -79,7 +86,36 @@ Fields<const Job*> job_fields(const jobs::Selection& selection, const jobs::Rate
                         return rates.cost(job->core_seconds(), job->gpu_seconds());
                       }});
   }
+  fields.insert(
+      fields.end(),
+      {{column("signal", "", unit::kPlain), figure(&Job::signal)},
+       {column("failed_steps", "", unit::kCount), figure(&Job::failed_steps)},
+       {column("resized", ""), [](const Job* job) { return bool{job->resized}; }},
+       {column("cpu_is_lower_bound", ""), [](const Job* job) { return bool{job->cpu_is_lower_bound}; }},
+       {column("mem_is_lower_bound", ""), [](const Job* job) { return bool{job->mem_is_lower_bound}; }}});
   return fields;
+}
+
+void word_for_people(Fields<const Job*>& fields) {
+  const auto reword = [&](std::string_view key, std::string (*words)(const Job&)) {
+    auto& cell = std::ranges::find(fields, key, [](const auto& field) -> std::string_view {
+                   return field.column.key;
+                 })->cell;
+    cell = [words, plain = cell](const Job* job) {
+      const std::string text = words(*job);
+      return text.empty() ? plain(job) : Value(text);
+    };
+  };
+  reword("state", [](const Job& job) {
+    const std::string remark = ending_remark(job);
+    return remark.empty() ? remark : std::string(name_of(job.outcome)) + " (" + remark + ")";
+  });
+  reword("cpu_efficiency", [](const Job& job) {
+    return bound_words(job.cpu_is_lower_bound, job.cpu_seconds.number(), job.core_seconds());
+  });
+  reword("mem_efficiency", [](const Job& job) {
+    return bound_words(job.mem_is_lower_bound, job.mem_used_bytes.number(), job.mem_requested_bytes.number());
+  });
 }
 
 std::string short_id(const jobs::Ledger& ledger, const Job& job) {

@@ -7,6 +7,9 @@ namespace spent::views::accounting {
 /// The columns of `jobs --list`. They refer to the selection's ledger.
 Fields<const jobs::Job*> job_fields(const jobs::Selection& selection, const jobs::Rates& rates);
 
+/// Marks lower bounds, and adds to a state what it would hide. Sort first: the cells become text.
+void word_for_people(Fields<const jobs::Job*>& fields);
+
 /// Without the server's name, which is long and the same for every job.
 std::string short_id(const jobs::Ledger& ledger, const jobs::Job& job);
 

@@ -24,7 +24,9 @@ void print_load(const Screen& screen, const jobs::Selection& selection) {
                          count_of(std::round(peak), "core"), amount(slice_seconds, unit::kSeconds)));
 }
 
-void print_efficiencies(const Screen& screen, const jobs::Usage& usage) {
+void print_efficiencies(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage) {
+  const bool memory_has_bounds =
+      std::ranges::any_of(selection.jobs(), [](const jobs::Job* job) { return job->mem_is_lower_bound; });
   const auto gauge = [&](std::string_view label, const jobs::Efficiency& efficiency, const std::string& text,
                          std::string_view otherwise) {
     print_gauge(screen, label, efficiency.value(),
@@ -35,9 +37,14 @@ void print_efficiencies(const Screen& screen, const jobs::Usage& usage) {
       covered && *covered < 0.99) {
     cpu_text += fmt::format(" ({} of them were measured)", amount(covered, unit::kFraction));
   }
-  gauge("CPU", usage.cpu, cpu_text, "the logs give no CPU time (sacct needs TotalCPU, and no -X)");
+  gauge("CPU", usage.cpu, cpu_text,
+        usage.cpu_seconds.value()
+            ? "the logs give only a part of the CPU time, or no cores"
+            : "the logs give no CPU time (sacct needs TotalCPU and no -X, and Slurm a JobAcctGatherType)");
   gauge("Memory", usage.memory, "of the memory asked for was used",
-        "no job gives both its request and its use");
+        memory_has_bounds ? "the logs give only lower bounds (sacct needs NTasks or TRESUsageInTot, and "
+                            "steps that run side by side have no joint peak)"
+                          : "no job gives both its request and its use");
   gauge("Walltime", usage.walltime, "of the time asked for was used", "the logs give no time limits");
 }
 
@@ -88,15 +95,10 @@ void print_summary(const Screen& screen, const jobs::Selection& selection, const
                    std::size_t wasters) {
   const jobs::Group whole = whole_group(selection);
   print_overview(screen, selection, whole, site);
-  if (const std::uint64_t unfinished = selection.ledger().unfinished; unfinished > 0) {
-    print_note(
-        screen.out, screen.terminal,
-        "Left out: " + count_of(static_cast<double>(unfinished), "job") + " still waiting or running.");
-  }
   if (selection.jobs().empty()) return;
   screen.out.put('\n');
   print_load(screen, selection);
-  print_efficiencies(screen, whole.usage);
+  print_efficiencies(screen, selection, whole.usage);
   if (whole.waits.median) {
     print_fact(screen, "Wait",
                fmt::format("median {} · 95th percentile {}", amount(whole.waits.median, unit::kSeconds),

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "views/jobs/left_out.h"
 
 namespace spent::views::accounting {
 namespace {
@@ -73,6 +74,12 @@ void print_overview(const Screen& screen, const jobs::Selection& selection, cons
     facts.push_back(count_of(static_cast<double>(rejected), "unreadable line"));
   }
   print_heading(screen.out, screen.terminal, screen.name, screen.format, facts);
+  print_left_out(screen, selection);
+}
+
+void print_left_out(const Screen& screen, const jobs::Selection& selection) {
+  if (const std::string note = left_out_note(selection.left_out()); !note.empty())
+    print_note(screen.out, screen.terminal, note);
 }
 
 void print_fact(const Screen& screen, std::string_view label, std::string_view text) {

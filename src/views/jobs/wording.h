@@ -18,9 +18,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 /// "out of memory".
 std::string outcome_words(jobs::Outcome outcome);
 
-/// The input's name, then the period, jobs, hours, cost and utilisation.
+/// The input's name, then the period, jobs, hours, cost and utilisation, and what was left out.
 void print_overview(const Screen& screen, const jobs::Selection& selection, const jobs::Group& whole,
                     const Site& site);
+/// Prints nothing if nothing was left out.
+void print_left_out(const Screen& screen, const jobs::Selection& selection);
 /// A label, then text that wraps under itself.
 void print_fact(const Screen& screen, std::string_view label, std::string_view text);
 /// A label, a percentage with its bar, and what it is a percentage of.

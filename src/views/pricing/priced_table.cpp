@@ -23,6 +23,7 @@ std::vector<Column> price_columns(const Terms& terms, profile::Order order, Tabl
 }
 
 Table::Cells group_cells(const Terms& terms, const profile::Cost& hours) {
+  if (!terms.bill.knows_use()) return Table::Cells(5);
   return {Value(), hours.self, terms.cost(hours.self), hours.total, terms.cost(hours.total)};
 }
 
@@ -33,6 +34,7 @@ Table::Cells item_cells(const Terms& terms, const Item& item, const Value& blank
 }  // namespace
 
 double core_hours_of(const Statement& statement, const std::vector<profile::Row>& rows) {
+  if (!statement.terms().bill.knows_use()) return 0;
   double sum = 0;
   for (const profile::Row& row : rows) sum += statement.core_hours(row.group).self;
   return sum;

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/scan.h"
 #include "base/units.h"
 #include "profile/prices.h"
+#include "views/jobs/left_out.h"
 #include "views/profile/top_table.h"
 
 namespace spent::views::pricing {
@@ -14,7 +16,8 @@ namespace {
 
 std::string hours_text(double hours) { return format_quantity(hours, unit::kHours); }
 
-/// "on 3 March 2026", "in March 2026" or "from 3 March 2026 to 2 April 2026".
+/// "on 3 March 2026", "from 3 to 9 March 2026" or "from 3 March 2026 to 2 April 2026"; "in March 2026" only
+/// if it has that month's first day and its last.
 std::string period_text(const jobs::Calendar& calendar, jobs::Span period) {
   const auto both = [&](std::string_view pattern) {
     return std::pair(std::string(trim(calendar.format(period.start, pattern))),
@@ -23,17 +26,31 @@ std::string period_text(const jobs::Calendar& calendar, jobs::Span period) {
   const auto [first_day, last_day] = both("%e %B %Y");
   const auto [first_month, last_month] = both("%B %Y");
   if (first_day == last_day) return "on " + first_day;
-  if (first_month == last_month) return "in " + first_month;
-  return fmt::format("from {} to {}", first_day, last_day);
+  if (first_month != last_month) return fmt::format("from {} to {}", first_day, last_day);
+  const std::string first_number = both("%e").first;
+  if (first_number == "1" && calendar.is_last_day_of_month(period.end - 1)) return "in " + first_month;
+  return fmt::format("from {} to {}", first_number, last_day);
+}
+
+/// The part of the selection's period of which the logs tell anything.
+jobs::Span covered_period(const jobs::Selection& selection) {
+  const jobs::Span asked = *selection.period();
+  const jobs::Span logged = *jobs::Selection(selection.ledger()).period();
+  return {std::max(asked.start, logged.start), std::min(asked.end, logged.end)};
 }
 
 }  // namespace
 
-Terms Terms::of(const jobs::Selection& selection, std::optional<double> rate) {
-  Terms terms{.bill = bill_for(selection), .rate = rate};
+Terms Terms::of(const jobs::Selection& selection, std::optional<double> rate,
+                std::optional<double> recorded_cpu_seconds) {
+  Terms terms{.bill = recorded_cpu_seconds ? bill_for_recording(selection, *recorded_cpu_seconds)
+                                           : bill_for(selection),
+              .rate = rate,
+              .left_out = selection.left_out(),
+              .is_recorded = recorded_cpu_seconds.has_value()};
   const jobs::Ledger& ledger = selection.ledger();
   if (const std::optional<jobs::Span>& period = selection.period()) {
-    terms.scope = period_text(ledger.calendar(), *period) + ", ";
+    terms.scope = period_text(ledger.calendar(), covered_period(selection)) + ", ";
     terms.since = ledger.calendar().timestamp(period->start);
     terms.until = ledger.calendar().timestamp(period->end);
   }
@@ -49,10 +66,11 @@ std::optional<double> Terms::cost(double core_hours) const {
 Statement::Statement(const profile::Profile& profile, const Terms& terms, profile::Grouping grouping)
     : profile_(profile),
       terms_(terms),
-      metric_(profile.metric(profile::kCoreHoursMetric)),
+      metric_(terms.bill.knows_use() ? profile.metric(profile::kCoreHoursMetric) : profile.metric()),
       groups_(group_frames(profile, grouping)),
       costs_(group_costs(profile, metric_, groups_)),
-      rows_(top_rows(profile, metric_, groups_, profile::Order::self)) {}
+      rows_(terms.bill.knows_use() ? top_rows(profile, metric_, groups_, profile::Order::self)
+                                   : std::vector<profile::Row>()) {}
 
 Finding Statement::place_of(const profile::Row& row) const {
   return {"price", label(profile_, row), std::string(profile_.symbols[row.file]), row.line,
@@ -74,6 +92,8 @@ std::string Statement::headline() const {
 
 std::vector<Item> Statement::rest(double listed) const {
   const jobs::Bill& bill = terms_.bill;
+  const Item unmeasured{"unmeasured", "jobs with no CPU time logged", bill.unmeasured};
+  if (!bill.knows_use()) return {unmeasured};
   const std::string_view noun = grouping_name(groups_.grouping);
   const bool exact = metric_.accuracy == profile::Accuracy::exact;
   double grouped = 0;
@@ -83,24 +103,37 @@ std::vector<Item> Statement::rest(double listed) const {
       {"unlisted", fmt::format("{} {}s", listed == 0 ? "all" : "other", noun), grouped - listed},
       {"unplaced", fmt::format("in no {}{}", noun, exact ? "" : ", or rounding"), metric_.total() - grouped},
       {"filtered", "filtered out", bill.used - metric_.total()},
-      {"unmeasured", "jobs with no CPU time logged", bill.unmeasured}};
+      {"unrecorded", "the rest of the job, not recorded", bill.unrecorded},
+      terms_.is_recorded ? Item{"unmeasured", "the rest of the job, not measured", bill.unmeasured}
+                         : unmeasured};
   constexpr double kFloatingError = 1e-9;
-  std::erase_if(items,
-                [&](const Item& item) { return std::abs(item.core_hours) <= kFloatingError * bill.total(); });
-  items.push_back({"idle", "cores held but idle", bill.idle});
+  std::erase_if(items, [&](const Item& item) {
+    return std::abs(item.core_hours) <= kFloatingError * std::max(bill.total(), 100.0);
+  });
+  // Nothing says how much of a job was idle, if its recording is all that was measured.
+  if (!terms_.is_recorded || bill.unmeasured == 0)
+    items.push_back({"idle", "cores held but idle", bill.idle});
   return items;
 }
 
 std::vector<std::string> Statement::notes() const {
   const jobs::Bill& bill = terms_.bill;
-  std::vector<std::string> notes{fmt::format(
-      "This assumes that the profile is typical of {}. Only the CPU time used, {} of the {} core-hours held, "
-      "is shared out, in proportion to the profile's {}.",
-      bill.jobs == 1 ? "that job" : "those jobs", hours_text(bill.used), hours_text(bill.total()),
-      time_like_metric(profile_)->name)};
+  std::vector<std::string> notes;
+  if (bill.knows_use()) {
+    const std::string shared =
+        fmt::format("{} of the {} core-hours held, is shared out, in proportion to the profile's {}.",
+                    hours_text(bill.used), hours_text(bill.total()), time_like_metric(profile_)->name);
+    notes.push_back(
+        terms_.is_recorded
+            ? "The profile was recorded in that job. Only the CPU time of the recorded command, " + shared
+            : fmt::format("This assumes that the profile is typical of {}. Only the CPU time used, {}",
+                          bill.jobs == 1 ? "that job" : "those jobs", shared));
+  }
   if (bill.unmeasured > 0) {
-    notes.push_back(fmt::format("The logs give no CPU time for {} core-hours; with sacct, ask for TotalCPU.",
-                                hours_text(bill.unmeasured)));
+    notes.push_back(
+        fmt::format("The logs give no CPU time, or only a part of it, for {} core-hours, so those are not "
+                    "shared out; with sacct, ask for TotalCPU.",
+                    hours_text(bill.unmeasured)));
   }
   if (bill.jobs_without_cores > 0) {
     notes.push_back(fmt::format("The bill leaves out {} for which the logs give no number of cores.",
@@ -112,6 +145,8 @@ std::vector<std::string> Statement::notes() const {
   }
   if (bill.gpu_hours > 0)
     notes.push_back(fmt::format("The bill leaves out {} GPU-hours.", hours_text(bill.gpu_hours)));
+  if (const std::string words = accounting::left_out_words(terms_.left_out); !words.empty())
+    notes.push_back("The bill leaves out " + words + ".");
   return notes;
 }
 
@@ -128,7 +163,8 @@ Value::Object Statement::to_value(double listed) const {
           {"since", terms_.since},
           {"until", terms_.until},
           {"core_hours", terms_.bill.total()},
-          {"used_core_hours", terms_.bill.used},
+          {"used_core_hours", terms_.bill.knows_use() ? Value(terms_.bill.used) : Value()},
+          {"left_out", accounting::left_out_value(terms_.left_out)},
           {"rate", terms_.rate},
           {"cost", terms_.cost(terms_.bill.total())},
           {"rest", items},

@@ -18,7 +18,11 @@ struct Terms {
   Value since;        ///< RFC 3339, or null.
   Value until;
 
-  static Terms of(const jobs::Selection& selection, std::optional<double> rate);
+  jobs::LeftOutCounts left_out;
+  bool is_recorded = false;  ///< The profile was recorded in the job, so it is a part of it and no sample.
+
+  static Terms of(const jobs::Selection& selection, std::optional<double> rate,
+                  std::optional<double> recorded_cpu_seconds);
   std::optional<double> cost(double core_hours) const;
 };
 
@@ -29,7 +33,8 @@ struct Item {
   double core_hours = 0;
 };
 
-/// A profile that has the metric core_hours, with its terms. Both must outlive it.
+/// A profile with its terms. It has the metric core_hours if their bill knows_use().
+/// Both must outlive it.
 class Statement {
  public:
   Statement(const profile::Profile& profile, const Terms& terms, profile::Grouping grouping);

@@ -2,6 +2,7 @@
 #include <rapidcheck/gtest.h>
 #include <spent/jobs.h>
 
+#include "formats/accounting/syslog.h"
 #include "logs.h"
 
 namespace spent::jobs {
@@ -100,6 +101,20 @@ TEST(TorqueLog, IsReadInsideSyslog) {
       "\" }\n");
   EXPECT_EQ(usage_of(log).core_seconds.value(), 3 * 3600);
   EXPECT_EQ(log.jobs->rejected, 0U);
+}
+
+TEST(Syslog, OrdinaryHeadersLeaveTheMessageAlone) {
+  for (const std::string header :
+       {"<134>1 2026-05-04T09:15:00Z head torque - - - ", "<134>1 - head torque 2210 ID7 - \xEF\xBB\xBF",
+        R"(<134>1 2026-05-04T09:15:00Z head torque - - [a b="x\"] y"][c] )",
+        "<134>May  4 09:15:00 torque: ", "May  4 09:15:00 head torque[7]: "}) {
+    const std::string line = header + "two words - here";
+    const auto parsed = formats::accounting::parse_syslog(line);
+    ASSERT_TRUE(parsed) << header;
+    EXPECT_TRUE(parsed->tag.starts_with("torque")) << header;
+    EXPECT_EQ(parsed->message, "two words - here") << header;
+    EXPECT_EQ(read_log(header + end_record("1")).jobs->size(), 1U) << header;
+  }
 }
 
 TEST(TorqueLog, AbsurdAmountsAreUnknownNotWrapped) {

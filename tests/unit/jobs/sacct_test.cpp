@@ -32,11 +32,15 @@ TEST(Sacct, ReadsTresAndOddNames) {
 }
 
 TEST(Sacct, WithoutStepsUseIsUnknown) {
-  for (const char* name : {"sacct-allocations.txt", "sacct-long-units-g.txt"}) {
-    const Usage usage = usage_of(read_sample(name));
-    EXPECT_EQ(usage.core_seconds.value(), 389) << name;
-    EXPECT_FALSE(usage.cpu_seconds.value()) << name;
-  }
+  const Usage usage = usage_of(read_sample("sacct-allocations.txt"));
+  EXPECT_EQ(usage.core_seconds.value(), 389);
+  EXPECT_FALSE(usage.cpu_seconds.value());
+}
+
+TEST(Sacct, TheLongFormatHasCpuTimeOnlyInItsSteps) {
+  const auto log = read_sample("sacct-long-units-g.txt");
+  EXPECT_EQ(usage_of(log).core_seconds.value(), 389);
+  EXPECT_EQ(job_in(log, "1").cpu_seconds.number(), 1);
 }
 
 TEST(Sacct, OldMemoryFormsAndDamage) {
@@ -73,7 +77,8 @@ void expect_the_one_job(const std::string& text) {
   EXPECT_EQ(job.core_seconds(), 8 * 3600);
   EXPECT_EQ(*job.cpu_seconds, 1800.5);
   EXPECT_EQ(*job.gpus, 2U);
-  EXPECT_EQ(job.mem_efficiency(), 0.5);
+  EXPECT_EQ(job.mem_used_bytes.number(), 2 * kGiB);
+  EXPECT_EQ(job.mem_requested_bytes.number(), 4 * kGiB);
   EXPECT_EQ(log.jobs->text(job.hosts), "n[1-2,7],g1");
   EXPECT_EQ(log.jobs->text(job.name), "a,b");
 }
@@ -156,13 +161,56 @@ TEST(Sacct, StepsOfARunningJobLeaveItsEarlierRunAlone) {
       "JobID|State|Elapsed|NCPUS|MaxRSS\n1|REQUEUED|00:01:00|1|\n2|FAILED|00:01:00|1|\n"
       "1.0|FAILED|00:01:00|1|1G\n1|RUNNING|00:09:00|1|\n1.0|RUNNING|00:09:00|1|9G\n");
   EXPECT_EQ(job_in(log, "1").mem_used_bytes.number(), kGiB);
-  EXPECT_EQ(log.jobs->unfinished, 1U);
+  EXPECT_EQ(log.jobs->left_out().size(), 1U);
 }
 
 TEST(Sacct, TheSameIdOnTwoClustersIsTwoJobs) {
   const std::string row = "|2026-03-01T00:00:00|00:01:00|1\n";
   EXPECT_EQ(read_log("JobID|Cluster|Start|Elapsed|NCPUS\n1|a" + row + "1|b" + row + "1|a" + row).jobs->size(),
             2U);
+}
+
+TEST(Sacct, ADelimiterOrLineEndInAnyFreeText) {
+  const std::string header = "JobID|Elapsed|Constraints|Timelimit|NNodes|Account|JobName|NCPUS|Comment\n";
+  const auto log = read_log(header + "1|02:00:00|zen3|zen4|04:00:00|1|ocean|a|b|8|x|y\n");
+  const Job job = job_in(log, "1");
+  EXPECT_EQ(log.jobs->text(job.account), "ocean");
+  EXPECT_EQ(log.jobs->text(job.name), "a|b");
+  EXPECT_EQ(job.core_seconds(), 16 * 3600);
+  const auto real = read_sample("sacct-submit-line.txt");
+  EXPECT_EQ(real.jobs->size(), 2U);
+  EXPECT_THAT(real.warnings, testing::IsEmpty());
+  EXPECT_EQ(real.jobs->text(job_in(real, "69").user), "bob");
+  const auto doubtful = read_log("JobID|Elapsed|NCPUS|Comment|Account|JobName\n1|01:00|1|a|b|c|d\n");
+  EXPECT_THAT(doubtful.warnings.at(0).text, HasSubstr("either of two columns"));
+}
+
+TEST(Sacct, AValueThatTheBillDoesNotNeedCostsNoJob) {
+  const auto log = read_log(
+      "JobID|State|Start|Elapsed|NCPUS\n1|COMPLETED|Ystday 22:00|05:00:00|4\n2|NEW_STATE|2 Mar "
+      "08:00|02:00:00|8\n");
+  EXPECT_EQ(usage_of(log).core_seconds.value(), 36 * 3600);
+  ASSERT_EQ(log.warnings.size(), 2U);
+  EXPECT_THAT(log.warnings[0].text, HasSubstr("SLURM_TIME_FORMAT"));
+}
+
+TEST(Sacct, WhatHasNoJobIsNamed) {
+  EXPECT_THAT(test::refusal_of("User|State|Elapsed|AllocCPUS\nann|COMPLETED|01:00:00|1\n"),
+              HasSubstr("no JobID column"));
+  EXPECT_THAT(read_log("JobID|Elapsed|NCPUS\n4.batch|01:00:00|1\n").warnings.at(0).text,
+              HasSubstr("job 4: only steps"));
+}
+
+// In Berlin, 02:00 to 03:00 came twice on 26 October 2025.
+TEST(Sacct, TheRowShowsWhichOfARepeatedHourIsMeant) {
+  const auto wait = [](const std::string& times) {
+    const std::string text = "JobID|NCPUS|Submit|Start|End|Elapsed\n1|1|" +
+                             absl::StrReplaceAll(times, {{"T", "2025-10-26T"}}) + "\n";
+    return (*test::load_text(text, {.time_zone = "Europe/Berlin"}).jobs)[0].wait_seconds();
+  };
+  EXPECT_EQ(wait("T02:50:00|T02:10:00|T04:10:00|02:00:00"), 1200);
+  EXPECT_EQ(wait("T01:50:00|T02:10:00|T04:10:00|02:00:00"), 4800);
+  EXPECT_EQ(wait("T01:50:00|T02:10:00|T04:10:00|03:00:00"), 1200);
 }
 
 TEST(Sacct, XdmodsExportHasNoHeader) {

@@ -50,7 +50,7 @@ TEST_F(Pricing, SharesOutOnlyTheCpuTime) {
 TEST_F(Pricing, SaysItInASentenceWithTheAssumption) {
   for (const std::string command : {"top --by line", "source", "top --by line --format markdown"}) {
     const std::string out = shell("spent " + priced(command + " --job-name 'mod.*'")).out;
-    EXPECT_THAT(out, HasSubstr("model.R:14 cost 24.0 core-hours in March 2026, over 2 jobs."));
+    EXPECT_THAT(out, HasSubstr("model.R:14 cost 24.0 core-hours from 2 to 9 March 2026, over 2 jobs."));
     EXPECT_THAT(out, HasSubstr("assumes that the profile is typical of those jobs"));
     EXPECT_THAT(out, testing::ContainsRegex("cores held but idle\\)[ |]+160"));
     EXPECT_THAT(out, testing::ContainsRegex("the bill[ |]+200"));
@@ -92,10 +92,43 @@ TEST_F(Pricing, APeriodTakesItsPartOfAJob) {
   EXPECT_EQ(answer(priced("top --job 103 --until 2026-04"))["bill"]["core_hours"], Value(2));
 }
 
-TEST_F(Pricing, UsesTheIdThatWasRecordedUnlessToldOtherwise) {
+// The run held 60 core-seconds and used 10.525, of which the recorded command used 0.525.
+TEST_F(Pricing, ARecordingCostsOnlyWhatItUsedInTheRunThatItWasMadeIn) {
+  const Value bill = answer("top recording/v1 --jobs recording/recorded.sacct")["bill"];
+  EXPECT_THAT(*bill["headline"].text(), HasSubstr("on 25 December 2026, in job 101."));
+  EXPECT_NEAR(number(bill["core_hours"]) * 3600, 60, 1e-9);
+  EXPECT_NEAR(number(bill["used_core_hours"]) * 3600, 0.525, 1e-9);
+  EXPECT_EQ(bill["rest"][0]["item"], Value("unrecorded"));
+  EXPECT_NEAR(number(bill["rest"][0]["core_hours"]) * 3600, 10, 1e-9);
+}
+
+TEST_F(Pricing, AnotherJobWithTheRecordedIdPricesItOnlyIfToldTo) {
   const std::string recording = std::string("top recording/v1") + kLogs;
-  EXPECT_THAT(*answer(recording)["bill"]["headline"].text(), HasSubstr("on 2 March 2026, in job 101."));
-  EXPECT_EQ(answer(recording + " --job-name model")["bill"]["jobs"], Value(2));
+  const Ran ran = shell("spent " + recording);
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.err, HasSubstr("job 101 in the logs ran from 2026-03-02"));
+  EXPECT_EQ(answer(recording + " --job 101")["bill"]["used_core_hours"], Value(10));
+}
+
+TEST_F(Pricing, WithNoCpuTimeALinesPriceIsUnknown) {
+  const Value top = answer(priced("top --job 104 --rate 1"));
+  EXPECT_TRUE(top["rows"][0]["core_hours"].is_null());
+  EXPECT_EQ(rest(top), (Items{{"unmeasured", 10}}));
+  for (const std::string command : {"source", "report -o -"})
+    EXPECT_EQ(shell("spent " + priced(command + " --job 104")).status, 0);
+}
+
+TEST_F(Pricing, APeriodIsCalledByWhatTheLogsCover) {
+  const auto headline = [&](const std::string& period) {
+    return *answer(priced("top --job-name model " + period))["bill"]["headline"].text();
+  };
+  EXPECT_THAT(headline("--since 2026-03-09 --until 2026-03-16"), HasSubstr("from 9 to 15 March 2026"));
+  EXPECT_THAT(headline("--since 2026-01 --until 2026-04"), HasSubstr("from 2 to 31 March 2026"));
+}
+
+TEST_F(Pricing, AReportRefusesOptionsThatWouldDoNothing) {
+  EXPECT_THAT(shell("spent report recording/jobs.sacct --job-name model -o -").err, HasSubstr("use --name"));
+  EXPECT_THAT(shell("spent report " + profile + " --user ann -o -").err, HasSubstr("--jobs LOG"));
 }
 
 TEST_F(Pricing, SaysWhatIsMissing) {

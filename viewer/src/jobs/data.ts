@@ -29,6 +29,8 @@ interface Shape {
   queues: Names;
   outcomes: string[];
   names: string[];
+  /** What an outcome alone would hide, such as "SIGSEGV". The figure `remark` is an index here. */
+  remarks: string[];
   /** Of the listed jobs, which are the costliest, in that order. */
   ids: string[];
   /** Those in the report that were priced. The figure `profile` + document is 1 for each of their jobs. */

@@ -50,6 +50,8 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
   };
   const [cores, gpus, wall, start] = ["cores", "gpus", "wallSeconds", "start"].map((name) => figure(name));
   const held = (count: number | null, job: number) => (count ?? 0) * (wall(job) ?? 0);
+  const coreSeconds = (job: number) => held(cores(job), job) - ledger.job("releasedCore")[job];
+  const gpuSeconds = (job: number) => held(gpus(job), job) - ledger.job("releasedGpu")[job];
   const priced = (job: number) =>
     (ledger.rate !== null && cores(job) !== null) || (ledger.gpuRate !== null && gpus(job) !== null);
   const choice = (dimension: Dimension): Column<number> => ({
@@ -87,6 +89,13 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     ledger.profiles.length > 0 && profileColumn(ledger),
     choice("user"),
     { ...choice("outcome"), width: 132 },
+    ledger.remarks.some(Boolean) && {
+      id: "remark",
+      heading: "Note",
+      width: 108,
+      optional: true,
+      value: (job) => ledger.remarks[ledger.job("remark")[job]],
+    },
     {
       id: "start",
       heading: "Started",
@@ -101,14 +110,14 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       heading: "Core-hours",
       unit: "hours",
       width: 100,
-      value: (job) => (cores(job) === null ? null : hours(held(cores(job), job))),
+      value: (job) => (cores(job) === null ? null : hours(coreSeconds(job))),
     },
     knowsCost(ledger) && {
       id: "cost",
       heading: "Cost",
       unit: "money",
       width: 76,
-      value: (job) => (priced(job) ? cost(ledger, held(cores(job), job), held(gpus(job), job)) : null),
+      value: (job) => (priced(job) ? cost(ledger, coreSeconds(job), gpuSeconds(job)) : null),
     },
     {
       id: "wasted",

@@ -9,6 +9,7 @@
 #include "jobs/findings.h"
 #include "jobs/outline.h"
 #include "views/answer.h"
+#include "views/jobs/ending.h"
 #include "views/jobs/job_fields.h"
 
 namespace spent::views::html {
@@ -200,6 +201,7 @@ class JobsWriter {
       });
     };
     const auto per_mille = [](std::optional<double> fraction) { return jobs::ratio(fraction, 0.001); };
+    std::map<std::string, std::size_t> remarks;
     add("name", [&](const Job& job) { return names_(job.name); });
     add("start", [&](const Job& job) {
       return job.start ? std::optional<double>(ledger_.calendar().as_shown(*job.start)) : std::nullopt;
@@ -208,10 +210,19 @@ class JobsWriter {
     add("wallSeconds", [](const Job& job) { return job.wall_seconds; });
     add("cores", [](const Job& job) { return job.cores.number(); });
     add("gpus", [](const Job& job) { return job.gpus.number(); });
+    // Nearly always zero, so these pack to nothing.
+    add("releasedCore", [](const Job& job) { return job.released_core_seconds; });
+    add("releasedGpu", [](const Job& job) { return job.released_gpu_seconds; });
+    add("remark", [&](const Job& job) {
+      return remarks.try_emplace(accounting::ending_remark(job), remarks.size()).first->second;
+    });
     add("wasted", &Job::wasted_core_seconds);
     add("cpuPerMille", [&](const Job& job) { return per_mille(job.cpu_efficiency()); });
     add("memoryPerMille", [&](const Job& job) { return per_mille(job.mem_efficiency()); });
     add("wallPerMille", [&](const Job& job) { return per_mille(job.wall_efficiency()); });
+    Value::Array texts(remarks.size());
+    for (const auto& [text, index] : remarks) texts[index] = text;
+    document_.json().member("remarks", texts);
   }
 
   Document& document_;

@@ -7,7 +7,7 @@ namespace spent::views::html {
 
 Value bill_value(const profile::Profile& run, const BillInput& input) {
   constexpr std::size_t kListed = 15;
-  if (run.find_metric(profile::kCoreHoursMetric) == nullptr) return {};
+  if (input.terms.bill.knows_use() && run.find_metric(profile::kCoreHoursMetric) == nullptr) return {};
   const bool by_line = !run.symbols.ranges().empty();
   const pricing::Statement statement(run, input.terms,
                                      by_line ? profile::Grouping::line : profile::Grouping::function);

@@ -1,0 +1,117 @@
+#include "formats/accounting/sacct_figures.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/scan.h"
+#include "formats/accounting/sacct_values.h"
+#include "jobs/hosts.h"
+
+namespace spent::formats::accounting {
+namespace {
+
+/// A list that was cut still holds its whole items.
+std::string_view whole_tres(const SacctLayout& row, Column column) {
+  const std::string_view list = row[column];
+  return row.is_cut(column) ? list.substr(0, list.rfind(',') + 1) : list;
+}
+
+Amount allocated(const SacctLayout& row, Column column, std::string_view tres_key) {
+  if (const auto count = parse_slurm_amount(row[column])) return count;
+  return parse_slurm_amount(tres_value(whole_tres(row, Column::alloc_tres), tres_key));
+}
+
+/// Slurm counts an allocation in MiB, where it counts use in bytes.
+Amount tres_memory(const SacctLayout& row, Column column) {
+  const bool is_use = column == Column::usage_tres || column == Column::max_usage_tres;
+  return parse_slurm_amount(tres_value(whole_tres(row, column), "mem"), is_use ? 1 : 1 << 20);
+}
+
+/// AllocTRES names GPUs only where the site has asked Slurm to account for them.
+Amount gpus_of(const SacctLayout& row, Amount nodes) {
+  Amount gpus;
+  for (const Column column : {Column::alloc_tres, Column::alloc_gres, Column::req_tres, Column::req_gres}) {
+    if (!row.has(column) || gpus.value_or(0) > 0) continue;
+    const std::string_view list = whole_tres(row, column);
+    const bool is_tres = column == Column::alloc_tres || column == Column::req_tres;
+    // In a TRES list, GPUs come before memory.
+    if (row.is_cut(column) && !(is_tres && contains(list, "mem="))) continue;
+    gpus = is_tres ? tres_gpus(list) : gres_gpus(list, column == Column::req_gres ? nodes.value_or(1) : 1);
+  }
+  return gpus;
+}
+
+jobs::OptionalNumber<double> total_cpu(const SacctLayout& row) {
+  if (const auto total = parse_slurm_duration(row[Column::total_cpu])) return total;
+  const auto user = parse_slurm_duration(row[Column::user_cpu]);
+  const auto system = parse_slurm_duration(row[Column::system_cpu]);
+  return user ? *user + system.value_or(0) : user;
+}
+
+bool lacks_system_cpu(const SacctLayout& row) {
+  return !row.has(Column::total_cpu) && !row.has(Column::system_cpu) && row.has(Column::user_cpu);
+}
+
+/// A sample of nothing is no sample.
+Amount unless_zero(Amount amount) { return amount == 0U ? Amount() : amount; }
+
+}  // namespace
+
+void read_holding(const SacctLayout& row, jobs::Job& job) {
+  Amount cores = allocated(row, Column::cpus, "cpu");
+  if (const auto held = cores ? std::nullopt : parse_slurm_duration(row[Column::core_time]).number()) {
+    cores = std::optional(std::round(*held / std::max(job.wall_seconds, 1U)));
+  }
+  Amount nodes = allocated(row, Column::nodes, "node");
+  if (!nodes && !row.is_cut(Column::node_list) && !is_unset(row[Column::node_list]))
+    nodes = unless_zero(jobs::expand_hosts(row[Column::node_list]).size());
+  job.cores = cores;
+  job.nodes = nodes;
+  job.gpus = gpus_of(row, nodes);
+  job.mem_requested_bytes = tres_memory(row, Column::alloc_tres);
+  if (!job.mem_requested_bytes) job.mem_requested_bytes = parse_req_mem(row[Column::req_mem], cores, nodes);
+  if (!job.mem_requested_bytes) job.mem_requested_bytes = tres_memory(row, Column::req_tres);
+  job.wall_requested_seconds = parse_slurm_duration(row[Column::limit]);
+  if (const auto minutes = parse_integer(row[Column::limit_minutes]))
+    job.wall_requested_seconds = times(*minutes, 60);
+}
+
+void read_use(const SacctLayout& row, jobs::Job& job) {
+  // Whatever was measured took a millisecond at least. Zero comes from -X, or from a cluster that gathers
+  // nothing.
+  if (const auto cpu = total_cpu(row); cpu != 0.0) job.cpu_seconds = cpu;
+  job.cpu_is_lower_bound = job.cpu_seconds && lacks_system_cpu(row);
+  // sacct itself gives memory only for steps, but exports that leave those out move it here.
+  job.mem_used_bytes = unless_zero(tres_memory(row, Column::usage_tres));
+  if (job.mem_used_bytes) return;
+  job.mem_used_bytes = unless_zero(parse_slurm_amount(row[Column::max_rss]));
+  job.mem_is_lower_bound =
+      job.mem_used_bytes && job.cores != 1U && parse_slurm_amount(row[Column::tasks]) != 1U;
+}
+
+void read_holding_and_use(const SacctLayout& row, jobs::Step& step) {
+  step.cores = allocated(row, Column::cpus, "cpu");
+  step.nodes = allocated(row, Column::nodes, "node");
+  step.mem_requested_bytes = tres_memory(row, Column::alloc_tres);
+  step.tasks = unless_zero(parse_slurm_amount(row[Column::tasks]));
+  if (!step.tasks && (step.kind == jobs::Step::Kind::script || step.cores == 1U)) step.tasks = 1;
+  if (!step.tasks && step.kind == jobs::Step::Kind::external) step.tasks = step.nodes.value_or(1);
+
+  // TotalCPU is exact, but is zero on some versions and misses processes that were killed. The others are
+  // samples.
+  step.cpu_seconds = total_cpu(row);
+  auto sampled = parse_slurm_duration(tres_value(whole_tres(row, Column::usage_tres), "cpu"));
+  if (const auto mean = parse_slurm_duration(row[Column::mean_cpu]); mean && step.tasks && !sampled)
+    sampled = *mean * *step.tasks;
+  const double exact = step.cpu_seconds.value_or(0);
+  if (sampled && *sampled > (exact > 0 ? exact * 1.1 + 1 : 0)) step.cpu_seconds = sampled;
+
+  step.task_mem_bytes = unless_zero(parse_slurm_amount(row[Column::max_rss]));
+  if (!step.task_mem_bytes) step.task_mem_bytes = unless_zero(tres_memory(row, Column::max_usage_tres));
+  step.mem_bytes = unless_zero(tres_memory(row, Column::usage_tres));
+  const Amount each =
+      step.task_mem_bytes ? step.task_mem_bytes : unless_zero(parse_slurm_amount(row[Column::mean_rss]));
+  if (!step.mem_bytes && each && step.tasks) step.mem_bytes = times(*each, *step.tasks);
+}
+
+}  // namespace spent::formats::accounting

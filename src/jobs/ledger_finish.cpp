@@ -1,0 +1,230 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/units.h"
+#include "jobs/array_ranges.h"
+#include "jobs/combine.h"
+#include "jobs/ledger_tables.h"
+#include "jobs/phases.h"
+#include "jobs/runs.h"
+#include "jobs/step_use.h"
+
+namespace spent::jobs {
+namespace {
+
+/// The jobs that one warning is about.
+struct Doubted {
+  std::uint64_t count = 0;
+  std::string example;
+
+  void add(std::string id) {
+    if (count++ == 0 || id < example) example = std::move(id);
+  }
+  void warn(std::vector<std::string>& warnings, std::string_view text) const {
+    if (count == 0) return;
+    warnings.push_back(count == 1 ? fmt::format("job {}: {}", example, text)
+                                  : fmt::format("{}, such as {}: {}",
+                                                count_of(static_cast<double>(count), "job"), example, text));
+  }
+};
+
+/// The lower, the likelier that the step is of this run.
+auto distance_to(const Step& step, const RunRecord& run) {
+  const Job& job = run.job;
+  const bool elsewhere =
+      step.cluster != job.cluster && step.cluster != Name::unknown && job.cluster != Name::unknown;
+  const bool unstarted = run.omission == Omission::pending || run.omission == Omission::never_started;
+  const Instant overhang = Instant{step.wall_seconds.value_or(0)} - job.wall_seconds;
+  Instant outside = 0;
+  if (step.start && job.start) {
+    outside = std::max({Instant{0}, Instant{*job.start} - *step.start,
+                        Instant{*step.start} + 1 - std::max(end_of(job), Instant{*job.start} + 1)});
+  }
+  // A script's step lasts as long as its run. Any other is of the row above it, or the shortest run that it
+  // fits.
+  const bool follows =
+      step.kind == Step::Kind::launched && step.run_seconds == job.wall_seconds && overhang <= 1;
+  const bool fits = step.kind != Step::Kind::launched || overhang <= 1;
+  return std::tuple(elsewhere, unstarted, outside, !follows, !fits, std::abs(overhang));
+}
+
+}  // namespace
+
+class Ledger::Finisher {
+ public:
+  explicit Finisher(Ledger& ledger)
+      : ledger_(ledger), tables_(*ledger.tables_), roles_(ledger.size(), Role::alone) {}
+
+  std::vector<std::string> finish() {
+    for (const auto& [id, records] : tables_.further) join_records(id, records);
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < roles_.size(); ++index) {
+      Job& job = ledger_.jobs_[index];
+      if (roles_[index] == Role::dropped) continue;
+      if (roles_[index] == Role::alone) {
+        indices_.clear();
+        collect_steps(job.last_step, indices_);
+        finish_run(job, indices_);
+      }
+      if (kept++ != index) ledger_.jobs_[kept - 1] = job;
+    }
+    while (ledger_.size() > kept) ledger_.jobs_.pop_back();
+    decltype(tables_.further)().swap(tables_.further);
+    tables_.firsts.clear();
+    std::ranges::sort(ledger_.left_out_, {}, [&](const LeftOut& row) {
+      return std::tuple(*row.job.number, ledger_.text(row.job.id_rest), ledger_.text(row.job.cluster),
+                        *row.job.start);
+    });
+    count_array_ranges(ledger_.left_out_, ledger_);
+    return warnings();
+  }
+
+ private:
+  /// Of a finished record.
+  enum class Role : std::uint8_t { alone, joined, dropped };
+
+  void collect_steps(OptionalNumber<std::uint32_t> last, std::vector<std::uint32_t>& indices) const {
+    for (auto at = last; at; at = ledger_.steps_[*at].previous) indices.push_back(*at);
+  }
+
+  void join_records(IdKey id, const FurtherRecords& further) {
+    const Job named{.number = id.first, .id_rest = id.second};
+    std::vector<std::uint32_t> finished = further.finished;
+    std::vector<std::uint32_t> steps;
+    collect_steps(further.last_step, steps);
+    if (const auto first = tables_.find_first(named)) {
+      finished.push_back(*first);
+      collect_steps(ledger_[*first].last_step, steps);
+    }
+    std::vector<RunRecord> records;
+    for (const std::uint32_t index : finished) {
+      records.push_back({ledger_[index], std::nullopt, index});
+      roles_[index] = Role::dropped;
+    }
+    for (const LeftOut& row : further.unfinished) records.push_back({row.job, row.reason});
+    std::vector<RunRecord> runs = distinct_runs(std::move(records), ledger_);
+    if (runs.empty()) {
+      if (!steps.empty()) without_job_.add(ledger_.id_of(named));
+      return;
+    }
+    std::vector<std::vector<std::uint32_t>> steps_by_run(runs.size());
+    for (const std::uint32_t step : steps) {
+      if (const auto run = run_of(ledger_.steps_[step], runs)) {
+        steps_by_run[*run].push_back(step);
+      }
+    }
+    for (std::size_t at = 0; at < runs.size(); ++at) keep(runs[at], steps_by_run[at], further);
+  }
+
+  /// Nothing if it is of a run that the logs do not have.
+  static std::optional<std::size_t> run_of(const Step& step, const std::vector<RunRecord>& runs) {
+    constexpr std::ptrdiff_t kMostCompared = 200;
+    auto first = runs.begin();
+    auto last = runs.end();
+    if (std::ssize(runs) > kMostCompared) {
+      // A job that was requeued so often is on one cluster, and its runs are in order.
+      const auto after = std::ranges::partition_point(
+          runs, [&](const RunRecord& run) { return *run.job.start <= step.start.value_or(0); });
+      first = after - std::min(after - runs.begin(), kMostCompared - 1);
+      last = first + std::min(runs.end() - first, kMostCompared);
+    }
+    const auto run = std::ranges::min_element(first, last, {},
+                                              [&](const RunRecord& each) { return distance_to(step, each); });
+    constexpr Instant kMostOutside = 3700;  // A step may be placed in the wrong one of a repeated hour.
+    const auto distance = distance_to(step, *run);
+    if (std::get<0>(distance) || std::get<2>(distance) > kMostOutside) return std::nullopt;
+    return run - runs.begin();
+  }
+
+  void keep(RunRecord& run, std::vector<std::uint32_t>& steps, const FurtherRecords& further) {
+    Job& job = run.job;
+    if (run.omission) {
+      job.last_step = std::nullopt;
+      ledger_.left_out_.push_back({job, *run.omission});
+      return;
+    }
+    if (!take_off_released(job, further.phases)) released_.add(ledger_.id_of(job));
+    finish_run(job, steps, run.has_gap);
+    ledger_.jobs_[*run.index] = job;
+    roles_[*run.index] = Role::joined;
+  }
+
+  /// Links the run to each of its steps once, and takes its use from them.
+  void take_steps(Job& job, std::vector<std::uint32_t>& indices) {
+    Blocks<Step>& all = ledger_.steps_;
+    const auto name_of_step = [&](std::uint32_t index) {
+      return std::pair(all[index].kind, all[index].number);
+    };
+    std::ranges::sort(indices, {}, name_of_step);
+    steps_.clear();
+    job.last_step = std::nullopt;
+    for (const std::uint32_t index : indices) {
+      if (job.last_step && name_of_step(*job.last_step) == name_of_step(index)) {
+        combine(all[*job.last_step], all[index], ledger_);
+        steps_.back() = all[*job.last_step];
+      } else {
+        all[index].previous = std::exchange(job.last_step, index);
+        steps_.push_back(all[index]);
+      }
+    }
+    take_use_from(job, steps_);
+  }
+
+  void finish_run(Job& job, std::vector<std::uint32_t>& steps, bool has_gap = false) {
+    if (!steps.empty()) take_steps(job, steps);
+    // Memory is sampled, and a job that was killed for it had reached its limit.
+    if (job.outcome == Outcome::out_of_memory && job.mem_efficiency().value_or(1) < 0.9)
+      job.mem_is_lower_bound = true;
+    if (job.scheduler != Scheduler::slurm || !job.start) return;
+    if (has_gap || is_cut_at_midnight(job)) {
+      job.cpu_seconds = std::nullopt;
+      job.cpu_is_lower_bound = false;
+      truncated_.add(ledger_.id_of(job));
+    }
+    // Slurm gives the time of a change of size as a new submission.
+    constexpr Instant kClockSlack = 2;
+    if (job.submit && *job.submit > *job.start + kClockSlack && *job.submit <= end_of(job)) {
+      job.resized = true;
+      resized_.add(ledger_.id_of(job));
+    }
+  }
+
+  /// Slurm confines jobs on most clusters, so more CPU time than was held says that the time is not whole.
+  bool is_cut_at_midnight(const Job& job) const {
+    constexpr Instant kDay = 86400;
+    const auto is_midnight = [&](Instant time) {
+      return (ledger_.calendar().as_shown(time) + 1) % kDay <= 1;
+    };
+    return job.cpu_efficiency() > 1.05 &&
+           ((is_midnight(*job.start) && job.submit != job.start) || is_midnight(end_of(job)));
+  }
+
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> texts;
+    without_job_.warn(texts, "only steps are in the logs, without the job's own row, so nothing is billed");
+    truncated_.warn(texts,
+                    "the elapsed time looks cut at the edge of a period while the CPU time is whole, so CPU "
+                    "use is unknown; run sacct without -T");
+    resized_.warn(texts,
+                  "resized while running, and the logs lack what was held before, so the hours may be wrong; "
+                  "run sacct with -D");
+    released_.warn(
+        texts,
+        "released nodes, and the u and e records do not add up to the run, so the hours may be too high");
+    return texts;
+  }
+
+  Ledger& ledger_;
+  Tables& tables_;
+  std::vector<Role> roles_;
+  Doubted without_job_, truncated_, resized_, released_;
+  // Kept from run to run, to save allocating them.
+  std::vector<std::uint32_t> indices_;
+  std::vector<Step> steps_;
+};
+
+std::vector<std::string> Ledger::finish() { return Finisher(*this).finish(); }
+
+}  // namespace spent::jobs

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/hash/hash.h>
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/name_pool.h"
+#include "base/string_pool.h"
+#include "jobs/ledger.h"
+
+/// Private to ledger.cpp, which gathers the records, and ledger_finish.cpp, which joins them.
+namespace spent::jobs {
+
+/// A job's id as written, without its cluster, since only some dumps name that.
+using IdKey = std::pair<std::uint64_t, Name>;
+inline IdKey id_key(const Job& job) { return {*job.number, job.id_rest}; }
+
+/// The index of the first finished record with some id, and the hash of that id.
+struct FirstRecord {
+  std::uint32_t index;
+  std::uint32_t hash;
+
+  static FirstRecord of(const Job& job, std::size_t index) {
+    return {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(absl::HashOf(id_key(job)))};
+  }
+};
+
+struct SameId {
+  const Blocks<Job>* jobs;
+
+  bool operator()(FirstRecord a, FirstRecord b) const {
+    return a.hash == b.hash && id_key((*jobs)[a.index]) == id_key((*jobs)[b.index]);
+  }
+};
+
+/// What there is of an id beside its first finished record. Most have nothing.
+struct FurtherRecords {
+  std::vector<std::uint32_t> finished;  ///< Indices of jobs.
+  std::vector<LeftOut> unfinished;
+  std::vector<Job> phases;
+  OptionalNumber<std::uint32_t> last_step;  ///< Of those that came before any finished record.
+};
+
+struct Ledger::Tables {
+  struct KeptName {
+    Name Job::*name;
+    std::string_view JobTexts::*text;
+  };
+  static constexpr int kCacheBits = 13;
+
+  explicit Tables(Blocks<Job>& all) : jobs(all), firsts(0, StoredHash{}, SameId{&all}) {}
+
+  /// The index of the first finished record with this job's id.
+  OptionalNumber<std::uint32_t> find_first(const Job& job) {
+    jobs.push_back(job);  // The set compares only what is in the list.
+    const auto found = firsts.find(FirstRecord::of(job, jobs.size() - 1));
+    jobs.pop_back();
+    return found == firsts.end() ? OptionalNumber<std::uint32_t>() : found->index;
+  }
+
+  Blocks<Job>& jobs;
+  NamePool names{kCacheBits};
+  std::vector<KeptName> kept{{&Job::user, &JobTexts::user},       {&Job::group, &JobTexts::group},
+                             {&Job::account, &JobTexts::account}, {&Job::queue, &JobTexts::queue},
+                             {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
+                             {&Job::other, &JobTexts::other},     {&Job::request, &JobTexts::request},
+                             {&Job::rule, &JobTexts::rule}};
+  bool names_steps = true;
+  absl::flat_hash_set<FirstRecord, StoredHash, SameId> firsts;
+  absl::flat_hash_map<IdKey, FurtherRecords> further;
+};
+
+}  // namespace spent::jobs

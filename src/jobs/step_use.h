@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "jobs/step.h"
+
+namespace spent::jobs {
+
+/// Sets a Slurm run's CPU time, memory and failed steps from its steps, each given once, and marks what they
+/// show to be only a lower bound.
+void take_use_from(Job& job, std::span<const Step> steps);
+
+}  // namespace spent::jobs

@@ -1,0 +1,64 @@
+#include "views/jobs/ending.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/units.h"
+#include "views/jobs/wording.h"
+
+namespace spent::views::accounting {
+namespace {
+
+/// By Linux's numbers, whichever machine reads the logs. Empty for a rare one.
+std::string signal_name(std::uint8_t signal) {
+  constexpr std::array<std::string_view, 26> kNames = {
+      "",     "HUP",  "INT",  "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2",
+      "PIPE", "ALRM", "TERM", "",     "",    "",     "",     "",    "",    "",     "",     "XCPU", "XFSZ"};
+  return signal < kNames.size() && !kNames[signal].empty() ? "SIG" + std::string(kNames[signal]) : "";
+}
+
+/// Slurm gives 0 as the code of a job that it ended itself, which would read as success.
+std::string ending_of(jobs::Outcome outcome, std::optional<std::int32_t> code, std::uint8_t signal) {
+  std::string words = outcome_words(outcome);
+  if (signal != 0) {
+    const std::string name = signal_name(signal);
+    return fmt::format("{} (killed by signal {}{})", words, signal, name.empty() ? "" : ", " + name);
+  }
+  const bool tells =
+      code && (*code != 0 || outcome == jobs::Outcome::completed || outcome == jobs::Outcome::unknown);
+  return tells ? fmt::format("{} (exit code {})", words, *code) : words;
+}
+
+}  // namespace
+
+std::string ending_remark(const jobs::Job& job) {
+  if (job.signal && job.outcome == jobs::Outcome::failed) {
+    const std::string name = signal_name(*job.signal);
+    return name.empty() ? fmt::format("signal {}", *job.signal) : name;
+  }
+  if (job.failed_steps.value_or(0) > 0 && job.outcome == jobs::Outcome::completed)
+    return count_of(*job.failed_steps, "step") + " failed";
+  return job.resized && job.outcome != jobs::Outcome::resized ? "resized" : "";
+}
+
+std::string ending_words(const jobs::Job& job) {
+  std::string words = ending_of(job.outcome, job.exit_code.optional(), job.signal.value_or(0));
+  if (job.failed_steps.value_or(0) > 0) words += "; " + count_of(*job.failed_steps, "step") + " failed";
+  return words;
+}
+
+std::string ending_words(const jobs::Step& step, std::string_view name) {
+  using jobs::Step;
+  std::string title = step.kind == Step::Kind::script ? "the script" : "a step";
+  if (step.kind == Step::Kind::launched) {
+    if (step.number < Step::kUnnumbered)
+      title = fmt::format("step {}", step.number % (1U << Step::kPartShift));
+    if (!name.empty()) title += fmt::format(" ({})", name);
+  }
+  return title + ": " +
+         ending_of(step.outcome == jobs::Outcome::cancelled ? jobs::Outcome::failed : step.outcome,
+                   step.exit_code, step.signal);
+}
+
+}  // namespace spent::views::accounting
