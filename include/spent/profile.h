@@ -20,13 +20,14 @@ struct ProfileChoice {
   std::string focus;
   std::string ignore;
   std::string hide;
+  std::string track = {};
 };
 
 /// One run of a profile. An empty `metric` is the default one. A wrong name throws Error, with the choices.
 /// In the structs, empty text and line 0 mean unknown.
 class Profile {
  public:
-  enum class By { function, line, file, module };
+  enum class By { function, line, file, module, track };
 
   struct Metric {
     std::string name;
@@ -41,6 +42,7 @@ class Profile {
     double self = 0;
     double total = 0;  ///< Counts recursion once for each stack.
     bool estimated = false;
+    bool library = false;  ///< Of a function, line or file: it is not the user's own code.
   };
   struct Call {
     Row function;
@@ -54,9 +56,11 @@ class Profile {
   struct Event {
     std::string name;
     double value = 0;
+    std::optional<double> start = {};  ///< Microseconds.
+    std::string track = {};
   };
 
-  /// The names of the document's datasets or threads.
+  /// The names that `ProfileChoice::run` takes.
   static std::vector<std::string> runs(const Document& document);
   explicit Profile(const Document& document, const ProfileChoice& choice = {});
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <span>
 
 #include "analysis/inputs.h"
 #include "base/remedy.h"
@@ -29,6 +30,23 @@ profile::Selection select_in(const formats::Contents& contents, std::string_view
   }
 }
 
+/// The inputs' names without the folders that all of them are in, which may be a home folder.
+std::vector<std::string> short_names(std::span<const formats::Contents> inputs) {
+  const auto name_of = [](const formats::Contents& input) {
+    return std::string_view(input.name).substr(0, input.name.find_last_not_of('/') + 1);
+  };
+  std::string_view common = name_of(inputs.front());
+  for (const formats::Contents& input : inputs)
+    common = {common.begin(), std::ranges::mismatch(common, name_of(input)).in1};
+  const std::size_t folders = common.rfind('/') + 1;
+  std::vector<std::string> names;
+  for (const formats::Contents& input : inputs) {
+    const std::string_view name = name_of(input).substr(folders);
+    names.push_back(to_utf8(name.starts_with('/') || folders == 1 ? base_name(name) : name));
+  }
+  return names;
+}
+
 /// Replaces the profiles among the inputs with their sum.
 void merge_profiles(std::vector<formats::Contents>& inputs, std::string_view run,
                     std::vector<std::string>& notes) {
@@ -39,11 +57,12 @@ void merge_profiles(std::vector<formats::Contents>& inputs, std::string_view run
       .name = fmt::format("{} and {} more", inputs.front().name, others - inputs.begin() - 1),
       .format = inputs.front().format};
   std::vector<profile::Selection> selections;
-  std::vector<const profile::Profile*> parts;
+  std::vector<profile::Part> parts;
+  const std::vector<std::string> names = short_names({inputs.begin(), others});
   for (auto input = inputs.begin(); input != others; ++input) {
     const profile::Selection& selection = selections.emplace_back(select_in(*input, run, {}));
     if (!selection.note.empty()) notes.push_back(input->name + ": " + selection.note);
-    parts.push_back(selection.profile.get());
+    parts.push_back({selection.profile.get(), {.name = names[parts.size()]}});
     sum.paths.insert(sum.paths.end(), input->paths.begin(), input->paths.end());
     sum.saved_sources.insert(input->saved_sources.begin(), input->saved_sources.end());
     sum.warnings.insert(sum.warnings.end(), input->warnings.begin(), input->warnings.end());
@@ -63,7 +82,10 @@ Inputs load_inputs(const std::vector<std::string>& paths, const formats::ReadOpt
 }
 
 formats::Needs needs_of_table(const ProfileRequest& request, profile::Grouping grouping) {
-  if (!request.filter.empty() || request.merge) return {};  // Both work on stacks.
+  // All of these work on stacks.
+  if (!request.filter.empty() || !request.run.empty() || request.merge ||
+      grouping == profile::Grouping::track)
+    return {};
   return {.only_table = grouping};
 }
 

@@ -12,6 +12,8 @@
 #include "profile/call_tree.h"
 #include "profile/callers.h"
 #include "profile/findings.h"
+#include "profile/selection.h"
+#include "profile/timeline.h"
 
 namespace spent {
 namespace {
@@ -24,7 +26,8 @@ Profile::Row public_row(const profile::Symbols& symbols, profile::FunctionId id,
           function.line,
           cost.self,
           cost.total,
-          cost.estimated};
+          cost.estimated,
+          function.library};
 }
 
 std::vector<Profile::Call> public_calls(const profile::Profile& run, std::string_view function,
@@ -49,8 +52,8 @@ std::vector<std::string> Profile::runs(const Document& document) {
   const formats::Contents& contents = Access::contents(document);
   analysis::require_model(contents, formats::Model::profile);
   std::vector<std::string> names;
-  for (const profile::Profile& run : contents.runs->profiles) {
-    if (!run.name.empty()) names.push_back(run.name);
+  for (const profile::RunChoice& choice : run_choices(*contents.runs)) {
+    if (!choice.name.empty()) names.emplace_back(choice.name);
   }
   return names;
 }
@@ -58,7 +61,7 @@ std::vector<std::string> Profile::runs(const Document& document) {
 Profile::Profile(const Document& document, const ProfileChoice& choice)
     : state_(std::make_shared<State>(State{analysis::choose_profile(
           Access::contents(document),
-          {.run = choice.run, .filter = {choice.focus, choice.ignore, choice.hide}})})) {}
+          {.run = choice.run, .filter = {choice.focus, choice.ignore, choice.hide, choice.track}})})) {}
 
 std::vector<std::pair<std::string, std::string>> Profile::header() const {
   std::vector<std::pair<std::string, std::string>> fields;
@@ -81,12 +84,14 @@ std::vector<Finding> Profile::findings() const { return profile::findings(*state
 
 std::vector<Profile::Row> Profile::top(By by, std::string_view metric) const {
   const profile::Profile& run = *state_->profile;
-  static_assert(static_cast<int>(By::module) == static_cast<int>(profile::Grouping::module));
+  static_assert(static_cast<int>(By::track) == static_cast<int>(profile::Grouping::track));
   std::vector<Row> rows;
   for (const profile::Row& row :
        top_rows(run, run.metric(metric), static_cast<profile::Grouping>(by), profile::Order::self)) {
-    rows.push_back({std::string(row.name), std::string(row.module), std::string(run.symbols[row.file]),
-                    row.line, row.self, row.total, row.estimated});
+    rows.push_back(
+        {std::string(row.name), std::string(row.module), std::string(run.symbols[row.file]), row.line,
+         row.self, row.total, row.estimated,
+         row.function.valid() ? run.symbols[row.function].library : run.symbols.is_library(row.file)});
   }
   return rows;
 }
@@ -113,10 +118,12 @@ void Profile::for_each_event(const std::function<void(const Event&)>& visit, std
   const profile::Groups functions = group_frames(run, profile::Grouping::function);
   const std::vector<std::uint32_t> owner = owners(run, functions);
   const profile::SampleValues& values = run.metric(metric).per_sample;
+  const profile::SampleValues starts = entry_starts(run);
   for (std::size_t entry = 0; entry < values.size(); ++entry) {
     const std::uint32_t function = owner[run.timeline.nodes[entry]];
     visit({std::string(function == profile::Groups::kNone ? "" : functions.keys[function].name),
-           values[entry]});
+           values[entry], starts.empty() ? std::nullopt : std::optional(starts[entry]),
+           run.tracks.empty() ? "" : run.tracks[run.timeline.track(entry)].name});
   }
 }
 

@@ -33,6 +33,8 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
       return "--run takes one of these, or a part of just one";
     case leave_out_run:
       return "leave out --run";
+    case leave_out_track:
+      return "leave out --track";
     case compare_times:
       return "leave out --metric to compare times";
     case merge_profiles:
@@ -45,6 +47,8 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
       return "narrow it with --focus";
     case name_source_folder:
       return "name the folder of the sources with --source DIR";
+    case name_expr_file:
+      return "name the file that holds it with --expr FILE";
     case export_folded:
       return "try --to folded";
     case export_pprof:

@@ -147,6 +147,7 @@ SourceFinder source_finder(const Contents& contents, const std::vector<std::stri
     // The "folder" of /dev/stdin or of a shell's <(…) holds no sources.
     if (std::error_code ignored; fs::is_regular_file(path, ignored) && !path.starts_with("/dev/")) {
       finder.add_implied_root(fs::path(path).parent_path());
+      finder.add_profile(path);
     }
   }
   finder.add_implied_root(".");

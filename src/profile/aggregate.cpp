@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
+#include "profile/tracks.h"
+
 namespace spent::profile {
 namespace {
 
@@ -44,22 +47,41 @@ std::vector<Cost> peak_costs(const Profile& profile, const Groups& groups) {
   return costs;
 }
 
+std::vector<Cost> costs_by_track(const Profile& profile, const Metric& metric) {
+  const std::vector<double> totals = track_totals(profile, metric);
+  if (totals.empty()) throw Error(fmt::format("the {} is of all tracks at once", visible(metric.heading())));
+  const bool stated = totals.size() == 1 || !metric.stated.track_totals.empty();
+  const bool estimated = metric.is_estimate(stated ? Basis::stated : Basis::sum_of_nodes);
+  std::vector<Cost> costs;
+  costs.reserve(totals.size());
+  for (const double total : totals) costs.push_back({total, total, estimated, estimated});
+  return costs;
+}
+
 void add_selves(const Profile& profile, const Metric& metric, const Groups& groups,
                 std::vector<Cost>& costs) {
-  const bool stated = !metric.stated.frame_selves.empty();
-  const std::vector<double>& selves = stated ? frame_selves(profile, metric) : metric.self;
-  const std::vector<std::uint32_t>& owner = stated ? groups.of_frame : owners(profile, groups);
+  const bool by_frame = profile.only_table || !metric.stated.frame_selves.empty();
+  const std::vector<double>& selves = by_frame ? frame_selves(profile, metric) : metric.self;
+  const std::vector<std::uint32_t>& owner = by_frame ? groups.of_frame : owners(profile, groups);
   for (std::size_t index = 0; index < owner.size(); ++index) {
     if (owner[index] != Groups::kNone) costs[owner[index]].self += selves[index];
+  }
+}
+
+void add_table_totals(const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
+  const std::vector<double>& totals = metric.table.totals.empty() ? metric.table.selves : metric.table.totals;
+  for (std::size_t frame = 0; frame < totals.size(); ++frame) {
+    if (groups.of_frame[frame] != Groups::kNone) costs[groups.of_frame[frame]].total += totals[frame];
   }
 }
 
 /// Adds the total of each node that has no ancestor in the same group.
 void add_totals(const Profile& profile, const Metric& metric, const Groups& groups,
                 std::vector<Cost>& costs) {
+  if (profile.only_table) return add_table_totals(metric, groups, costs);
   const std::vector<double> totals = node_totals(profile, metric);
   std::vector<std::uint32_t> open(costs.size());
-  std::vector<bool> seen(costs.size());
+  std::vector<std::uint32_t> nodes(costs.size());
   const auto group_of = [&](NodeId node) { return groups.of_frame[profile.tree.frame(node)]; };
   walk(
       profile.tree.parents(),
@@ -67,14 +89,13 @@ void add_totals(const Profile& profile, const Metric& metric, const Groups& grou
         const std::uint32_t group = group_of(node);
         if (group == Groups::kNone) return;
         if (open[group]++ == 0) costs[group].total += totals[node];
-        if (metric.accuracy == Accuracy::rounded) {
-          costs[group].estimated = seen[group];
-          seen[group] = true;
-        }
+        ++nodes[group];
       },
       [&](NodeId node) {
         if (const std::uint32_t group = group_of(node); group != Groups::kNone) --open[group];
       });
+  for (std::size_t group = 0; group < costs.size(); ++group)
+    costs[group].estimated = metric.is_estimate(nodes[group] > 1 ? Basis::sum_of_nodes : Basis::one_node);
 }
 
 /// False if the metric states no totals for this grouping.
@@ -100,6 +121,12 @@ double without_noise(double value) { return std::abs(value) < 1e6 ? std::round(v
 Groups group_frames(const Profile& profile, Grouping grouping) {
   const Symbols& symbols = profile.symbols;
   Groups groups{.grouping = grouping};
+  if (grouping == Grouping::track) {
+    for (const Track& track : profile.tracks) groups.keys.push_back({.name = track.name});
+    if (profile.tracks.empty()) groups.keys.push_back({.name = "(whole run)"});
+    groups.of_frame.assign(symbols.frames().size(), Groups::kNone);
+    return groups;
+  }
   groups.of_frame.reserve(symbols.frames().size());
   if (grouping == Grouping::function) {
     for (const Function& function : symbols.functions()) {
@@ -126,26 +153,28 @@ Groups group_frames(const Profile& profile, Grouping grouping) {
 }
 
 std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, const Groups& groups) {
+  if (profile.only_table != groups.grouping) profile.require_stacks();
+  if (groups.grouping == Grouping::track) return costs_by_track(profile, metric);
   std::vector<Cost> costs(groups.keys.size());
-  bool estimated = metric.accuracy == Accuracy::estimated;
   if (metric.adding == Adding::peak) {
     costs = peak_costs(profile, groups);
   } else {
     add_selves(profile, metric, groups, costs);
-    if (metric.adding == Adding::sum && !take_stated_totals(profile, metric.stated, groups, costs)) {
+    if (metric.adding == Adding::sum && !take_stated_totals(profile, metric.stated, groups, costs))
       add_totals(profile, metric, groups, costs);
-      estimated = estimated || metric.accuracy == Accuracy::tree_estimated;
-    }
   }
   for (Cost& cost : costs) {
     if (metric.adding == Adding::self_only) cost.total = cost.self;
     if (!metric.stated.frame_selves.empty()) cost.total = std::max(cost.total, cost.self);
-    cost = {without_noise(cost.self), without_noise(cost.total), cost.estimated || estimated};
+    const bool estimated = cost.estimated || metric.is_estimate(Basis::stated);
+    cost = {without_noise(cost.self), without_noise(cost.total), estimated,
+            estimated && metric.accuracy != Accuracy::tree_estimated};
   }
   return costs;
 }
 
 std::vector<double> frame_selves(const Profile& profile, const Metric& metric) {
+  if (profile.only_table) return metric.table.selves;
   std::vector<double> selves(profile.symbols.frames().size());
   for (std::size_t node = 1; node < profile.tree.size(); ++node) {
     selves[profile.tree.frame(NodeId(node))] += metric.self[node];
@@ -155,8 +184,9 @@ std::vector<double> frame_selves(const Profile& profile, const Metric& metric) {
 }
 
 std::vector<std::uint32_t> owners(const Profile& profile, const Groups& groups) {
-  const bool by_place = groups.grouping == Grouping::line || groups.grouping == Grouping::file;
-  const bool inherit = by_place && profile.lines_include_unplaced_callees;
+  profile.require_stacks();
+  const bool by_source = groups.grouping == Grouping::line || groups.grouping == Grouping::file;
+  const bool inherit = by_source && profile.lines_include_unplaced_callees;
   std::vector<std::uint32_t> owner(profile.tree.size(), Groups::kNone);
   for (NodeId node(1); node < owner.size(); node = NodeId(node + 1)) {
     const std::uint32_t own = groups.of_frame[profile.tree.frame(node)];
@@ -171,6 +201,7 @@ std::vector<double> subtree_sums(const std::vector<NodeId>& parents, std::vector
 }
 
 std::vector<double> node_totals(const Profile& profile, const Metric& metric) {
+  profile.require_stacks();
   if (!metric.stated.node_totals.empty()) return metric.stated.node_totals;
   return metric.adding == Adding::sum ? subtree_sums(profile.tree.parents(), metric.self) : metric.self;
 }
@@ -180,8 +211,10 @@ std::vector<Row> top_rows(const Profile& profile, const Metric& metric, const Gr
   std::vector<Row> rows;
   for (std::uint32_t group = 0; group < costs.size(); ++group) {
     const Groups::Key& key = groups.keys[group];
-    const bool place = key.function.valid() && profile.symbols[key.function].kind == Kind::place;
-    if (!place && (costs[group].self != 0 || costs[group].total != 0))
+    const bool call_site = key.function.valid() && profile.symbols[key.function].kind == Kind::call_site;
+    // A track that did nothing is worth knowing of.
+    if (!call_site &&
+        (costs[group].self != 0 || costs[group].total != 0 || groups.grouping == Grouping::track))
       rows.push_back({key, costs[group], group});
   }
   const auto rank = [order](const Row& row) {
@@ -219,13 +252,15 @@ std::vector<EventStatistics> event_statistics(const Profile& profile, const Metr
                                               const Groups& groups) {
   if (!profile.timeline.holds_events) return {};
   const std::vector<std::uint32_t> owner = owners(profile, groups);
+  const bool by_track = groups.grouping == Grouping::track;
   std::vector<EventStatistics> statistics(groups.keys.size());
   // The first metric times every event. A later one may be of some stacks only, and gives the others 0.
   const bool of_all = &metric == profile.metrics.data();
   for (std::size_t event = 0; event < metric.per_sample.size(); ++event) {
     const NodeId node = profile.timeline.nodes[event];
-    if (owner[node] == Groups::kNone || (!of_all && metric.self[node] == 0)) continue;
-    statistics[owner[node]].add(metric.per_sample[event]);
+    const std::uint32_t group = by_track ? std::uint32_t(profile.timeline.track(event)) : owner[node];
+    if (group == Groups::kNone || (!of_all && metric.self[node] == 0)) continue;
+    statistics[group].add(metric.per_sample[event]);
   }
   return statistics;
 }

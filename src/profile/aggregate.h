@@ -8,13 +8,12 @@
 
 namespace spent::profile {
 
-enum class Grouping : std::uint8_t { function, line, file, module };
 enum class Order : std::uint8_t { self, total };
 
 /// Which group each frame belongs to. Views point into the profile.
 struct Groups {
   struct Key {
-    std::string_view name;  ///< Of the function, file or module; empty for a line.
+    std::string_view name;  ///< Of the function, file, module or track; empty for a line.
     std::string_view module;
     FileId file;
     std::uint32_t line = 0;
@@ -23,17 +22,18 @@ struct Groups {
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
   Grouping grouping = Grouping::function;
-  std::vector<Key> keys;                ///< Grouped by function, the index is the FunctionId.
+  std::vector<Key> keys;                ///< By function or track, the index is its id.
   std::vector<std::uint32_t> of_frame;  ///< An index into keys, or kNone.
 };
 Groups group_frames(const Profile& profile, Grouping grouping);
 
 struct Cost {
   double self = 0;
-  double total = 0;  ///< Counts a recursive group once for each stack.
-  bool estimated = false;
+  double total = 0;        ///< Counts a recursive group once for each stack.
+  bool estimated = false;  ///< Of the total.
+  bool self_estimated = false;
 };
-/// One for each of the groups' keys.
+/// One for each of the groups' keys. Throws Error if they are tracks, and the metric is not known by track.
 std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, const Groups& groups);
 
 /// For each frame, its own cost: as stated, or else the sum over its nodes.
@@ -50,7 +50,8 @@ std::vector<double> node_totals(const Profile& profile, const Metric& metric);
 struct Row : Groups::Key, Cost {
   std::uint32_t group = 0;
 };
-/// The groups that cost anything, largest first. Places are not functions and are left out.
+/// The groups that cost anything, or all tracks, largest first. Call sites are not functions and are left
+/// out.
 std::vector<Row> top_rows(const Profile& profile, const Metric& metric, const Groups& groups, Order order);
 std::vector<Row> top_rows(const Profile& profile, const Metric& metric, Grouping grouping, Order order);
 

@@ -61,27 +61,25 @@ Branches top_down(const Profile& profile, const Metric& metric) {
   return branches;
 }
 
-/// Grows only the branches that the options keep.
+/// Builds the inverted tree, and only the branches that the options keep.
 class BottomUp {
  public:
   BottomUp(const Profile& profile, const TreeOptions& options, double least)
       : chains_(profile), max_depth_(options.max_depth), least_(least) {}
 
   Branches grow(const Metric& metric) && {
-    pending_.emplace_back(kRoot, std::vector<Climber>());
+    pending_.emplace_back(kRoot, std::vector<Stack>());
     for (NodeId node(1); node < metric.self.size(); node = NodeId(node + 1)) {
       if (const NodeId chain = chains_.chain_of(node); metric.self[node] != 0 && chain != kRoot)
         pending_.back().second.push_back({chain, metric.self[node]});
     }
-    const auto function = [this](const Climber& climber) {
-      return std::size_t{chains_.function(climber.chain)};
-    };
+    const auto function = [this](const Stack& stack) { return std::size_t{chains_.function(stack.chain)}; };
     while (!pending_.empty()) {
-      auto [parent, climbers] = std::move(pending_.back());
+      auto [parent, stacks] = std::move(pending_.back());
       pending_.pop_back();
-      std::ranges::stable_sort(climbers, {}, function);
-      for (auto first = climbers.begin(); first != climbers.end();) {
-        const auto end = std::ranges::upper_bound(first, climbers.end(), function(*first), {}, function);
+      std::ranges::stable_sort(stacks, {}, function);
+      for (auto first = stacks.begin(); first != stacks.end();) {
+        const auto end = std::ranges::upper_bound(first, stacks.end(), function(*first), {}, function);
         follow_longest({std::exchange(first, end), end}, parent);
       }
     }
@@ -89,34 +87,34 @@ class BottomUp {
   }
 
  private:
-  /// A stack's own cost, on its way out towards the root.
-  struct Climber {
+  /// A stack's own cost, and the callers that are still to be added for it.
+  struct Stack {
     NodeId chain;
     double value = 0;
-    std::uint32_t shared = 0;  ///< For how many functions it stays with the longest.
+    std::uint32_t shared = 0;  ///< How many functions it has in common with the longest chain.
   };
 
-  /// The climbers start with the same function. Each waits in pending_ from where it leaves the longest.
-  void follow_longest(std::span<Climber> climbers, NodeId branch) {
-    NodeId longest = std::ranges::max(climbers, {}, [this](const Climber& each) {
-                       return chains_.length(each.chain);
-                     }).chain;
-    for (Climber& climber : climbers) climber.shared = chains_.drop_shared(climber.chain, longest);
-    std::ranges::stable_sort(climbers, std::greater(), &Climber::shared);
+  /// Adds the longest of chains that start with the same function. Each other one goes to pending_ at the
+  /// function where it differs, so a deep recursion is walked once and not once for each of its stacks.
+  void follow_longest(std::span<Stack> stacks, NodeId branch) {
+    NodeId longest =
+        std::ranges::max(stacks, {}, [this](const Stack& each) { return chains_.length(each.chain); }).chain;
+    for (Stack& stack : stacks) stack.shared = chains_.drop_shared(stack.chain, longest);
+    std::ranges::stable_sort(stacks, std::greater(), &Stack::shared);
     std::vector<double> totals{0};  // Of the first n.
     std::vector<double> weights{0};
-    for (const Climber& climber : climbers) {
-      totals.push_back(totals.back() + climber.value);
-      weights.push_back(weights.back() + std::abs(climber.value));
+    for (const Stack& stack : stacks) {
+      totals.push_back(totals.back() + stack.value);
+      weights.push_back(weights.back() + std::abs(stack.value));
     }
 
-    std::size_t staying = climbers.size();
+    std::size_t staying = stacks.size();
     for (std::uint32_t passed = 1; staying > 0; ++passed, longest = chains_.rest(longest)) {
       branch = add(branch, longest, totals[staying], weights[staying]);
       if (weights[staying] < least_ || branches_.nodes[branch].depth + 1 == max_depth_) return;
-      std::vector<Climber> leaving;
-      for (; staying > 0 && climbers[staying - 1].shared == passed; --staying) {
-        if (climbers[staying - 1].chain != kRoot) leaving.push_back(climbers[staying - 1]);
+      std::vector<Stack> leaving;
+      for (; staying > 0 && stacks[staying - 1].shared == passed; --staying) {
+        if (stacks[staying - 1].chain != kRoot) leaving.push_back(stacks[staying - 1]);
       }
       if (!leaving.empty()) pending_.emplace_back(branch, std::move(leaving));
     }
@@ -139,7 +137,7 @@ class BottomUp {
   std::size_t max_depth_;
   double least_;
   Branches branches_;
-  std::vector<std::pair<NodeId, std::vector<Climber>>> pending_;  ///< Each group, and the branch it is at.
+  std::vector<std::pair<NodeId, std::vector<Stack>>> pending_;  ///< Each group, and the branch it is at.
 };
 
 std::vector<TreeNode> in_pre_order(const Branches& branches, const TreeOptions& options, double least) {
@@ -175,6 +173,7 @@ std::vector<TreeNode> in_pre_order(const Branches& branches, const TreeOptions& 
 }  // namespace
 
 std::vector<TreeNode> call_tree(const Profile& profile, const Metric& metric, const TreeOptions& options) {
+  profile.require_stacks();
   const double least = options.min_share * std::abs(metric.total());
   return in_pre_order(
       options.inverted ? BottomUp(profile, options, least).grow(metric) : top_down(profile, metric), options,
@@ -182,7 +181,7 @@ std::vector<TreeNode> call_tree(const Profile& profile, const Metric& metric, co
 }
 
 bool tree_is_estimated(const Metric& metric, bool inverted) {
-  return metric.accuracy != Accuracy::exact && (inverted || metric.accuracy != Accuracy::rounded);
+  return metric.is_estimate(inverted ? Basis::sum_of_nodes : Basis::one_node);
 }
 
 }  // namespace spent::profile

@@ -8,7 +8,8 @@
 namespace spent::profile {
 
 /// Each stack as a chain of functions, from the innermost out. A chain is known by its first node; kRoot is
-/// the empty one. Two are compared in long leaps, since a deep recursion has many that are long and alike.
+/// the empty one. A deep recursion has many long chains that are alike, so two are compared by the hashes
+/// of 32, 1024, ... functions at a time.
 class CallerChains {
  public:
   explicit CallerChains(const Profile& profile);

@@ -43,10 +43,10 @@ class CallTally {
 };
 
 /// "Module.name", with "@file:line" to tell it from namesakes in that module.
-std::string full_name(const Symbols& symbols, const Function& function, bool with_place) {
+std::string full_name(const Symbols& symbols, const Function& function, bool with_position) {
   std::string name = function.module.empty() ? std::string(function.name)
                                              : fmt::format("{}.{}", function.module, function.name);
-  if (with_place && function.file.valid())
+  if (with_position && function.file.valid())
     name += fmt::format("@{}:{}", symbols[function.file], function.line);
   return name;
 }
@@ -65,6 +65,7 @@ void prefer_functions_to_bands(const Profile& profile, std::vector<FunctionId>& 
 }  // namespace
 
 Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function) {
+  profile.require_stacks();
   CallTally callers;
   CallTally callees;
   if (!metric.stated.arcs.empty()) {
@@ -72,7 +73,7 @@ Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function
       if (arc.callee == function) callers.add(arc.caller, arc.value);
       if (arc.caller == function) callees.add(arc.callee, arc.value);
     }
-    return {callers.largest_first(), callees.largest_first(), metric.accuracy == Accuracy::estimated};
+    return {callers.largest_first(), callees.largest_first(), metric.is_estimate(Basis::stated)};
   }
 
   const std::vector<double> totals = node_totals(profile, metric);
@@ -98,7 +99,7 @@ Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function
         if (callee == function) callers.leave(path.back());
         if (path.back() == function) callees.leave(callee);
       });
-  return {callers.largest_first(), callees.largest_first(), metric.accuracy != Accuracy::exact};
+  return {callers.largest_first(), callees.largest_first(), metric.is_estimate(Basis::sum_of_nodes)};
 }
 
 FunctionId find_function(const Profile& profile, std::string_view text) {
@@ -127,7 +128,9 @@ FunctionId find_function(const Profile& profile, std::string_view text) {
   std::string message = fmt::format("{} functions match {}; name one of them:", found.size(), excerpt(text));
   for (std::size_t index = 0; index < std::min(found.size(), kListed); ++index) {
     const Function& function = symbols[found[index]];
-    message += "\n  " + visible(full_name(symbols, function, !symbols.distinction(found[index]).empty()));
+    message += "\n  " +
+               visible(full_name(symbols, function,
+                                 is_anonymous(function.name) || !symbols.distinction(found[index]).empty()));
   }
   throw Error(found.size() > kListed ? message + "\n  …" : message);
 }

@@ -1,7 +1,10 @@
 #include "profile/filter.h"
 
+#include <algorithm>
+
 #include "base/pattern.h"
-#include "profile/timeline.h"
+#include "profile/symbol_map.h"
+#include "profile/tracks.h"
 #include "profile/transfer.h"
 
 namespace spent::profile {
@@ -37,29 +40,29 @@ std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
 }
 
 /// Builds the result's tree, and says where each kept stack's own cost goes in it.
-std::vector<NodeId> copy_kept_stacks(const Profile& profile, const Filter& filter, Profile& result) {
-  const std::vector<bool> kept = kept_stacks(profile, filter);
-  const std::vector<bool> hidden = matching_frames(profile.symbols, filter.hide, "the hide filter");
+std::vector<NodeId> copy_kept_stacks(const Profile& profile, const std::vector<bool>& kept,
+                                     const std::string& hide, Profile& result) {
+  const std::vector<bool> hidden = matching_frames(profile.symbols, hide, "the hide filter");
   std::vector<bool> needed = kept;
   for (NodeId node(kept.size() - 1); node != kRoot; node = NodeId(node - 1)) {
     if (needed[node]) needed[profile.tree.parent(node)] = true;
   }
   // Hiding joins stacks that the file told apart, so their numbers no longer hold.
-  const bool numbered = !profile.node_numbers.empty() && filter.hide.empty();
+  const bool numbered = !profile.node_numbers.empty() && hide.empty();
   if (numbered) result.node_numbers.push_back(0);
   SymbolMap translate(profile.symbols, result.symbols);
-  std::vector<NodeId> places(kept.size(), kRoot);
+  std::vector<NodeId> destinations(kept.size(), kRoot);
   for (NodeId node(1); node < kept.size(); node = NodeId(node + 1)) {
-    const NodeId parent = places[node] = places[profile.tree.parent(node)];
+    const NodeId parent = destinations[node] = destinations[profile.tree.parent(node)];
     if (!needed[node] || hidden[profile.tree.frame(node)]) continue;
     const FrameId frame = translate(profile.tree.frame(node));
-    places[node] = numbered ? result.tree.append(parent, frame) : result.tree.child(parent, frame);
+    destinations[node] = numbered ? result.tree.append(parent, frame) : result.tree.child(parent, frame);
     if (numbered) result.node_numbers.push_back(profile.node_numbers[node]);
   }
   for (std::size_t node = 0; node < kept.size(); ++node) {
-    if (!kept[node]) places[node] = NodeId();
+    if (!kept[node]) destinations[node] = NodeId();
   }
-  return places;
+  return destinations;
 }
 
 Censuses kept_bands(const Censuses& censuses, const std::vector<NodeId>& destinations) {
@@ -77,31 +80,64 @@ Censuses kept_bands(const Censuses& censuses, const std::vector<NodeId>& destina
   return kept;
 }
 
+/// Unmarks the stacks that cost nothing in the tracks that are kept.
+void keep_stacks_of_tracks(const Profile& profile, const std::vector<bool>& tracks, std::vector<bool>& kept) {
+  std::vector<bool> used(kept.size());
+  for (std::size_t entry = 0; entry < profile.timeline.nodes.size(); ++entry) {
+    if (tracks[profile.timeline.track(entry)]) used[profile.timeline.nodes[entry]] = true;
+  }
+  for (const Metric& metric : profile.metrics) {
+    for (const TrackCost& cost : metric.by_track) {
+      if (tracks[cost.track]) used[cost.node] = true;
+    }
+  }
+  for (std::size_t node = 0; node < kept.size(); ++node) kept[node] = kept[node] && used[node];
+}
+
+void drop_heap_metrics(Profile& profile) {
+  profile.remove_metrics([](const Metric& metric) { return metric.adding == Adding::peak; });
+  if (profile.metrics.empty()) throw Error("the heap's censuses are of all tracks at once");
+}
+
+Profile filtered_in(const Profile& profile, const Filter& filter, const std::vector<bool>& tracks) {
+  Profile result = empty_like(profile);
+  Destinations destinations;
+  for (std::size_t track = 0; track < tracks.size(); ++track) {
+    destinations.tracks.push_back(tracks[track] ? TrackId(result.tracks.size()) : TrackId());
+    if (tracks[track] && !profile.tracks.empty()) result.add_track(profile.tracks[track]);
+  }
+  const bool all_tracks = std::ranges::count(tracks, false) == 0;
+  std::vector<bool> kept = kept_stacks(profile, filter);
+  if (!all_tracks) {
+    keep_stacks_of_tracks(profile, tracks, kept);
+    drop_heap_metrics(result);
+  }
+  destinations.nodes = copy_kept_stacks(profile, kept, filter.hide, result);
+  transfer_costs(profile, destinations, result);
+  transfer_timeline(profile, destinations, result);
+  transfer_track_costs(profile, destinations, result);
+
+  if (all_tracks) result.censuses = kept_bands(profile.censuses, destinations.nodes);
+  result.timeline.origin = profile.timeline.origin;
+  result.benchmark = profile.benchmark;
+  result.warnings = profile.warnings;
+  if (result.tree.size() == 1 && profile.tree.size() > 1 && !filter.empty())
+    result.warnings.emplace_back("the filters leave no stack");
+  for (Metric& metric : result.metrics) metric.accuracy = without_stated(metric.accuracy);
+  result.finish();
+  return result;
+}
+
 }  // namespace
 
 Profile filtered(const Profile& profile, const Filter& filter) {
-  Profile result = empty_like(profile);
-  const std::vector<NodeId> destinations = copy_kept_stacks(profile, filter, result);
-  transfer_costs(profile, destinations, result);
+  return filtered_in(
+      profile, filter,
+      filter.track.empty() ? std::vector(track_count(profile), true) : tracks_named(profile, filter.track));
+}
 
-  const Timeline& timeline = profile.timeline;
-  const SampleValues starts = entry_starts(profile);
-  for (std::size_t entry = 0; entry < timeline.nodes.size(); ++entry) {
-    if (!destinations[timeline.nodes[entry]].valid()) continue;
-    if (!starts.empty()) result.timeline.starts.push_back(starts[entry]);
-    if (!timeline.lanes.empty()) result.timeline.lanes.push_back(timeline.lanes[entry]);
-  }
-  result.censuses = kept_bands(profile.censuses, destinations);
-  result.markers = profile.markers;
-  result.benchmark = profile.benchmark;
-  result.warnings = profile.warnings;
-  if (result.tree.size() == 1 && profile.tree.size() > 1)
-    result.warnings.emplace_back("the filters leave no stack");
-  for (Metric& metric : result.metrics) {
-    if (metric.accuracy != Accuracy::exact) metric.accuracy = Accuracy::estimated;
-  }
-  result.finish();
-  return result;
+Profile only_tracks(const Profile& profile, const std::vector<bool>& tracks) {
+  return filtered_in(profile, {}, tracks);
 }
 
 }  // namespace spent::profile

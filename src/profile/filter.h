@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "profile/profile.h"
 
@@ -12,12 +13,16 @@ struct Filter {
   std::string focus;   ///< Keeps only the stacks with a frame that matches.
   std::string ignore;  ///< Drops the stacks with a frame that matches.
   std::string hide;    ///< Takes matching frames out of their stacks; their own cost goes to the caller.
+  std::string track;   ///< No pattern: keeps the tracks whose name has this text.
 
-  bool empty() const { return focus.empty() && ignore.empty() && hide.empty(); }
+  bool empty() const { return focus.empty() && ignore.empty() && hide.empty() && track.empty(); }
 };
 
 /// What the filter leaves. Totals are those of what is left, and a metric that relied on stated figures
 /// becomes an estimate.
 Profile filtered(const Profile& profile, const Filter& filter);
+
+/// The same for the tracks that are marked. The heap's censuses go, unless all are.
+Profile only_tracks(const Profile& profile, const std::vector<bool>& tracks);
 
 }  // namespace spent::profile

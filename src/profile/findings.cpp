@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/aggregate.h"
+#include "profile/growth.h"
 #include "profile/timeline.h"
 
 namespace spent::profile {
@@ -30,8 +31,8 @@ constexpr double kNotableBandBytes = 1 << 20;
 std::string percent(double fraction) { return fmt::format("{:.0f}%", 100 * fraction); }
 
 std::string noun_for(const Metric& metric) {
-  if (seconds_in(metric.unit) || metric.name == "time_percent") return "time";
-  return metric.name.starts_with("alloc") ? "allocation" : metric.name;
+  if (metric.role == Role::time || metric.is_time()) return "time";
+  return metric.role == Role::allocation ? "allocation" : metric.heading();
 }
 
 Finding finding_at(const Profile& profile, const Groups::Key& key, std::string rule, std::string text) {
@@ -40,8 +41,8 @@ Finding finding_at(const Profile& profile, const Groups::Key& key, std::string r
 }
 
 void few_samples(const Profile& profile, Findings& found) {
-  if (!profile.sample_metric) return;
-  const double samples = profile.metrics[*profile.sample_metric].total();
+  const Metric* counted = profile.metric_with(Role::samples);
+  const double samples = counted == nullptr ? 0 : counted->total();
   if (samples <= 0 || samples >= kEnoughSamples) return;
   const double margin = std::min(1.96 * 0.5 / std::sqrt(samples), 1.0);  // At 95%, for a share of a half.
   found.push_back(
@@ -81,7 +82,7 @@ std::string subject_of(const Profile& profile, const Row& row) {
   return fmt::format("{} ({})", name, label(profile, {.file = row.file, .line = row.line}));
 }
 
-void dominant_places(const Profile& profile, Findings& found) {
+void dominant_code(const Profile& profile, Findings& found) {
   // Where ranges are spans of whole functions, the function is the better name for the same cost.
   std::vector<Groups> groupings;
   if (std::ranges::none_of(profile.symbols.ranges(), &Range::has_columns)) {
@@ -90,7 +91,7 @@ void dominant_places(const Profile& profile, Findings& found) {
   groupings.push_back(group_frames(profile, Grouping::function));
 
   const Metric& main = profile.metric();
-  const Metric* alloc = profile.find_metric("alloc");
+  const Metric* alloc = profile.metric_with(Role::allocation);
   if (alloc == &main) alloc = nullptr;
   for (const Metric* metric : {&main, alloc}) {
     for (const Groups& groups : groupings) {
@@ -154,7 +155,7 @@ void overheads(const Profile& profile, Findings& found) {
 }
 
 void tiny_events(const Profile& profile, Findings& found) {
-  const Metric* time = profile.find_metric("time");
+  const Metric* time = profile.duration_metric();
   if (!profile.timeline.holds_events || time == nullptr) return;
   const Groups groups = group_frames(profile, Grouping::function);
   const std::vector<std::uint32_t> owner = owners(profile, groups);
@@ -174,25 +175,6 @@ void tiny_events(const Profile& profile, Findings& found) {
                   format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
 }
 
-/// Whether the series climbs for at least a fifth of the run, each quarter of the climb a tenth of the peak
-/// above the one before. A leak may start late, so the climb starts where the band first stirs.
-bool keeps_growing(const std::vector<double>& series) {
-  const auto peak = std::ranges::max_element(series);
-  auto foot = std::find_if(series.begin(), peak, [&](double bytes) { return bytes > *peak / 20; });
-  if (foot != series.begin()) --foot;
-  const std::ptrdiff_t climb = peak - foot + 1;
-  if (climb < std::max<std::ptrdiff_t>(std::ssize(series) / 5, 4)) return false;
-  double before = -*peak;
-  for (std::ptrdiff_t quarter = 0; quarter < 4; ++quarter) {
-    const auto first = foot + climb * quarter / 4;
-    const auto last = foot + climb * (quarter + 1) / 4;
-    const double mean = std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
-    if (mean < before + *peak / 10) return false;
-    before = mean;
-  }
-  return true;
-}
-
 void growing_band(const Profile& profile, Findings& found) {
   const auto heap = std::ranges::find(profile.metrics, Adding::peak, &Metric::adding);
   if (heap == profile.metrics.end() || profile.censuses.times.size() < kLeastCensuses) return;
@@ -201,7 +183,7 @@ void growing_band(const Profile& profile, Findings& found) {
   const std::vector<Row> rows = top_rows(profile, *heap, groups, Order::self);
   for (const Row& row : std::span(rows).first(std::min(rows.size(), kLargestBands))) {
     if (row.self < std::max(kNotableBandShare * heap->total(), kNotableBandBytes)) return;
-    if (!keeps_growing(band_series(profile, row.function))) continue;
+    if (steady_growth(band_series(profile, row.function)) == 0) continue;
     found.push_back(
         finding_at(profile, row, "growing-band",
                    fmt::format("{} keeps growing, to {} ({} of the peak heap): look for a space leak there.",
@@ -222,7 +204,7 @@ void no_lines(const Profile& profile, Findings& found) {
 std::vector<Finding> findings(const Profile& profile) {
   Findings found;
   for (const auto rule :
-       {few_samples, rounding_loss, growing_band, dominant_places, overheads, tiny_events, no_lines}) {
+       {few_samples, rounding_loss, growing_band, dominant_code, overheads, tiny_events, no_lines}) {
     rule(profile, found);
   }
   found.resize(std::min(found.size(), kMostFindings));

@@ -4,33 +4,27 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/units.h"
 #include "profile/aggregate.h"
+#include "profile/symbol_map.h"
+#include "profile/timeline.h"
+#include "profile/tracks.h"
 #include "profile/transfer.h"
 
 namespace spent::profile {
 namespace {
 
-void add_stated(const Profile& part, const Metric& from, const std::vector<NodeId>& places,
-                SymbolMap& translate, Metric& to) {
-  const Stated& stated = from.stated;
-  Stated& sum = to.stated;
+void add_stated(const Profile& part, const Metric& from, const std::vector<NodeId>& nodes,
+                SymbolMap& translate, Stated& sum) {
+  sum.add(from.stated, nodes, translate);
   sum.total = sum.total.value_or(0) + from.total();
-  for (std::size_t node = 0; node < stated.node_totals.size(); ++node) {
-    sum.node_totals.resize(std::max<std::size_t>(sum.node_totals.size(), places[node] + 1));
-    sum.node_totals[places[node]] += stated.node_totals[node];
-  }
-  if (from.accuracy != Accuracy::exact) {
-    const std::vector<double> selves = frame_selves(part, from);
-    for (std::size_t frame = 0; frame < selves.size(); ++frame)
-      sum.frame_selves[translate(FrameId(frame))] += selves[frame];
-  }
-  for (const auto& [function, total] : stated.function_totals)
-    sum.function_totals[translate(function)] += total;
-  for (const auto& [range, total] : stated.line_totals) sum.line_totals[translate(range)] += total;
-  for (const Arc& arc : stated.arcs)
-    sum.arcs.push_back({translate(arc.caller), translate(arc.callee), arc.value});
+  for (const double total : track_totals(part, from)) sum.track_totals.push_back(total);
+  if (from.accuracy == Accuracy::exact) return;
+  const std::vector<double> selves = frame_selves(part, from);
+  for (std::size_t frame = 0; frame < selves.size(); ++frame)
+    sum.frame_selves[translate(FrameId(frame))] += selves[frame];
 }
 
 /// Queries prefer stated figures, so those of only some parts would pass for the sum of all.
@@ -38,26 +32,27 @@ bool stated_alike(const Metric& one, const Metric& other) {
   return one.accuracy == other.accuracy && one.stated.node_totals.empty() == other.stated.node_totals.empty();
 }
 
-void drop_partial_figures(std::span<const Profile* const> parts, Metric& sum) {
-  const Metric& first = parts.front()->metric(sum.name);
-  if (std::ranges::all_of(parts,
-                          [&](const Profile* part) { return stated_alike(first, part->metric(sum.name)); }))
+void drop_partial_figures(std::span<const Part> parts, std::size_t tracks, Metric& sum) {
+  if (sum.stated.track_totals.size() != tracks) sum.stated.track_totals.clear();
+  const Metric& first = parts.front().profile->metric(sum.name);
+  if (std::ranges::all_of(
+          parts, [&](const Part& part) { return stated_alike(first, part.profile->metric(sum.name)); }))
     return;
-  sum.stated = {.total = sum.stated.total};
+  sum.stated = {.total = sum.stated.total, .track_totals = sum.stated.track_totals};
   sum.accuracy = Accuracy::estimated;
 }
 
 /// Processes take their censuses at different moments, so the nth of each are added.
 class CensusSum {
  public:
-  void add(const Censuses& censuses, const std::vector<NodeId>& places) {
+  void add(const Censuses& censuses, const Destinations& destinations) {
     times_.resize(std::max(times_.size(), censuses.times.size()));
     bands_.resize(times_.size());
     std::size_t reading = 0;
     for (std::size_t census = 0; census < censuses.times.size(); ++census) {
-      times_[census] = std::max(times_[census], censuses.times[census]);
+      times_[census] = std::max(times_[census], destinations.start + censuses.times[census]);
       for (; reading < censuses.ends[census]; ++reading) {
-        bands_[census][places[censuses.bands[reading]]] += censuses.bytes[reading];
+        bands_[census][destinations.nodes[censuses.bands[reading]]] += censuses.bytes[reading];
       }
     }
   }
@@ -82,23 +77,63 @@ class CensusSum {
 
 /// Percentages of different wholes cannot be added.
 void drop_percentages(Profile& profile) {
-  const std::string default_name = profile.metric().name;
   const auto is_percent = [](const Metric& metric) { return metric.unit == unit::kPercent; };
-  if (std::ranges::all_of(profile.metrics, is_percent) || std::erase_if(profile.metrics, is_percent) == 0)
-    return;
-  const Metric* kept = profile.find_metric(default_name);
-  profile.default_metric = kept == nullptr ? 0 : static_cast<std::size_t>(kept - profile.metrics.data());
-  profile.sample_metric.reset();
+  if (!std::ranges::all_of(profile.metrics, is_percent)) profile.remove_metrics(is_percent);
 }
 
-/// A column that only some of the parts had no longer lines up with the entries.
+/// A column that only some of the parts had does not line up with the entries.
 void drop_partial_columns(Profile& sum) {
   const auto drop_if_partial = [&](SampleValues& values) {
     if (values.size() != sum.timeline.nodes.size()) values = {};
   };
   for (Metric& metric : sum.metrics) drop_if_partial(metric.per_sample);
+  drop_if_partial(sum.timeline.starts);
   drop_if_partial(sum.timeline.heap_levels);
   drop_if_partial(sum.timeline.detail_indexes);
+}
+
+/// Returns where each of the part's tracks went.
+std::vector<TrackId> add_tracks(const Part& part, std::uint32_t number, Profile& sum) {
+  std::vector<TrackId> ids;
+  const Track& whole = part.track;
+  for (Track track : part.profile->tracks.empty() ? std::vector<Track>(1) : part.profile->tracks) {
+    track.name = whole.name + (whole.name.empty() || track.name.empty() ? "" : ": ") + track.name;
+    if (track.group.empty()) track.group = whole.group;
+    if (track.host.empty()) track.host = whole.host;
+    if (!track.process) track.process = whole.process;
+    if (!track.thread) track.thread = whole.thread;
+    if (!track.rank) track.rank = whole.rank;
+    track.part = number;
+    ids.push_back(sum.add_track(std::move(track)));
+  }
+  return ids;
+}
+
+/// Adds the part's stacks, costs and stated figures, and says in `destinations` where its nodes went.
+void add_stacks(const Profile& part, Destinations& destinations, Profile& sum) {
+  SymbolMap translate(part.symbols, sum.symbols);
+  for (FrameId frame(0); frame < part.symbols.frames().size(); frame = FrameId(frame + 1)) translate(frame);
+  std::vector<NodeId>& nodes = destinations.nodes = {kRoot};
+  for (NodeId node(1); node < part.tree.size(); node = NodeId(node + 1))
+    nodes.push_back(sum.tree.child(nodes[part.tree.parent(node)], translate(part.tree.frame(node))));
+  transfer_costs(part, destinations, sum);
+  for (Metric& metric : sum.metrics)
+    add_stated(part, part.metric(metric.name), nodes, translate, metric.stated);
+}
+
+void join_timelines(std::span<const Part> parts, const std::vector<Destinations>& destinations,
+                    Profile& sum) {
+  // The order of only some parts' samples would pass for that of all.
+  const auto lacks_order = [](const Part& part) {
+    const Profile& profile = *part.profile;
+    return profile.timeline.nodes.empty() && profile.tree.size() > 1 && profile.censuses.times.empty();
+  };
+  if (std::ranges::any_of(parts, lacks_order)) return;
+  for (std::size_t part = 0; part < parts.size(); ++part)
+    transfer_timeline(*parts[part].profile, destinations[part], sum);
+  drop_partial_columns(sum);
+  sort_by_start(sum);
+  std::ranges::stable_sort(sum.timeline.markers, {}, &Marker::time);
 }
 
 }  // namespace
@@ -111,44 +146,49 @@ bool same_metrics(const Profile& one, const Profile& other) {
          });
 }
 
-Profile merged(std::span<const Profile* const> profiles, std::string name) {
-  const Profile& first = *profiles.front();
+Profile merged(std::span<const Part> parts, std::string name) {
+  const Profile& first = *parts.front().profile;
   Profile sum = empty_like(first);
   sum.name = std::move(name);
   drop_percentages(sum);
   CensusSum censuses;
-  for (std::size_t lane = 0; lane < profiles.size(); ++lane) {
-    const Profile& part = *profiles[lane];
-    if (!same_metrics(first, part)) {
+  std::vector<Destinations> destinations;
+  for (const Part& part : parts) {
+    const Profile& profile = *part.profile;
+    if (!same_metrics(first, profile)) {
       throw Error(
           fmt::format("profiles with different metrics or units cannot be added: one has {}; another has {}",
-                      first.metric_names(), part.metric_names()));
+                      first.metric_names(), profile.metric_names()));
     }
-    SymbolMap translate(part.symbols, sum.symbols);
-    for (FrameId frame(0); frame < part.symbols.frames().size(); frame = FrameId(frame + 1)) translate(frame);
-    std::vector<NodeId> places{kRoot};
-    for (NodeId node(1); node < part.tree.size(); node = NodeId(node + 1)) {
-      places.push_back(sum.tree.child(places[part.tree.parent(node)], translate(part.tree.frame(node))));
-    }
-    transfer_costs(part, places, sum);
-    for (std::size_t entry = 0; entry < part.timeline.nodes.size(); ++entry) {
-      sum.timeline.lanes.push_back(static_cast<double>(lane));
-    }
-    for (Metric& metric : sum.metrics) {
-      add_stated(part, part.metric(metric.name), places, translate, metric);
-      if (metric.adding == Adding::peak && lane > 0) metric.accuracy = Accuracy::estimated;
-    }
-    censuses.add(part.censuses, places);
-    sum.warnings.insert(sum.warnings.end(), part.warnings.begin(), part.warnings.end());
+    const auto number = static_cast<std::uint32_t>(destinations.size());
+    destinations.push_back({.tracks = add_tracks(part, number, sum), .start = part.start});
+    add_stacks(profile, destinations.back(), sum);
+    censuses.add(profile.censuses, destinations.back());
+    sum.warnings.insert(sum.warnings.end(), profile.warnings.begin(), profile.warnings.end());
     // Only what holds for every part describes the sum.
     std::erase_if(sum.info,
-                  [&](const auto& entry) { return entry.second != member(part.info, entry.first); });
+                  [&](const auto& entry) { return entry.second != member(profile.info, entry.first); });
   }
   sum.censuses = censuses.result();
-  drop_partial_columns(sum);
-  for (Metric& metric : sum.metrics) drop_partial_figures(profiles, metric);
+  join_timelines(parts, destinations, sum);
+  for (std::size_t part = 0; part < parts.size(); ++part)
+    transfer_track_costs(*parts[part].profile, destinations[part], sum);
+  for (Metric& metric : sum.metrics) {
+    drop_partial_figures(parts, sum.tracks.size(), metric);
+    if (metric.adding == Adding::peak && parts.size() > 1) metric.accuracy = Accuracy::estimated;
+  }
   sum.finish();
   return sum;
+}
+
+void start_on_one_clock(std::span<Part> parts) {
+  std::optional<double> earliest;
+  for (const Part& part : parts) {
+    const std::optional<double>& origin = part.profile->timeline.origin;
+    if (origin && (!earliest || origin < earliest)) earliest = origin;
+  }
+  if (!earliest) return;
+  for (Part& part : parts) part.start = part.profile->timeline.origin.value_or(*earliest) - *earliest;
 }
 
 }  // namespace spent::profile

@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <stdexcept>
+#include <utility>
 
 #include "base/depth.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/libraries.h"
 
 namespace spent::profile {
 namespace {
@@ -49,41 +51,56 @@ void take_peaks(const Censuses& censuses, Metric& metric) {
   metric.stated.total = peak;
 }
 
+void finish_tracks(Profile& profile) {
+  const std::vector<Track>& tracks = profile.tracks;
+  if (tracks.size() < 2) {
+    profile.timeline.tracks = std::vector<TrackId>();
+    for (Metric& metric : profile.metrics) metric.by_track = std::vector<TrackCost>();
+  } else if (profile.timeline.tracks.size() != profile.timeline.nodes.size()) {
+    throw std::logic_error("a reader gave only some entries of the timeline a track");
+  }
+  const auto in_first_group = [&](const Track& track) { return track.group == tracks.front().group; };
+  if (profile.name.empty() && !tracks.empty() && std::ranges::all_of(tracks, in_first_group))
+    profile.name = tracks.front().group;
+}
+
 }  // namespace
 
-void SampleValues::add_blocks() {
-  for (std::size_t first = blocks_.size() * kBlock; first <= size_; first += kBlock) {
-    std::vector<double>& block = blocks_.emplace_back();
-    if (first > 0) block.reserve(kBlock);  // Not the first, since a file may hold thousands of tiny profiles.
-    block.assign(std::min(kBlock, size_ - first), first_);
-  }
-}
-
-double Metric::total() const {
-  return stated.total ? *stated.total : std::accumulate(self.begin(), self.end(), 0.0);
-}
-
-std::size_t Profile::add_metric(std::string metric_name, std::string_view unit, Adding adding) {
-  metrics.push_back({.name = std::move(metric_name), .unit = std::string(unit), .adding = adding});
+std::size_t Profile::add_metric(std::string metric_name, std::string_view unit, Role role, Adding adding) {
+  metrics.push_back(
+      {.name = std::move(metric_name), .unit = std::string(unit), .role = role, .adding = adding});
   return metrics.size() - 1;
 }
 
 void Profile::add_time_metric(std::size_t samples, double interval_microseconds) {
   fit_columns(*this);  // So that the new column takes the place of their slack.
-  sample_metric = samples;
-  default_metric = add_metric("time", unit::kMicroseconds);
-  const Metric& counted = metrics[samples];
+  default_metric = add_metric("time", unit::kMicroseconds, Role::time);
   Metric& time = metrics.back();
-  time.self = counted.self;
-  for (double& value : time.self) value *= interval_microseconds;
-  for (std::size_t sample = 0; sample < counted.per_sample.size(); ++sample) {
-    time.per_sample.push_back(counted.per_sample[sample] * interval_microseconds);
-  }
+  time.self = metrics[samples].self;
+  time.per_sample = metrics[samples].per_sample;
+  time.by_track = metrics[samples].by_track;
+  time.scale(interval_microseconds);
 }
 
-void Profile::add_flat_nodes() {
-  for (std::size_t frame = 0; frame < symbols.frames().size(); ++frame) tree.append(kRoot, FrameId(frame));
-  fit_columns(*this);
+void Profile::remove_metrics(bool (*unwanted)(const Metric& metric)) {
+  const std::string default_name = metric().name;
+  std::erase_if(metrics, unwanted);
+  const Metric* kept = find_metric(default_name);
+  default_metric = kept == nullptr ? 0 : static_cast<std::size_t>(kept - metrics.data());
+}
+
+TrackId Profile::add_track(Track track) {
+  tracks.push_back(std::move(track));
+  return TrackId(tracks.size() - 1);
+}
+
+void Profile::keep_only_table(Grouping grouping) {
+  only_table = grouping;
+  for (Metric& each : metrics) each.table.selves.resize(symbols.frames().size());
+}
+
+void Profile::require_stacks() const {
+  if (only_table) throw std::logic_error("this profile was read for one table, without its stacks");
 }
 
 void Profile::finish() {
@@ -93,6 +110,8 @@ void Profile::finish() {
   for (Metric& each : metrics) {
     if (each.adding == Adding::peak) take_peaks(censuses, each);
   }
+  mark_libraries(symbols);
+  finish_tracks(*this);
 }
 
 const Metric* Profile::find_metric(std::string_view metric_name) const {
@@ -107,10 +126,29 @@ const Metric& Profile::metric(std::string_view metric_name) const {
       fmt::format("this profile has no metric {}; it has {}", excerpt(metric_name), metric_names()));
 }
 
+const Metric* Profile::metric_with(Role role) const {
+  const auto fits = [&](const Metric& each) { return each.role == role && each.unit != unit::kPercent; };
+  if (fits(metric())) return &metric();
+  const auto found = std::ranges::find_if(metrics, fits);
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+const Metric* Profile::duration_metric() const {
+  const auto found = std::ranges::find_if(
+      metrics, [](const Metric& each) { return each.is_time() && !each.per_sample.empty(); });
+  return found == metrics.end() ? nullptr : &*found;
+}
+
 std::string Profile::metric_names() const {
   std::string names;
   for (const Metric& each : metrics) names.append(names.empty() ? "" : ", ").append(each.name);
   return names;
+}
+
+void prefer_first_with_cost(Runs& runs) {
+  const auto found =
+      std::ranges::find_if(runs.profiles, [](const Profile& run) { return run.metric().total() != 0; });
+  runs.preferred = found == runs.profiles.end() ? 0 : found - runs.profiles.begin();
 }
 
 }  // namespace spent::profile

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <spent/diagnostics.h>
 
 #include <initializer_list>
@@ -11,102 +10,49 @@
 
 #include "base/columns.h"
 #include "base/value.h"
+#include "profile/metric.h"
 #include "profile/stack_tree.h"
 #include "profile/symbols.h"
 
 namespace spent::profile {
 
-/// A number for each sample. It takes no memory while they are all the same, and then grows block by block,
-/// so that it is never copied and has little slack.
-class SampleValues {
- public:
-  void push_back(double value) {
-    if (size_ == 0) {
-      first_ = value;
-    } else if (!constant() || value != first_) {
-      if (constant() || size_ % kBlock == 0) add_blocks();
-      blocks_.back().push_back(value);
-    }
-    ++size_;
-  }
-  double operator[](std::size_t sample) const {
-    return constant() ? first_ : blocks_[sample / kBlock][sample % kBlock];
-  }
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
-  bool constant() const { return blocks_.empty(); }
-
- private:
-  static constexpr std::size_t kBlock = 4096;
-
-  /// Up to the one for the next value.
-  void add_blocks();
-
-  std::vector<std::vector<double>> blocks_;
-  double first_ = 0;
-  std::size_t size_ = 0;
-};
-
-enum class Adding : std::uint8_t {
-  sum,        ///< Ticks, bytes.
-  self_only,  ///< Entries: a caller's total does not include its callees'.
-  peak,       ///< Live heap: a group's value is its largest sum within one census.
-};
-
-struct Arc {
-  FunctionId caller;
-  FunctionId callee;
-  double value = 0;
-};
-
-/// Figures that a file states and its tree cannot give. Queries prefer them; a filter drops them.
-struct Stated {
-  std::optional<double> total;
-  std::vector<double> node_totals;  ///< For every node, or empty.
-  absl::flat_hash_map<FrameId, double> frame_selves;
-  absl::flat_hash_map<FunctionId, double> function_totals;
-  absl::flat_hash_map<RangeId, double> line_totals;
-  std::vector<Arc> arcs;
-};
-
-/// How far a metric's figures can be trusted.
-enum class Accuracy : std::uint8_t {
-  exact,
-  rounded,         ///< Each stated figure is rounded, so one that adds several is approximate.
-  tree_estimated,  ///< The stated figures are exact, and the tree is a guess that fits them.
-  estimated,
-};
-
-struct Metric {
-  std::string name;
-  std::string unit;
-  Adding adding = Adding::sum;
-  Accuracy accuracy = Accuracy::exact;
-  std::vector<double> self;  ///< For each node, once the profile is finished.
-  SampleValues per_sample;   ///< For each entry of the timeline, or empty.
-  Stated stated;
-
-  void add(NodeId node, double value) { item_at(self, node) += value; }
-  double total() const;
-};
-
-/// The samples or events in order, where the file has an order.
-struct Timeline {
-  /// Events are measured one by one, so they have a count, a minimum and a maximum; samples are not.
-  bool holds_events = false;
-  std::vector<NodeId> nodes;
-  // Each of the next four is empty or has a value for every entry.
-  SampleValues starts;       ///< Microseconds. Without them an entry starts where the one before ends.
-  SampleValues lanes;        ///< The thread or capability.
-  SampleValues heap_levels;  ///< Bytes in use; NaN where unknown.
-  SampleValues detail_indexes;
-  std::vector<Value::Object> details;  ///< Such as a kernel's grid; entries share them.
-  std::string axis_note;               ///< What the time axis leaves out, if anything.
-};
+/// What a row of a table is.
+enum class Grouping : std::uint8_t { function, line, file, module, track };
 
 struct Marker {
   double time = 0;  ///< Microseconds.
   std::string text;
+  TrackId track;  ///< Invalid if it is of the whole run.
+};
+
+/// A level that was read from time to time, such as resident memory or busy cores.
+struct Counter {
+  std::string name;
+  std::string unit;
+  TrackId track;              ///< Invalid if it is of the whole run.
+  std::vector<double> times;  ///< Microseconds, rising.
+  std::vector<double> values;
+};
+
+/// The samples or spans in order, where the file has an order. An entry lasts for its duration_metric().
+struct Timeline {
+  /// Events are measured one by one, so they have a count, a minimum and a maximum; samples are not.
+  bool holds_events = false;
+  /// Microseconds: where time 0 lies on the host's monotonic clock, if the file says.
+  std::optional<double> origin;
+  std::vector<NodeId> nodes;
+  // Each of the next four is empty or has a value for every entry.
+  std::vector<TrackId> tracks;  ///< Needed if the run has several.
+  /// Microseconds. Without them an entry starts where the one before it in its track ends.
+  SampleValues starts;
+  SampleValues heap_levels;  ///< Bytes in use; NaN where unknown.
+  SampleValues detail_indexes;
+  std::vector<Value::Object> details;  ///< Such as a kernel's grid; entries share them.
+  std::vector<Counter> counters;
+  std::vector<Marker> markers;
+  std::string axis_note;  ///< What the time axis leaves out, if anything.
+
+  TrackId track(std::size_t entry) const { return tracks.empty() ? TrackId(0) : tracks[entry]; }
 };
 
 /// Live bytes over time. Each band is a child of the root; one that a census omits is 0 there.
@@ -132,19 +78,20 @@ enum class ColumnUnit : std::uint8_t { code_points, bytes };
 /// One run of one program. A reader fills it; the loader then calls finish().
 struct Profile {
   std::string name;
-  Value::Object info;  ///< The header, as JSON shows it.
+  std::string other_name;  ///< Another way to write the name, by which the run can be chosen too.
+  Value::Object info;      ///< The header, as JSON shows it.
   Symbols symbols;
   StackTree tree;
   /// The file's own number for each node, or empty. Nodes that have one are shown unmerged.
   std::vector<std::int64_t> node_numbers;
   std::vector<Metric> metrics;
   std::size_t default_metric = 0;
-  /// The metric that counts random samples, whose number sets the margin of error.
-  std::optional<std::size_t> sample_metric;
+  std::vector<Track> tracks;  ///< Empty if the file does not tell any apart.
+  /// Set by keep_only_table(). The tree is then empty, and any query but that table throws.
+  std::optional<Grouping> only_table;
 
   Timeline timeline;
   Censuses censuses;
-  std::vector<Marker> markers;
   Benchmark benchmark;
 
   ColumnUnit column_unit = ColumnUnit::code_points;
@@ -158,7 +105,11 @@ struct Profile {
   std::vector<std::string> warnings;
 
   /// Returns the metric's index.
-  std::size_t add_metric(std::string metric_name, std::string_view unit, Adding adding = Adding::sum);
+  std::size_t add_metric(std::string metric_name, std::string_view unit, Role role,
+                         Adding adding = Adding::sum);
+  /// The default stays, if it is not removed.
+  void remove_metrics(bool (*unwanted)(const Metric& metric));
+  TrackId add_track(Track track);
   /// Appends to the timeline, and adds one value each to the first values.size() metrics.
   void add_sample(NodeId node, std::span<const double> values) {
     append_to(timeline.nodes, node);
@@ -170,30 +121,37 @@ struct Profile {
   void add_sample(NodeId node, std::initializer_list<double> values) {
     add_sample(node, std::span(values.begin(), values.size()));
   }
-  /// Adds the metric "time": the given metric, which becomes the sample metric, times the interval.
-  /// It becomes the default.
+  /// Adds the metric "time": the given count of samples times the interval. It becomes the default.
   void add_time_metric(std::size_t samples, double interval_microseconds);
-  /// In place of stacks: gives each frame a child of the root, its flat_node(). There must be no node yet.
-  void add_flat_nodes();
+  /// For a reader that has all its frames and metrics, and will fill each metric's `table` and no stacks.
+  void keep_only_table(Grouping grouping);
+  /// Throws std::logic_error if only a table was kept.
+  void require_stacks() const;
 
-  /// Sizes the columns, derives each peak metric from the censuses, and checks what queries rely on.
+  /// Sizes the columns, derives each peak metric from the censuses, tells the libraries' code from the
+  /// user's, names the run after its tracks' group if they share one, and checks what queries rely on.
   /// Throws Error if the profile is beyond a limit.
   void finish();
 
   const Metric* find_metric(std::string_view metric_name) const;
   /// The default metric if the name is empty. Throws UsageError, with the choices, if there is none such.
   const Metric& metric(std::string_view metric_name = {}) const;
+  /// The default metric if it has this role, or else the first that does; null if none. Never a percentage.
+  const Metric* metric_with(Role role) const;
+  /// The metric that says how long each entry of the timeline lasted; null if none does.
+  const Metric* duration_metric() const;
   /// "samples, time": for messages.
   std::string metric_names() const;
 };
 
-inline NodeId flat_node(FrameId frame) { return NodeId(frame + 1); }
-
-/// All the profiles of one file.
+/// The alternatives in one file, such as datasets, or CPU time and wall time. They never add up.
 struct Runs {
   std::vector<Profile> profiles;
-  /// Threads add up to one program; datasets are alternatives.
-  bool add_up = false;
+  /// Where they are different measures of one execution, which cannot be weighed: the one to show first.
+  std::optional<std::size_t> preferred;
 };
+
+/// Makes the first run that has any cost the preferred one.
+void prefer_first_with_cost(Runs& runs);
 
 }  // namespace spent::profile

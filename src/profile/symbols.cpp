@@ -1,18 +1,30 @@
 #include "profile/symbols.h"
 
+#include <algorithm>
 #include <array>
 
 namespace spent::profile {
 
 std::string_view kind_name(Kind kind) {
-  constexpr std::array kNames{"ordinary", "gc", "idle", "runtime", "jit", "copy", "internal", "place"};
+  constexpr std::array kNames{"ordinary", "gc",   "idle",     "waiting",  "runtime",
+                              "jit",      "copy", "internal", "call_site"};
   return kNames[static_cast<std::size_t>(kind)];
+}
+
+bool is_anonymous(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"(anonymous)", "<anonymous>", "<Anonymous>", "<lambda>", "<listcomp>",
+                                       "<dictcomp>", "<setcomp>", "<genexpr>"});
+  return std::ranges::find(kNames, name) != kNames.end();
 }
 
 FileId Symbols::add_file(std::string_view path) {
   const std::string_view stored = text_.store_utf8(path);
   const auto [entry, added] = file_ids_.try_emplace(stored.data(), files_.size());
-  if (added) files_.push_back(stored);
+  if (added) {
+    files_.push_back(stored);
+    library_files_.push_back(false);
+  }
   return entry->second;
 }
 
@@ -21,8 +33,10 @@ FunctionId Symbols::add_function(const Function& function, std::string_view dist
   stored.name = text_.store_utf8(function.name);
   stored.module = text_.store_utf8(function.module);
   distinction = text_.store_utf8(distinction);
+  const Function& position = is_anonymous(function.name) ? function : Function();
   const auto [entry, added] = function_ids_.try_emplace(
-      {stored.name.data(), stored.module.data(), distinction.data()}, functions_.size());
+      {stored.name.data(), stored.module.data(), distinction.data(), position.file, position.line},
+      functions_.size());
   if (added) {
     stored.stable_name = text_.store_utf8(function.stable_name);
     functions_.push_back(stored);

@@ -22,11 +22,12 @@ enum class Kind : std::uint8_t {
   ordinary,
   gc,
   idle,
+  waiting,  ///< Uses a core only to wait for others, as in the loops of MPI and OpenMP.
   runtime,
   jit,
   copy,
-  internal,  ///< A framework's own frames, such as Shiny's.
-  place,     ///< A call site that stands in for an unnamed function: in trees, but not in function tables.
+  internal,   ///< A framework's own frames, such as Shiny's.
+  call_site,  ///< Stands in for an unnamed function: in trees, but not in function tables.
 };
 std::string_view kind_name(Kind kind);
 
@@ -37,9 +38,14 @@ struct Function {
   FileId file;
   std::uint32_t line = 0;
   Kind kind = Kind::ordinary;
+  /// Not the user's own code. A reader sets it where only its format tells; mark_libraries() finds the rest.
+  bool library = false;
   /// What is left of the name without the parts that change from build to build; empty if it has none.
   std::string_view stable_name;
 };
+
+/// Whether a language gives this name to functions that have none, as Python does "<lambda>".
+bool is_anonymous(std::string_view name);
 
 /// A line (column 0), or the characters from a start to an exclusive end. All count from 1.
 /// Its cost belongs to its first line.
@@ -53,7 +59,7 @@ struct Range {
   bool has_columns() const { return column != 0; }
 };
 
-/// A function and the place in it that was running; so a frame was called from its parent's range.
+/// A function and the range in it that was running; so a frame was called from its parent's range.
 /// Either may be missing: R's top-level code has a line but no function.
 struct Frame {
   FunctionId function;
@@ -68,12 +74,17 @@ class Symbols {
  public:
   FileId add_file(std::string_view path);
   /// Functions are the same when name, module and `distinction` are; the first one's other members hold.
-  /// A format whose functions also differ by file or position passes those as the distinction.
+  /// A format whose functions also differ by file or position passes those as the distinction. Anonymous
+  /// functions always differ by file and line.
   FunctionId add_function(const Function& function, std::string_view distinction = {});
   RangeId add_range(const Range& range);
   /// No range if the file is unknown or the line is 0.
   RangeId add_line(FileId file, std::uint32_t line);
   FrameId add_frame(const Frame& frame);
+
+  void set_library(FunctionId id) { functions_[id].library = true; }
+  void set_library(FileId id) { library_files_[id] = true; }
+  bool is_library(FileId id) const { return id.valid() && library_files_[id]; }
 
   std::string_view operator[](FileId id) const { return id.valid() ? files_[id] : std::string_view(); }
   const Function& operator[](FunctionId id) const { return functions_[id]; }
@@ -83,6 +94,7 @@ class Symbols {
 
   /// Files are spelt as the profile spells them.
   const std::vector<std::string_view>& files() const { return files_; }
+  const std::vector<bool>& library_files() const { return library_files_; }
   const std::vector<Function>& functions() const { return functions_; }
   const std::vector<Range>& ranges() const { return ranges_; }
   const std::vector<Frame>& frames() const { return frames_; }
@@ -92,13 +104,15 @@ class Symbols {
 
   StringPool text_;
   std::vector<std::string_view> files_;
+  std::vector<bool> library_files_;
   std::vector<Function> functions_;
   std::vector<std::string_view> distinctions_;
   std::vector<Range> ranges_;
   std::vector<Frame> frames_;
   // Stored text is unique, so its address is its identity.
   absl::flat_hash_map<const void*, FileId> file_ids_;
-  absl::flat_hash_map<std::tuple<const void*, const void*, const void*>, FunctionId> function_ids_;
+  absl::flat_hash_map<std::tuple<const void*, const void*, const void*, FileId, Number>, FunctionId>
+      function_ids_;
   absl::flat_hash_map<std::tuple<FileId, Number, Number, Number, Number>, RangeId> range_ids_;
   absl::flat_hash_map<std::tuple<FunctionId, RangeId, bool>, FrameId> frame_ids_;
 };

@@ -2,23 +2,49 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "base/units.h"
+#include "profile/tracks.h"
 
 namespace spent::profile {
 
 SampleValues entry_starts(const Profile& profile) {
-  const Metric* time = profile.find_metric("time");
-  if (!profile.timeline.starts.empty() || time == nullptr || time->unit != unit::kMicroseconds) {
-    return profile.timeline.starts;
-  }
+  const Metric* time = profile.duration_metric();
+  if (!profile.timeline.starts.empty() || time == nullptr) return profile.timeline.starts;
+  const double microseconds = seconds_in(time->unit).value_or(0) * 1e6;
   SampleValues starts;
-  double elapsed = 0;
+  std::vector<double> elapsed(track_count(profile));
   for (std::size_t entry = 0; entry < time->per_sample.size(); ++entry) {
-    starts.push_back(elapsed);
-    elapsed += time->per_sample[entry];
+    double& in_track = elapsed[profile.timeline.track(entry)];
+    starts.push_back(in_track);
+    in_track += time->per_sample[entry] * microseconds;
   }
   return starts;
+}
+
+void sort_by_start(Profile& profile) {
+  Timeline& timeline = profile.timeline;
+  std::size_t sorted = 1;
+  while (sorted < timeline.starts.size() && timeline.starts[sorted - 1] <= timeline.starts[sorted]) ++sorted;
+  if (sorted >= timeline.starts.size()) return;
+
+  std::vector<std::uint32_t> order(timeline.starts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t entry) { return timeline.starts[entry]; });
+  const auto reorder = [&]<class Column>(Column& column) {
+    if (column.empty()) return;
+    Column ordered;
+    for (const std::uint32_t entry : order) ordered.push_back(column[entry]);
+    column = std::move(ordered);
+  };
+  reorder(timeline.nodes);
+  reorder(timeline.tracks);
+  reorder(timeline.starts);
+  reorder(timeline.heap_levels);
+  reorder(timeline.detail_indexes);
+  for (Metric& metric : profile.metrics) reorder(metric.per_sample);
 }
 
 std::vector<double> band_series(const Profile& profile, FunctionId function) {

@@ -7,8 +7,11 @@
 namespace spent::profile {
 
 /// When each entry of the timeline starts, in microseconds: as the file says, or else by adding up the
-/// metric "time". Empty if there is neither.
+/// durations in its track. Empty if there is neither.
 SampleValues entry_starts(const Profile& profile);
+
+/// Puts the entries in the order of their starts, if the timeline has starts.
+void sort_by_start(Profile& profile);
 
 /// The bytes of a function's bands in each census; with no function, those of all bands.
 std::vector<double> band_series(const Profile& profile, FunctionId function = {});

@@ -10,24 +10,20 @@ namespace spent::profile {
 /// The header and the metrics' descriptions, with no stacks and no cost.
 Profile empty_like(const Profile& profile);
 
-/// Gives the ids in `to` of things in `from`, adding them as they are asked for.
-class SymbolMap {
- public:
-  SymbolMap(const Symbols& from, Symbols& to) : from_(from), to_(to), frames_(from.frames().size()) {}
-
-  FileId operator()(FileId file);
-  FunctionId operator()(FunctionId function);
-  RangeId operator()(RangeId range);
-  FrameId operator()(FrameId frame);
-
- private:
-  const Symbols& from_;
-  Symbols& to_;
-  std::vector<FrameId> frames_;
+/// Where the things of one profile go in another. An invalid id drops the node's own cost, or the track.
+struct Destinations {
+  std::vector<NodeId> nodes;
+  std::vector<TrackId> tracks;  ///< As many as track_count().
+  double start = 0;             ///< Microseconds: where its time 0 lies on the other's clock.
 };
 
-/// Adds each node's own cost, and its timeline entries, to its destination; an invalid one drops them.
-/// Metrics are matched by name. Starts and lanes are left to the caller.
-void transfer_costs(const Profile& from, const std::vector<NodeId>& destinations, Profile& to);
+/// Adds each stack's own cost. Metrics are matched by name.
+void transfer_costs(const Profile& from, const Destinations& destinations, Profile& to);
+
+/// Appends the entries, counters and markers. Starts are written out even where `from` only implies them.
+void transfer_timeline(const Profile& from, const Destinations& destinations, Profile& to);
+
+/// Tells the tracks of the cost that the timeline of `to` does not hold, once that timeline is complete.
+void transfer_track_costs(const Profile& from, const Destinations& destinations, Profile& to);
 
 }  // namespace spent::profile

@@ -270,7 +270,7 @@ test("a missing source loses only its text, and the page says how to supply it",
     write("lost.out", 'line profiling: sample.interval=10000\n#File 1: gone.R\n1#7 "f" \n'),
   );
   expect(await lineCosts(page, "time")).toEqual({ 7: 10000 });
-  await expect(page.getByRole("tabpanel")).toContainText(/gone.R was not found.*--source DIR/);
+  await expect(page.getByRole("tabpanel")).toContainText(/gone.R: Source not found.*--source DIR/);
 });
 
 test("a page that embeds the report is told of the selected line", async ({ page, write }) => {

@@ -42,11 +42,18 @@ test("dragging over the heap restricts every view to that time", async ({ page, 
   await expect(totals(page)).toContainText("100 ms time");
 });
 
+test("the band that the finding calls growing has the most growth", async ({ page, open }) => {
+  await open("report", "examples/leak/leak.hp", "#bands=growth");
+  const [first] = await rowsOf(grid(page, "Bands"));
+  expect(first.name).toContain("record/main.table");
+  expect(first.growth).toBeGreaterThan(70 * MiB);
+});
+
 test("bands are stacked by size or growth, and one can be isolated", async ({ page, open, write }) => {
   await open("report", write("made-up.hp", heapProfile()));
   await expect(totals(page)).toContainText("11.7 KiB");
   expect(await rowsOf(grid(page, "Bands"))).toEqual([
-    { name: "spike", peak: 6000, mean: 1200, growth: -2400 },
+    { name: "spike", peak: 6000, mean: 1200, growth: 0 },
     { name: "steady", peak: 5000, mean: 5000, growth: 0 },
     { name: "leak", peak: 4000, mean: 2000, growth: 4000 },
   ]);

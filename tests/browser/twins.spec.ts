@@ -1,4 +1,4 @@
-// The page's queries give the command line's answers, with and without filters.
+// The page's queries give the command line's figures, order, names and estimate marks, with and without filters.
 import type { Page } from "@playwright/test";
 import { formatQuantity } from "../../viewer/src/ui/units";
 import { answer, expect, rowsOf, settled, spent, test } from "./fixtures";
@@ -41,19 +41,33 @@ async function firstRows(page: Page, role: "grid" | "treegrid", name: string) {
   return { count, shown: (await rowsOf(table)).slice(0, MOST_ROWS) };
 }
 
+const estimateMarks = async (page: Page, table: string, column: string) =>
+  (await grid(page, table).locator(`.grid-body [data-column=${column}]`).allTextContents()).map((text) =>
+    text.includes("≈"),
+  );
+
+/** Which cells of a Markdown table's column are marked as estimates; undefined if it has no such column. */
+function marksIn(markdown: string, heading: string): boolean[] | undefined {
+  const [head, , ...rows] = markdown
+    .trim()
+    .split("\n")
+    .map((line) => line.split(/(?<!\\)\|/).map((cell) => cell.trim()));
+  return head.includes(heading) ? rows.map((cells) => cells[head.indexOf(heading)].includes("≈")) : undefined;
+}
+
 test.use({ viewport: { width: 1100, height: 300 + 24 * MOST_ROWS } });
 
 for (const { file, metric, filter } of CASES) {
   for (const patterns of [{}, filter]) {
     const entries = Object.entries<string>(patterns);
-    const ask = (...words: string[]) =>
-      answer(
-        ...words,
-        file,
-        "--metric",
-        metric,
-        ...entries.flatMap(([name, pattern]) => [`--${name}`, pattern]),
-      );
+    const command = (...words: string[]) => [
+      ...words,
+      file,
+      "--metric",
+      metric,
+      ...entries.flatMap(([name, pattern]) => [`--${name}`, pattern]),
+    ];
+    const ask = (...words: string[]) => answer(...command(...words));
     const start = {
       metric,
       internal: "shown",
@@ -73,14 +87,24 @@ for (const { file, metric, filter } of CASES) {
         const { rows } = by === "function" ? { rows: functions } : ask("top", "--by", by, "-n", "0");
         if (rows.length === 0) continue;
         await visit({ tab: "functions", by });
-        const { count, shown } = await firstRows(page, "grid", `${by[0].toUpperCase()}${by.slice(1)}s`);
+        const title = `${by[0].toUpperCase()}${by.slice(1)}s`;
+        const { count, shown } = await firstRows(page, "grid", title);
         const figures = ({ self, total = self }) => [rounded(self), rounded(total)];
         expect(count, by).toBe(rows.length);
-        expect(sorted(shown.map(figures)), by).toEqual(sorted(rows.slice(0, MOST_ROWS).map(figures)));
-        for (const row of rows.slice(0, 5)) {
-          const name = by === "line" ? `${row.file.split("/").at(-1)}:${row.line}` : row.name;
-          expect(shown.filter((one) => `${one.name}`.includes(name)).map(figures), name).toContainEqual(
-            figures(row),
+        expect(shown.map(figures), by).toEqual(rows.slice(0, MOST_ROWS).map(figures));
+        // The page shortens a path, and puts a function's module and kind after its name.
+        shown.forEach(({ name }, index) => {
+          const row = rows[index];
+          const base = (by === "line" || by === "file" ? row.file : row.name)
+            .split(by === "function" ? "\n" : "/")
+            .at(-1);
+          expect(`${name}`, by).toContain(by === "line" ? `${base}:${row.line}` : base);
+        });
+        const table = spent(...command("top", "--by", by, "-n", String(MOST_ROWS), "--format", "markdown"));
+        for (const part of ["self", "total"]) {
+          const marks = await estimateMarks(page, title, part);
+          expect(marks.slice(0, MOST_ROWS), `${by}: ${part}`).toEqual(
+            marksIn(table, part) ?? marks.slice(0, MOST_ROWS).map((_, index) => rows[index].estimated),
           );
         }
       }

@@ -23,7 +23,7 @@ profile::FrameId frame_from(profile::Symbols& symbols, std::string_view text) {
 
 profile::Profile stacks(std::string_view text) {
   profile::Profile made;
-  made.add_metric("samples", unit::kCount);
+  made.add_metric("samples", unit::kCount, profile::Role::work);
   while (!text.empty()) {
     std::string_view line = take_line(text);
     if (trim(line).empty()) continue;

@@ -29,7 +29,7 @@ class EventsCommand final : public ProfileCommand {
                   ": this profile holds sums, not events in order; try spent tree");
     }
     // A default metric that leaves some events out would show them as taking no time.
-    const profile::Metric* time = answer.profile.find_metric("time");
+    const profile::Metric* time = answer.profile.duration_metric();
     const bool timed = time != nullptr && &answer.metric == &answer.profile.metric();
     const Answer shown{answer.chosen, answer.profile, timed ? *time : answer.metric,
                        answer.out,    answer.format,  answer.terminal};

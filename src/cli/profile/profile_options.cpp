@@ -6,6 +6,7 @@ namespace spent::cli {
 
 profile::Grouping grouping_named(std::string_view name) {
   using enum profile::Grouping;
+  if (name == "track") return track;
   return name == "line" ? line : name == "file" ? file : name == "module" ? module : function;
 }
 
@@ -17,7 +18,8 @@ void ProfileOptions::declare(Options& options) {
   options.insert(
       options.end(),
       {{"--metric", &metric, "NAME", "What to measure by, such as time or alloc"},
-       {"--run", &run, "TEXT", "The run (dataset or thread): its name, or a part of just one"},
+       {"--run", &run, "TEXT", "The run, such as a dataset: its name, or a part of just one"},
+       {"--track", &filter.track, "TEXT", "Keep only the threads or processes whose name has this text"},
        {"--focus", &filter.focus, "REGEX",
         "Keep only the stacks with a function, module or file that matches"},
        {"--ignore", &filter.ignore, "REGEX", "Drop the stacks with a match"},
@@ -48,10 +50,10 @@ analysis::ChosenProfile ProfileOptions::choose(formats::Contents contents) const
 
 std::string ProfileOptions::as_typed() const {
   return (merge ? " --merge" : "") + option_words("--input-format", {input.format}) +
-         option_words("--run", {run}) + option_words("--metric", {metric}) +
-         option_words("--focus", {filter.focus}) + option_words("--ignore", {filter.ignore}) +
-         option_words("--hide", {filter.hide}) + option_words("--source", source_folders) +
-         option_words("--expr", {expr_file});
+         option_words("--run", {run}) + option_words("--track", {filter.track}) +
+         option_words("--metric", {metric}) + option_words("--focus", {filter.focus}) +
+         option_words("--ignore", {filter.ignore}) + option_words("--hide", {filter.hide}) +
+         option_words("--source", source_folders) + option_words("--expr", {expr_file});
 }
 
 }  // namespace spent::cli

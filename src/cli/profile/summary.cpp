@@ -12,7 +12,7 @@ bool has_lines(const profile::Profile& profile, const profile::Metric& metric) {
 
 std::vector<views::NextStep> next_steps(const analysis::ChosenProfile& chosen, const std::string& arguments) {
   const profile::Profile& profile = *chosen.profile;
-  const bool picked_for_user = !chosen.contents.runs->add_up && !chosen.note.empty();
+  const bool picked_for_user = !chosen.note.empty();
   const std::string run = arguments + (picked_for_user ? option_words("--run", {profile.name}) : "");
   std::vector<views::NextStep> steps;
   if (has_lines(profile, *chosen.metric)) {

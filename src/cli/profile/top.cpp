@@ -10,14 +10,15 @@ class TopCommand final : public PricedCommand {
   Description describe() const override {
     return {
         "top",
-        "The costliest functions, lines, files or modules",
+        "The costliest functions, lines, files, modules or tracks",
         {"spent top Rprof.out --by line --metric alloc", "spent top Main.prof --sort total -n 0 --format csv",
          "spent top Rprof.out --by line --jobs march.sacct --job-name model --rate 0.04"}};
   }
 
  private:
   void declare_own(Options& options) override {
-    options.push_back({"--by", &by_, "GROUP", "What a row is", {"function", "line", "file", "module"}});
+    options.push_back(
+        {"--by", &by_, "GROUP", "What a row is", {"function", "line", "file", "module", "track"}});
     options.push_back(
         {"--sort", &sort_, "COST", "Order by its own cost, or with its callees'", {"self", "total"}});
     options.push_back({"-n,--rows", &limit_, "N", "Rows to show (default 20; 0: all)"});

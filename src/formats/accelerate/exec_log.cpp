@@ -15,7 +15,9 @@ namespace {
 class ExecLogBuilder {
  public:
   explicit ExecLogBuilder(profile::Profile& profile) : profile_(profile) {
-    for (const char* name : {"time", "wall", "cpu"}) profile.add_metric(name, unit::kMicroseconds);
+    profile.add_metric("time", unit::kMicroseconds, profile::Role::time);
+    profile.add_metric("wall", unit::kMicroseconds, profile::Role::wall_time);
+    profile.add_metric("cpu", unit::kMicroseconds, profile::Role::cpu_time);
     profile.timeline.holds_events = true;
     profile.timeline.axis_note = "The log gives the end of each kernel to the millisecond only.";
   }

@@ -88,6 +88,9 @@ class BenchVisitor final : public JsonVisitor {
 
   void start_run(const JsonPath& path) {
     run_ = &reading_.contents.add_run(to_utf8(fmt::format("{}/{}", path[kProgram], path[kDataset])));
+    // The file leaves out the entry point "main", which a user may well spell.
+    if (!contains(path[kProgram], ":"))
+      run_->other_name = to_utf8(fmt::format("{}:main/{}", path[kProgram], path[kDataset]));
     run_->info = {{"program", to_utf8(path[kProgram])}, {"dataset", to_utf8(path[kDataset])}};
     report_.emplace(*run_, reading_.diagnostics, kReport);
   }

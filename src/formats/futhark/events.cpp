@@ -68,9 +68,9 @@ NodeId add_stack(profile::Profile& profile, std::string_view name, std::string_v
     if (!range) continue;
     range->file = symbols.add_file(path);
     innermost = symbols.add_range(*range);
-    const auto place =
-        symbols.add_function({.name = link, .file = range->file, .line = range->line, .kind = Kind::place});
-    node = profile.tree.child(node, symbols.add_frame({place, innermost}));
+    const auto call_site = symbols.add_function(
+        {.name = link, .file = range->file, .line = range->line, .kind = Kind::call_site});
+    node = profile.tree.child(node, symbols.add_frame({call_site, innermost}));
   }
 
   const std::string stable_name = without_counters(name);
@@ -139,10 +139,11 @@ void EventFields::clear() {
 }
 
 EventRecorder::EventRecorder(profile::Profile& profile) : profile_(profile) {
-  profile.add_metric("time", unit::kMicroseconds);
-  profile.add_metric("count", unit::kCount);
-  profile.add_metric("wall", unit::kMicroseconds);
-  profile.add_metric("thread_time", unit::kMicroseconds);
+  profile.add_metric("time", unit::kMicroseconds, profile::Role::time);
+  profile.add_metric("count", unit::kCount, profile::Role::count);
+  profile.add_metric("wall", unit::kMicroseconds, profile::Role::wall_time);
+  profile.add_metric("thread_time", unit::kMicroseconds, profile::Role::time);
+  profile.metrics[kCount].label = "events";
   profile.column_unit = profile::ColumnUnit::bytes;
   profile.timeline.holds_events = true;
   profile.timeline.details.emplace_back();  // For the events that have none.

@@ -17,9 +17,9 @@ Value::Object Header::info() const {
 }
 
 void add_exact_metrics(profile::Profile& profile) {
-  profile.add_metric("entries", unit::kCount, profile::Adding::self_only);
-  profile.add_metric("ticks", unit::kCount);
-  profile.add_metric("alloc", unit::kBytes);
+  profile.add_metric("entries", unit::kCount, profile::Role::count, profile::Adding::self_only);
+  profile.add_metric("ticks", unit::kCount, profile::Role::samples);
+  profile.add_metric("alloc", unit::kBytes, profile::Role::allocation);
 }
 
 void finish_exact_metrics(profile::Profile& profile, const Header& header) {

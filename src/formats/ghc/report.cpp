@@ -129,10 +129,10 @@ class ReportReader {
   void add_metrics() {
     add_exact_metrics(profile_);
     if (layout_->has_counts) return;
-    profile_.metrics[kTime] = {"time_percent", std::string(unit::kPercent), profile::Adding::sum,
-                               Accuracy::rounded};
-    profile_.metrics[kAlloc] = {"alloc_percent", std::string(unit::kPercent), profile::Adding::sum,
-                                Accuracy::rounded};
+    profile_.metrics[kTime] = {"time_percent", std::string(unit::kPercent), profile::Role::time,
+                               profile::Adding::sum, Accuracy::rounded};
+    profile_.metrics[kAlloc] = {"alloc_percent", std::string(unit::kPercent), profile::Role::allocation,
+                                profile::Adding::sum, Accuracy::rounded};
   }
 
   /// What the hot list leaves out is cost outside any function.
@@ -173,7 +173,8 @@ class ReportReader {
       if (!stated.node_totals.empty()) stated.total = stated.node_totals.front();
       for (const HotRow& row : hot_rows_) stated.frame_selves[row.frame] += row.percentages[side];
     }
-    profile_.sample_metric = add_estimate("samples", unit::kCount, kTime, *header_.ticks);
+    const std::size_t samples = add_estimate("samples", unit::kCount, kTime, *header_.ticks);
+    profile_.metrics[samples].role = profile::Role::samples;
     const std::size_t time =
         add_estimate("time", unit::kMicroseconds, kTime, *header_.ticks * *header_.interval);
     const std::size_t alloc = add_estimate("alloc", unit::kBytes, kAlloc, *header_.bytes);
@@ -186,11 +187,8 @@ class ReportReader {
     estimate.name = std::move(name);
     estimate.unit = unit;
     estimate.accuracy = Accuracy::estimated;
+    estimate.scale(total / 100);
     estimate.stated.total = total;
-    const auto scale = [total](double& percent) { percent = percent * total / 100; };
-    std::ranges::for_each(estimate.self, scale);
-    std::ranges::for_each(estimate.stated.node_totals, scale);
-    for (auto& [frame, self] : estimate.stated.frame_selves) scale(self);
     profile_.metrics.push_back(std::move(estimate));
     return profile_.metrics.size() - 1;
   }

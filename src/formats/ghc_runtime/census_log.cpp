@@ -45,7 +45,10 @@ std::size_t CensusLog::add_to(profile::Profile& profile, const std::vector<profi
     censuses.times.push_back(census.time);
     censuses.ends.push_back(static_cast<std::uint32_t>(censuses.bands.size()));
   }
-  return profile.add_metric("heap_peak", unit::kBytes, profile::Adding::peak);
+  const std::size_t heap =
+      profile.add_metric("heap_peak", unit::kBytes, profile::Role::live_memory, profile::Adding::peak);
+  profile.metrics[heap].label = "peak heap";
+  return heap;
 }
 
 }  // namespace spent::formats

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/ghc_runtime/census_log.h"
 #include "formats/ghc_runtime/event_names.h"
 #include "formats/ghc_runtime/event_stream.h"
+#include "profile/timeline.h"
 
 namespace spent::formats::eventlog {
 namespace {
@@ -48,25 +48,6 @@ std::string_view take_stack(Fields& fields) {
   return fields.bytes(kFrameBytes * fields.number<std::uint8_t>());
 }
 
-/// Each capability writes its own blocks, so the file's order need not be that of time.
-void sort_by_time(profile::Timeline& timeline) {
-  std::size_t sorted = 1;
-  while (sorted < timeline.nodes.size() && timeline.starts[sorted - 1] <= timeline.starts[sorted]) ++sorted;
-  if (sorted >= timeline.nodes.size()) return;
-
-  std::vector<std::uint32_t> order(timeline.nodes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return timeline.starts[a] < timeline.starts[b]; });
-  profile::Timeline ordered;
-  for (const std::uint32_t sample : order) {
-    ordered.nodes.push_back(timeline.nodes[sample]);
-    ordered.starts.push_back(timeline.starts[sample]);
-    ordered.lanes.push_back(timeline.lanes[sample]);
-  }
-  timeline = std::move(ordered);
-}
-
 class Reader {
  public:
   explicit Reader(Reading& reading)
@@ -97,7 +78,7 @@ class Reader {
                          "functions are too low; a .prof file from +RTS -P has whole stacks",
                          kMostFrames, count_of(full_stacks_, "sample")));
     }
-    std::stable_sort(profile_.markers.begin(), profile_.markers.end(),
+    std::stable_sort(profile_.timeline.markers.begin(), profile_.timeline.markers.end(),
                      [](const auto& a, const auto& b) { return a.time < b.time; });
     profile_.how_to_get_lines = "Build with -prof -fprof-auto and run with +RTS -l and -p or -hc.";
   }
@@ -124,7 +105,7 @@ class Reader {
       case kInfoTable:
         return names_.define_info_table(fields);
       case kMarker:
-        return profile_.markers.push_back({microseconds(event.nanoseconds), to_utf8(fields.text())});
+        return profile_.timeline.markers.push_back({microseconds(event.nanoseconds), to_utf8(fields.text())});
       case kRuntime:
         return read_words("runtime", fields);
       case kArguments:
@@ -149,7 +130,14 @@ class Reader {
     profile::Timeline& timeline = profile_.timeline;
     append_to(timeline.nodes, NodeId(stack_index(stack)));
     timeline.starts.push_back(microseconds(event.nanoseconds));
-    timeline.lanes.push_back(capability);
+    timeline.tracks.push_back(track_of(capability));
+  }
+
+  profile::TrackId track_of(std::uint32_t capability) {
+    profile::TrackId& track = tracks_[capability];
+    if (!track.valid())
+      track = profile_.add_track({.name = fmt::format("capability {}", capability), .thread = capability});
+    return track;
   }
 
   /// A sample usually has the stack that was last seen with its innermost centre, which saves hashing it.
@@ -212,16 +200,15 @@ class Reader {
     std::vector<NodeId> nodes(time_stacks_.size());
     for (std::uint32_t stack = 0; stack < nodes.size(); ++stack)
       nodes[stack] = names_.time_stack(time_stacks_[stack]);
-    sort_by_time(profile_.timeline);
+    sort_by_start(profile_);  // Each capability writes its own blocks.
 
-    const std::size_t index = profile_.add_metric("ticks", unit::kCount);
+    const std::size_t index = profile_.add_metric("ticks", unit::kCount, profile::Role::samples);
     profile::Metric& ticks = profile_.metrics[index];
     for (NodeId& node : profile_.timeline.nodes) {
       node = nodes[node];
       ticks.add(node, 1);
       ticks.per_sample.push_back(1);
     }
-    profile_.sample_metric = index;
     if (tick_ == 0) return;
     profile_.add_time_metric(index, tick_);
     set_info("interval_microseconds", tick_);
@@ -253,6 +240,7 @@ class Reader {
   double full_stacks_ = 0;
   double tick_ = 0;  ///< Microseconds.
   CensusLog censuses_;
+  absl::flat_hash_map<std::uint32_t, profile::TrackId> tracks_;  ///< By capability.
   StringPool bands_;  ///< kStackKey and a stack, or kNameKey and a name.
   std::string band_key_;
 };

@@ -66,7 +66,7 @@ class Reader {
       time_ = time.value_or(time_);
       log_.begin(time_);
     } else if (keyword == "MARK") {
-      if (const auto time = parse_microseconds(rest)) profile_.markers.push_back({*time, "mark"});
+      if (const auto time = parse_microseconds(rest)) profile_.timeline.markers.push_back({*time, "mark"});
     } else if (keyword == "JOB" || keyword == "DATE") {
       const char* key = keyword == "JOB" ? "command" : "date";
       if (member(profile_.info, key).is_null()) profile_.info.emplace_back(key, unquote(rest));

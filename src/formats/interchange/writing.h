@@ -13,7 +13,7 @@ namespace spent::formats {
 constexpr std::string_view kNoFunction = "(outside any function)";
 /// Lets a reader keep that stand-in out of the function tables.
 inline profile::Kind kind_by_name(std::string_view name) {
-  return name == kNoFunction ? profile::Kind::place : profile::Kind::ordinary;
+  return name == kNoFunction ? profile::Kind::call_site : profile::Kind::ordinary;
 }
 
 /// Changes a name in place to what a format can hold.

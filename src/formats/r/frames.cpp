@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/lines.h"
@@ -156,7 +157,14 @@ void write_frames(Exporting& exporting) {
   FrameRows rows(exporting);
   std::map<std::size_t, std::vector<FrameRow>> rows_by_node;
   std::vector<SampleRows> samples;
-  for (std::size_t sample = 0; sample < timeline.nodes.size(); ++sample) {
+  // The table has one row of samples, so tracks follow one another.
+  std::vector<std::size_t> order(timeline.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!timeline.tracks.empty())
+    std::ranges::stable_sort(order, {},
+                             [&](std::size_t sample) { return std::size_t{timeline.tracks[sample]}; });
+  for (std::size_t position = 0; position < order.size(); ++position) {
+    const std::size_t sample = order[position];
     const NodeId node = timeline.nodes[sample];
     if (node == kRoot) continue;
     const auto [entry, added] = rows_by_node.try_emplace(node);
@@ -164,7 +172,7 @@ void write_frames(Exporting& exporting) {
     const bool known = !timeline.heap_levels.empty() && !std::isnan(timeline.heap_levels[sample]);
     const double level = known ? timeline.heap_levels[sample] / 0x1p20 : 0;
     samples.push_back(
-        {sample + 1, &entry->second, level, samples.empty() ? 0 : level - samples.back().level});
+        {position + 1, &entry->second, level, samples.empty() ? 0 : level - samples.back().level});
   }
   if (exporting.sort) sort_merged(samples);
 

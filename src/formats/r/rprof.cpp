@@ -31,11 +31,11 @@ class RprofReader {
       : diagnostics_(reading.diagnostics),
         profile_(reading.contents.add_run()),
         stacks_(profile_, diagnostics_) {
-    profile_.sample_metric = profile_.add_metric("samples", unit::kCount);
-    profile_.default_metric = profile_.add_metric("time", unit::kMicroseconds);
-    profile_.add_metric("alloc", unit::kBytes);
-    profile_.add_metric("freed", unit::kBytes);
-    profile_.add_metric("duplicates", unit::kCount);
+    profile_.add_metric("samples", unit::kCount, profile::Role::samples);
+    profile_.default_metric = profile_.add_metric("time", unit::kMicroseconds, profile::Role::time);
+    profile_.add_metric("alloc", unit::kBytes, profile::Role::allocation);
+    profile_.add_metric("freed", unit::kBytes, profile::Role::other);
+    profile_.add_metric("duplicates", unit::kCount, profile::Role::count);
   }
 
   void add_line(const Line& line, std::uint64_t number) {

@@ -46,9 +46,9 @@ bool sniff_rprofmem(std::string_view head) {
 
 void read_rprofmem(Reading& reading) {
   profile::Profile& profile = reading.contents.add_run();
-  profile.add_metric("alloc", unit::kBytes);
-  profile.add_metric("vectors", unit::kCount);
-  profile.add_metric("pages", unit::kCount);
+  profile.add_metric("alloc", unit::kBytes, profile::Role::allocation);
+  profile.add_metric("vectors", unit::kCount, profile::Role::count);
+  profile.add_metric("pages", unit::kCount, profile::Role::count);
   const auto add = [&](const Allocation& allocation, profile::NodeId node) {
     profile.add_sample(node,
                        {allocation.bytes, allocation.is_page ? 0.0 : 1.0, allocation.is_page ? 1.0 : 0.0});

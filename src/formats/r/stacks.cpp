@@ -158,11 +158,33 @@ FrameId Stacks::frame_for(std::string_view token, std::uint64_t line) {
   return seen = profile_.symbols.add_frame(frame);
 }
 
+/// R does not say where a function begins. One without a name is mostly written on the line that calls it or
+/// hands it on, so that line stands for it if it is in the same file.
+profile::FunctionId Stacks::anonymous_function(NodeId parent, const profile::Frame& frame) {
+  constexpr int kMostCallers = 8;
+  profile::Symbols& symbols = profile_.symbols;
+  profile::Function function = symbols[frame.function];
+  function.file = symbols[frame.range].file;
+  for (int caller = 0; parent != profile::kRoot && caller < kMostCallers; ++caller) {
+    if (const profile::RangeId range = symbols[profile_.tree.frame(parent)].range; range.valid()) {
+      if (symbols[range].file == function.file) function.line = symbols[range].line;
+      break;
+    }
+    parent = profile_.tree.parent(parent);
+  }
+  return symbols.add_function(function);
+}
+
 /// Shiny brackets its own frames between two markers. One "on" too many is ignored.
 NodeId Stacks::child(NodeId parent, FrameId frame) {
   profile::Symbols& symbols = profile_.symbols;
   profile::Frame described = symbols[frame];
   if (!described.function.valid() && !described.range.valid()) return parent;
+  if (described.function.valid() && described.range.valid() &&
+      profile::is_anonymous(symbols[described.function].name)) {
+    described.function = anonymous_function(parent, described);
+    frame = symbols.add_frame(described);
+  }
   const bool marker = described.function.valid() && symbols[described.function].kind == Kind::internal;
   std::uint32_t hiding = hiding_[parent];
   if (marker || hiding > 0) {

@@ -52,6 +52,7 @@ class Stacks {
   Parsed parse_new(std::string_view stack, std::uint64_t line);
   bool is_spliced(std::string_view token) const;
   profile::FrameId frame_for(std::string_view token, std::uint64_t line);
+  profile::FunctionId anonymous_function(profile::NodeId parent, const profile::Frame& frame);
   profile::NodeId child(profile::NodeId parent, profile::FrameId frame);
   void forget_stacks();
 

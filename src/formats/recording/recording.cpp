@@ -9,7 +9,8 @@
 #include "base/text.h"
 #include "formats/load.h"
 #include "formats/recording/manifest.h"
-#include "profile/transfer.h"
+#include "profile/merge.h"
+#include "profile/symbol_map.h"
 
 namespace spent::formats {
 namespace recording {
@@ -29,8 +30,8 @@ NumberedStacks numbered_stacks(const profile::Profile& profile) {
 
 /// A band such as "(303)go/main" names no source, but stack 303 of the same run does. Invalid if there is
 /// no such stack.
-profile::FrameId add_placed_band(profile::Symbols& symbols, const NumberedStacks& stacks,
-                                 profile::Function band) {
+profile::FrameId add_band_with_source(profile::Symbols& symbols, const NumberedStacks& stacks,
+                                      profile::Function band) {
   std::string_view name = band.name;
   const auto number = take_prefix(name, "(") ? take_integer(name) : std::nullopt;
   const auto stack = number ? stacks.find(static_cast<std::int64_t>(*number)) : stacks.end();
@@ -46,20 +47,20 @@ profile::FrameId add_placed_band(profile::Symbols& symbols, const NumberedStacks
 void add_heap(profile::Profile& profile, const profile::Profile& heap) {
   const NumberedStacks stacks = numbered_stacks(profile);
   profile::SymbolMap translate(heap.symbols, profile.symbols);
-  std::vector<profile::NodeId> places{profile::kRoot};
+  std::vector<profile::NodeId> nodes{profile::kRoot};
   for (profile::NodeId node(1); node < heap.tree.size(); node = profile::NodeId(node + 1)) {
     const profile::FrameId frame = heap.tree.frame(node);
     const profile::FunctionId band = heap.symbols[frame].function;
-    const profile::FrameId placed =
-        band.valid() ? add_placed_band(profile.symbols, stacks, heap.symbols[band]) : profile::FrameId();
-    places.push_back(
-        profile.tree.append(places[heap.tree.parent(node)], placed.valid() ? placed : translate(frame)));
+    const profile::FrameId sourced =
+        band.valid() ? add_band_with_source(profile.symbols, stacks, heap.symbols[band]) : profile::FrameId();
+    nodes.push_back(
+        profile.tree.append(nodes[heap.tree.parent(node)], sourced.valid() ? sourced : translate(frame)));
   }
   profile.censuses = heap.censuses;
-  for (profile::NodeId& band : profile.censuses.bands) band = places[band];
+  for (profile::NodeId& band : profile.censuses.bands) band = nodes[band];
   for (const profile::Metric& metric : heap.metrics) {
     if (metric.adding == profile::Adding::peak && profile.find_metric(metric.name) == nullptr)
-      profile.add_metric(metric.name, metric.unit, metric.adding);
+      profile.metrics.push_back(metric);
   }
   profile.finish();
 }
@@ -77,13 +78,15 @@ class Reader {
 
   Contents read(const Manifest& manifest) {
     for (const std::string& name : manifest.profiles) {
-      if (std::optional<Contents> part = read_part(name)) add_runs(*part, name, manifest.profiles.size() > 1);
+      if (std::optional<Contents> part = read_part(name)) parts_.emplace_back(name, std::move(*part));
     }
+    add_runs(manifest.profiles.size() > 1);
     if (std::optional<Contents> heap = manifest.heap.empty() ? std::nullopt : read_part(manifest.heap)) {
       if (contents_.runs) {
         add_heap(contents_.runs->profiles.front(), heap->runs->profiles.front());
       } else {
-        add_runs(*heap, manifest.heap, false);
+        contents_.format = heap->format;
+        contents_.runs = heap->runs;
       }
     }
     if (!contents_.runs) {
@@ -128,13 +131,30 @@ class Reader {
     return part;
   }
 
-  void add_runs(Contents& part, const std::string& file, bool one_of_several) {
-    if (contents_.format.empty()) contents_.format = part.format;
-    for (profile::Profile& run : part.runs->profiles) {
-      if (one_of_several && run.name.empty()) run.name = fs::path(file).stem();
-      contents_.add_run() = std::move(run);
+  /// Each of several files is a process or a worker. Those with the same metrics are the tracks of one run.
+  void add_runs(bool several) {
+    if (parts_.empty()) return;
+    contents_.format = parts_.front().second.format;
+    if (!several) {
+      contents_.runs = parts_.front().second.runs;
+      return;
     }
-    contents_.runs->add_up = one_of_several || part.runs->add_up;
+    std::vector<std::vector<profile::Part>> runs;
+    for (const auto& [file, part] : parts_) {
+      const std::string stem = to_utf8(fs::path(file).stem().native());
+      for (const profile::Profile& run : part.runs->profiles) {
+        auto alike = std::ranges::find_if(
+            runs, [&](const auto& parts) { return same_metrics(*parts.front().profile, run); });
+        if (alike == runs.end()) alike = runs.emplace(alike);
+        alike->push_back({&run, {.name = stem, .group = run.name.empty() ? stem : run.name}});
+      }
+    }
+    for (std::vector<profile::Part>& parts : runs) {
+      start_on_one_clock(parts);
+      const bool needs_name = runs.size() > 1 && parts.size() > 1;
+      contents_.add_run() = merged(parts, needs_name ? parts.front().profile->metric_names() : "");
+    }
+    prefer_first_with_cost(*contents_.runs);
   }
 
   void add_source(const std::string& name, const std::string& copy) {
@@ -165,6 +185,7 @@ class Reader {
   Diagnostics diagnostics_;
   Contents contents_;
   std::set<fs::path> parts_read_;
+  std::vector<std::pair<std::string, Contents>> parts_;  ///< The profiles, each with its file's name.
 };
 
 }  // namespace

@@ -34,7 +34,7 @@ void name_subjects(const Profile& profile, const NumberedGroups& run, std::size_
                .module = key.module,
                .file = profile.symbols[key.file],
                .line = key.line,
-               .place = key.function.valid() && profile.symbols[key.function].kind == Kind::place};
+               .place = key.function.valid() && profile.symbols[key.function].kind == Kind::call_site};
   }
 }
 

@@ -34,7 +34,8 @@ Provenance provenance_at(const Profile& profile, NodeId start) {
   for (std::size_t links = 0; node != kRoot && links < kMostLinks;
        ++links, node = profile.tree.parent(node)) {
     const Frame& frame = profile.symbols[profile.tree.frame(node)];
-    if (node != start && frame.function.valid() && profile.symbols[frame.function].kind != Kind::place) break;
+    if (node != start && frame.function.valid() && profile.symbols[frame.function].kind != Kind::call_site)
+      break;
     if (frame.range.valid() && profile.symbols[frame.range].has_columns()) {
       found.add(profile.symbols, profile.symbols[frame.range]);
     }
@@ -69,7 +70,7 @@ Identity function_identity(const Symbols& symbols, const Function& function, con
   const std::string_view stable = function.stable_name.empty() ? function.name : function.stable_name;
   // A place is named after its lines, so only its provenance tells.
   const std::string family =
-      fmt::format("{}\n{}\n", function.kind == Kind::place ? "\n" : stable,
+      fmt::format("{}\n{}\n", function.kind == Kind::call_site ? "\n" : stable,
                   with_modules && !names_its_module(function) ? base_name(function.module) : "");
   const std::string in_file = fmt::format("{}{}\n", family, base_name(symbols[function.file]));
   const std::string same_shape = place.shape.empty() ? "" : family + place.shape;

@@ -23,7 +23,9 @@ struct Whole {
 };
 
 bool is_time(const Metric& metric) { return seconds_in(metric.unit).has_value(); }
-bool has_datasets(const Repeat& repeat) { return !repeat.runs->add_up && repeat.runs->profiles.size() > 1; }
+bool has_datasets(const Repeat& repeat) {
+  return !repeat.runs->preferred && repeat.runs->profiles.size() > 1;
+}
 
 bool everywhere_sound(const Repeats& repeats, const std::string& dataset) {
   const auto has_it = [&](const Repeat& repeat) {
@@ -120,7 +122,7 @@ void choose_metric(std::vector<Whole>& wholes, const std::string& wanted) {
 
 /// What a typical sample adds to the metric; 0 if it was not measured by sampling.
 double sample_weight(const Profile& profile, const Metric& metric) {
-  const Metric* samples = profile.sample_metric ? &profile.metrics[*profile.sample_metric] : nullptr;
+  const Metric* samples = profile.metric_with(Role::samples);
   if (samples == &metric) return 1;
   if (samples != nullptr && is_time(metric)) return share(metric.total(), samples->total());
   // With no count to go by, only equal slices of time are surely samples: others may be spans or sums.
@@ -165,7 +167,7 @@ Noise noise_of(const std::vector<Whole>& wholes, const Sides& sides, bool shares
 void check_intervals(const Whole& one, const Whole& other, std::vector<Warning>& warnings) {
   const auto interval = [](const Whole& whole) {
     const Profile& run = *whole.profile;
-    const bool counts = run.sample_metric && whole.metric == &run.metrics[*run.sample_metric];
+    const bool counts = whole.metric->role == Role::samples;
     return counts ? share(run.metric().total(), whole.metric->total()) *
                         seconds_in(run.metric().unit).value_or(0)
                   : 0;

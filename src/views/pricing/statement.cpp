@@ -95,7 +95,7 @@ std::vector<Item> Statement::rest(double listed) const {
   const Item unmeasured{"unmeasured", "jobs with no CPU time logged", bill.unmeasured};
   if (!bill.knows_use()) return {unmeasured};
   const std::string_view noun = grouping_name(groups_.grouping);
-  const bool exact = metric_.accuracy == profile::Accuracy::exact;
+  const bool exact = !metric_.is_estimate(profile::Basis::sum_of_nodes);
   double grouped = 0;
   for (const profile::Row& row : rows_) grouped += row.self;
 

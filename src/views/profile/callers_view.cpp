@@ -1,6 +1,8 @@
 #include "views/profile/callers_view.h"
 
-#include <algorithm>
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -16,6 +18,14 @@ using profile::Calls;
 using profile::FunctionId;
 using profile::Metric;
 
+using CallsByFunction = absl::flat_hash_map<FunctionId, Call>;
+
+CallsByFunction by_function(const std::vector<Call>& calls) {
+  CallsByFunction indexed(calls.size());
+  for (const Call& call : calls) indexed.emplace(call.function, call);
+  return indexed;
+}
+
 class CallersView {
  public:
   CallersView(const profile::Profile& profile, const Metric& metric, FunctionId function)
@@ -23,7 +33,10 @@ class CallersView {
         metric_(metric),
         function_(function),
         costs_(group_costs(profile, metric, group_frames(profile, profile::Grouping::function))) {
-    for (const Metric& each : profile.metrics) by_metric_.push_back(calls_of(profile, each, function));
+    for (const Metric& each : profile.metrics) {
+      const Calls& found = by_metric_.emplace_back(calls_of(profile, each, function));
+      indexed_.push_back({by_function(found.callers), by_function(found.callees)});
+    }
   }
 
   void write_json(Output& out, const std::vector<Warning>& warnings) const {
@@ -51,16 +64,15 @@ class CallersView {
   void write_terminal(Output& out) const {
     const Terminal terminal = Terminal::of(out);
     const profile::Function& function = profile_.symbols[function_];
-    const auto figure = [&](std::string_view side, double value) {
-      return fmt::format("{} {}{} ({})", side, estimate_mark(costs_[function_].estimated),
-                         format_quantity(value, metric_.unit),
+    const auto figure = [&](std::string_view side, double value, bool estimated) {
+      return fmt::format("{} {}{} ({})", side, estimate_mark(estimated), format_quantity(value, metric_.unit),
                          format_quantity(share(value, metric_.total()), unit::kFraction));
     };
-    std::vector<std::string> facts{figure("self", costs_[function_].self),
-                                   figure("total", costs_[function_].total)};
+    std::vector<std::string> facts{figure("self", costs_[function_].self, costs_[function_].self_estimated),
+                                   figure("total", costs_[function_].total, costs_[function_].estimated)};
     if (!function.module.empty()) facts.emplace_back(function.module);
     if (function.line != 0) facts.push_back(*shown_place(profile_, function.file, function.line).text());
-    print_heading(out, terminal, shown_name(profile_.symbols, function_), metric_.name, facts);
+    print_heading(out, terminal, shown_name(profile_.symbols, function_), metric_.heading(), facts);
     for (const Side side : {&Calls::callers, &Calls::callees}) {
       const std::vector<Edge> edges = edges_on({side});
       print_section(out, terminal, side == &Calls::callers ? "Called by" : "Calls");
@@ -90,9 +102,10 @@ class CallersView {
 
   const Call& call_in(const Metric& metric, Side side, FunctionId other) const {
     static constexpr Call kNoCall;
-    const std::vector<Call>& list = calls_for(metric).*side;
-    const auto found = std::ranges::find(list, other, &Call::function);
-    return found == list.end() ? kNoCall : *found;
+    const CallsByFunction& calls =
+        indexed_[&metric - profile_.metrics.data()][side == &Calls::callers ? 0 : 1];
+    const auto found = calls.find(other);
+    return found == calls.end() ? kNoCall : found->second;
   }
 
   Value::Object row_of(FunctionId id) const {
@@ -126,12 +139,12 @@ class CallersView {
                 return Value::unless_empty(profile_.symbols[edges[row].call.function].module);
               });
     const auto add_flow = [&](const Metric& metric, const std::string& key, int drop_order) {
-      table.add_figure({.key = key, .heading = metric.name, .unit = metric.unit, .drop_order = drop_order},
-                       [this, &edges, &metric](std::size_t row) {
-                         return TableBuilder::Figure{
-                             call_in(metric, edges[row].side, edges[row].call.function).value,
-                             calls_for(metric).estimated};
-                       });
+      table.add_figure(
+          {.key = key, .heading = metric.heading(), .unit = metric.unit, .drop_order = drop_order},
+          [this, &edges, &metric](std::size_t row) {
+            return TableBuilder::Figure{call_in(metric, edges[row].side, edges[row].call.function).value,
+                                        calls_for(metric).estimated};
+          });
     };
     add_flow(metric_, "value", 0);
     table.add_share(metric_, true, 0, [&](std::size_t row) { return edges[row].call.value; });
@@ -147,6 +160,7 @@ class CallersView {
   FunctionId function_;
   std::vector<profile::Cost> costs_;
   std::vector<Calls> by_metric_;
+  std::vector<std::array<CallsByFunction, 2>> indexed_;  ///< For each metric, its callers and callees.
 };
 
 }  // namespace

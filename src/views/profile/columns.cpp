@@ -37,9 +37,10 @@ Table TableBuilder::build() && {
           }};
 }
 
-Value describe_metric(const profile::Metric& metric) {
-  Value::Object described = *metric_value(metric.name, metric.unit, metric.total()).object();
-  described.emplace_back("estimated", metric.accuracy == profile::Accuracy::estimated);
+Value describe_metric(const profile::Metric& metric, std::optional<double> total) {
+  Value::Object described = *metric_value(metric.name, metric.unit, total ? *total : metric.total()).object();
+  described.emplace_back("estimated", metric.is_estimate(profile::Basis::stated));
+  described.emplace_back("role", role_name(metric.role));
   return described;
 }
 

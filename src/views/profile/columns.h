@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "profile/aggregate.h"
@@ -35,8 +36,9 @@ class TableBuilder {
   std::vector<Cell> cells_;
 };
 
-/// {"name", "unit", "total"}, and whether the total is an estimate.
-Value describe_metric(const profile::Metric& metric);
+/// {"name", "unit", "total"}, whether the total is an estimate, and the role. The total is the
+/// metric's, unless one is given.
+Value describe_metric(const profile::Metric& metric, std::optional<double> total = {});
 
 /// A function's name for people, who cannot see an empty one.
 std::string shown_name(const profile::Symbols& symbols, profile::FunctionId function);

@@ -8,6 +8,7 @@
 
 #include "base/units.h"
 #include "profile/timeline.h"
+#include "profile/tracks.h"
 #include "views/profile/columns.h"
 
 namespace spent::views {
@@ -48,19 +49,20 @@ void add_stack_columns(TableBuilder& table, const profile::Profile& profile) {
             });
   const auto lines = std::make_shared<profile::Groups>(group_frames(profile, profile::Grouping::line));
   const auto owner = std::make_shared<std::vector<std::uint32_t>>(owners(profile, *lines));
-  const auto place = [&nodes, lines, owner](std::size_t row) {
+  const auto line_of = [&nodes, lines, owner](std::size_t row) {
     const std::uint32_t line = (*owner)[nodes[row]];
     return line == profile::Groups::kNone ? profile::Groups::Key() : lines->keys[line];
   };
   table.add({.key = "file"},
-            [&, place](std::size_t row) { return file_value(profile.symbols, place(row).file); });
-  table.add({.key = "line"}, [place](std::size_t row) { return Value::unless_zero(place(row).line); });
+            [&, line_of](std::size_t row) { return file_value(profile.symbols, line_of(row).file); });
+  table.add({.key = "line"}, [line_of](std::size_t row) { return Value::unless_zero(line_of(row).line); });
   table.add({.key = "stack"}, [&](std::size_t row) {
     const std::vector<std::string> names = names_from(profile, nodes[row], SIZE_MAX);
     return Value::Array(names.rbegin(), names.rend());
   });
-  table.add({.heading = "at", .drop_order = 1, .style = Style::dim},
-            [&, place](std::size_t row) { return shown_place(profile, place(row).file, place(row).line); });
+  table.add({.heading = "at", .drop_order = 1, .style = Style::dim}, [&, line_of](std::size_t row) {
+    return shown_place(profile, line_of(row).file, line_of(row).line);
+  });
   table.add({.heading = "from", .drop_order = 4, .style = Style::dim}, [&](std::size_t row) {
     constexpr std::size_t kShownFrames = 6;
     const std::vector<std::string> names = names_from(profile, nodes[row], kShownFrames);
@@ -80,10 +82,15 @@ Table events_table(const profile::Profile& profile, const profile::Metric& metri
             [](std::size_t row) { return row + 1; });
   table.add({.key = "start", .heading = "start", .unit = std::string(unit::kMicroseconds), .drop_order = 2},
             [at, starts = entry_starts(profile)](std::size_t row) { return at(starts, row); });
-  table.add({.key = "value", .heading = metric.name, .unit = metric.unit},
+  table.add({.key = "value", .heading = metric.heading(), .unit = metric.unit},
             [&, at](std::size_t row) { return at(metric.per_sample, row); });
-  table.add({.key = "lane", .heading = "lane", .unit = std::string(unit::kPlain), .drop_order = 2},
-            [&, at](std::size_t row) { return at(timeline.lanes, row); });
+  table.add({.key = "lane"}, [&, lanes = lane_numbers(profile)](std::size_t row) {
+    return lanes.empty() ? Value() : Value(lanes[timeline.track(row)]);
+  });
+  const auto track = [&](std::size_t row) {
+    return profile.tracks.empty() ? Value() : Value(profile.tracks[timeline.track(row)].name);
+  };
+  if (profile.tracks.size() > 1) table.add({.heading = "track", .drop_order = 2}, track);
   table.add({.key = "heap", .heading = "heap", .unit = std::string(unit::kBytes), .drop_order = 2},
             [&, at](std::size_t row) { return at(timeline.heap_levels, row); });
   add_stack_columns(table, profile);
@@ -96,6 +103,7 @@ Table events_table(const profile::Profile& profile, const profile::Metric& metri
             [details](std::size_t row) { return details(row).empty() ? Value() : Value(details(row)); });
   table.add({.heading = "details", .drop_order = 3, .style = Style::dim},
             [details](std::size_t row) { return details_text(details(row)); });
+  table.add({.key = "track"}, track);
   return std::move(table).build();
 }
 

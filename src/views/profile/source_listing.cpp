@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "base/lines.h"
-#include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/heat.h"
+#include "profile/own_lines.h"
 #include "profile/prices.h"
 #include "views/profile/columns.h"
 #include "views/profile/line_extents.h"
@@ -81,14 +81,13 @@ class Listing {
     }
   }
 
-  void print_file(FileId file, const std::optional<SourceFile>& source, bool whole) {
+  void print_file(FileId file, const std::optional<SourceFile>& source, SourceMiss miss, bool whole) {
     const std::vector<std::string_view> lines = source_lines(source);
     const std::map<std::uint32_t, Row>& costs = costs_[file];
     const std::string_view name = profile_.symbols[file].empty() ? "(console)" : profile_.symbols[file];
     if (std::exchange(started_, true)) out_.put('\n');
-    print_heading(out_, terminal_, name, metric_.name, {});
-    if (!source)
-      print_note(out_, terminal_, with_remedy("Source not found", Remedy::name_source_folder) + ".");
+    print_heading(out_, terminal_, name, metric_.heading(), {});
+    if (!source) print_note(out_, terminal_, explain(miss, profile_.symbols[file]) + ".");
     out_.print("{}\n", terminal_.paint(Style::dim,
                                        fmt::format("{}{} {:>6} {:{}} {:>5}", price_headings_,
                                                    figures("self", "total"), "%", "", kBarWidth, "line")));
@@ -133,14 +132,14 @@ class Listing {
   void print_line(FileId file, std::size_t number, const std::vector<std::string_view>& lines) {
     const auto cost = costs_[file].find(static_cast<std::uint32_t>(number));
     const Row row = cost == costs_[file].end() ? Row() : cost->second;
-    const auto figure = [&](double value) {
-      return value == 0 ? "" : estimate_mark(row.estimated) + format_quantity(value, metric_.unit);
+    const auto figure = [&](double value, bool estimated) {
+      return value == 0 ? "" : estimate_mark(estimated) + format_quantity(value, metric_.unit);
     };
     const double fraction = share(row.total, total_);
     const auto price = prices_.find({file, number});
     const std::string gutter =
         fmt::format("{:{}}{} {:>6} ", price == prices_.end() ? "" : price->second, price_headings_.size(),
-                    figures(figure(row.self), figure(row.total)),
+                    figures(figure(row.self, row.self_estimated), figure(row.total, row.estimated)),
                     row.total == 0 ? "" : format_quantity(fraction, unit::kFraction));
     const std::string numbered = fmt::format(" {:>5} ", number);
     const std::size_t used = display_width(gutter) + kBarWidth + numbered.size();
@@ -193,6 +192,42 @@ class Listing {
   bool started_ = false;
 };
 
+/// The user's files by their costliest line, and then the others by their self cost.
+std::vector<FileId> files_in_order(const profile::Profile& profile, const profile::Metric& metric,
+                                   const std::vector<Row>& own) {
+  std::vector<FileId> files;
+  std::vector<bool> listed(profile.symbols.files().size());
+  const auto add = [&](const Row& row) {
+    if (!listed[row.file]) files.push_back(row.file);
+    listed[row.file] = true;
+  };
+  std::ranges::for_each(own, add);
+  std::ranges::for_each(top_rows(profile, metric, profile::Grouping::file, profile::Order::self), add);
+  std::ranges::stable_partition(files, [&](FileId file) { return !profile.symbols.is_library(file); });
+  return files;
+}
+
+void print_costliest(Output& out, const Terminal& terminal, const profile::Profile& profile,
+                     const profile::Metric& metric, const Row& line) {
+  // A rounded file states its functions' self costs better than its nodes add up to them.
+  if (!metric.stated.frame_selves.empty()) return;
+  print_note(
+      out, terminal,
+      fmt::format("The costliest line of your code is {}: {}{} ({}), with the libraries that it calls.",
+                  label(profile, line), estimate_mark(line.self_estimated),
+                  format_quantity(line.self, metric.unit),
+                  format_quantity(share(line.self, metric.total()), unit::kFraction)));
+  out.put('\n');
+}
+
+void print_left_out(Output& out, const Terminal& terminal, const std::vector<std::string_view>& files) {
+  if (files.empty()) return;
+  out.put('\n');
+  print_note(out, terminal,
+             fmt::format("Left out: {} of libraries, with no source here, such as {}.",
+                         count_of(static_cast<double>(files.size()), "file"), files.front()));
+}
+
 using SharedPieces = std::shared_ptr<const std::vector<Piece>>;
 
 SharedPieces pieces_in(const profile::Profile& profile, const profile::Metric& metric, FileId only) {
@@ -229,13 +264,20 @@ void write_source_listing(Output& out, const Terminal& terminal, const profile::
                           const profile::Metric& metric, const SourceFinder& sources, FileId only,
                           std::vector<Warning>& warnings) {
   Listing listing(out, terminal, profile, metric);
-  if (only.valid()) {
-    listing.print_file(only, sources.find(profile.symbols[only], warnings), true);
-  } else {
-    for (const Row& row : top_rows(profile, metric, profile::Grouping::file, profile::Order::self)) {
-      listing.print_file(row.file, sources.find(row.name, warnings), false);
+  const std::vector<Row> own = only.valid() ? std::vector<Row>() : own_lines(profile, metric);
+  if (!own.empty() && metric.adding == profile::Adding::sum)
+    print_costliest(out, terminal, profile, metric, own.front());
+  std::vector<std::string_view> left_out;
+  for (const FileId file : only.valid() ? std::vector{only} : files_in_order(profile, metric, own)) {
+    SourceMiss miss{};
+    const std::optional<SourceFile> source = sources.find(profile.symbols[file], warnings, &miss);
+    if (!source && !own.empty() && profile.symbols.is_library(file)) {
+      left_out.push_back(profile.symbols[file]);
+    } else {
+      listing.print_file(file, source, miss, only.valid());
     }
   }
+  print_left_out(out, terminal, left_out);
   listing.finish();
 }
 
@@ -255,7 +297,7 @@ Table pieces_table(const profile::Profile& profile, const profile::Metric& metri
   };
   add_position("start", &profile::Range::line, &profile::Range::column);
   add_position("end", &profile::Range::end_line, &profile::Range::end_column);
-  const bool estimated = metric.accuracy != profile::Accuracy::exact;
+  const bool estimated = metric.is_estimate(profile::Basis::sum_of_nodes);
   table.add_figure({.key = "value", .heading = "total", .unit = metric.unit},
                    [pieces, estimated](std::size_t row) {
                      return TableBuilder::Figure{(*pieces)[row].total, estimated};

@@ -8,8 +8,9 @@
 
 namespace spent::views {
 
-/// The sources with each line's cost, costliest file first: only the lines that cost something with a few
-/// around them, or all of the one file asked for. A priced profile's lines also get their own price.
+/// The sources with each line's cost, the file with the user's costliest line first: only the lines that cost
+/// something with a few around them, or all of the one file asked for. A priced profile's lines also get
+/// their own price.
 void write_source_listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
                           const profile::Metric& metric, const SourceFinder& sources, profile::FileId only,
                           std::vector<Warning>& warnings);

@@ -1,12 +1,15 @@
 #include "views/profile/summary_view.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/findings.h"
+#include "profile/own_lines.h"
 #include "profile/timeline.h"
+#include "profile/tracks.h"
 #include "views/answer.h"
 #include "views/profile/runs_table.h"
 #include "views/profile/source_listing.h"
@@ -22,6 +25,7 @@ using profile::Order;
 
 constexpr std::size_t kTopFunctions = 10;
 constexpr std::size_t kTopLines = 5;
+constexpr std::size_t kTopTracks = 8;
 constexpr std::size_t kSparkWidth = 24;
 
 void write_summary_json(Output& out, const ProfileSummary& summary, const std::vector<Warning>& warnings) {
@@ -30,26 +34,30 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
                  .format = std::string(summary.format),
                  .info = profile.info,
                  .findings = findings(profile)};
-  for (const profile::Profile& run : summary.runs.profiles) {
-    if (!run.name.empty()) answer.runs.emplace_back(run.name);
+  const std::vector<profile::RunChoice> choices = run_choices(summary.runs);
+  for (const profile::RunChoice& choice : choices) {
+    if (!choice.name.empty()) answer.runs.emplace_back(choice.name);
   }
+  Value::Array tracks;
+  for (const profile::Track& track : profile.tracks) tracks.emplace_back(track.name);
   for (const Metric& metric : profile.metrics) answer.metrics.push_back(describe_metric(metric));
   answer.more = {{"run", Value::unless_empty(profile.name)},
                  {"default_metric", profile.metric().name},
                  {"peak_heap", peak_heap_level(profile.timeline)},
-                 {"run_details", rows_value(runs_table(summary.runs))},
+                 {"run_details", rows_value(runs_table(choices))},
+                 {"tracks", tracks},
                  {"recording", summary.recording.empty() ? Value() : Value(summary.recording)}};
   write_summary(out, answer, warnings);
 }
 
+/// Its unit says all that its heading would.
+bool is_plain_time(const Metric& metric) { return metric.is_time() && metric.heading() == "time"; }
+
 std::string total_fact(const Metric& metric) {
-  std::string name = metric.name == "alloc"       ? "allocated"
-                     : metric.name == "heap_peak" ? "peak heap"
-                                                  : metric.name;
-  std::ranges::replace(name, '_', ' ');
   const std::string amount = format_quantity(metric.total(), metric.unit);
-  if (metric.name == "count") return count_of(metric.total(), "event");
-  return metric.name == "time" ? amount : fmt::format("{} {}", amount, name);
+  if (is_plain_time(metric)) return amount;
+  return fmt::format("{} {}", amount,
+                     metric.role == profile::Role::allocation ? "allocated" : metric.heading());
 }
 
 void add_recorded_facts(const Value::Object& recording, std::vector<std::string>& facts) {
@@ -69,7 +77,7 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
                                                              : total_fact(summary.metric)};
   for (const Metric& metric : profile.metrics) {
     if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0) continue;
-    facts.push_back(metric.name == "time" ? total_fact(metric) + " in all" : total_fact(metric));
+    facts.push_back(is_plain_time(metric) ? total_fact(metric) + " in all" : total_fact(metric));
   }
   if (const auto peak = peak_heap_level(profile.timeline))
     facts.push_back(format_quantity(*peak, unit::kBytes) + " peak vector heap");
@@ -98,27 +106,46 @@ void print_lines(Output& out, const Terminal& terminal, const ProfileSummary& su
   if (std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns) &&
       !profile.timeline.holds_events)
     return;
-  std::vector<profile::Row> rows = top_rows(profile, summary.metric, Grouping::line, Order::self);
-  std::erase_if(rows, [](const profile::Row& row) { return row.self == 0; });
+  const bool only_own = mixes_own_and_library_lines(profile);
+  const bool with_libraries = only_own && summary.metric.adding == Adding::sum &&
+                              !summary.metric.is_estimate(profile::Basis::sum_of_nodes);
+  std::vector<profile::Row> rows = with_libraries
+                                       ? own_lines(profile, summary.metric)
+                                       : top_rows(profile, summary.metric, Grouping::line, Order::self);
+  std::erase_if(rows, [&](const profile::Row& row) {
+    return row.self == 0 || (only_own && profile.symbols.is_library(row.file));
+  });
   if (rows.empty()) return;
   std::vector<Table::Cells> cells;
+  std::set<std::string> changed;
   for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopLines))) {
     std::vector<Warning> doubts;
     const std::optional<SourceFile> file = summary.sources.find(profile.symbols[row.file], doubts);
+    if (file && file->changed && !file->guessed) changed.insert(doubts.front().text);
     const std::vector<std::string_view> lines = source_lines(file);
-    const bool sure = doubts.empty() && row.line <= lines.size();
+    const bool sure = file && !file->guessed && row.line <= lines.size();
     cells.push_back(
         {label(profile, row), row.self, share(row.self, summary.metric.total()),
          sure ? Value(elide_end(to_utf8(trim(lines[row.line - 1])), terminal.prose_width())) : Value()});
   }
   out.put('\n');
   write_table(out,
-              Table::of({{.heading = "line"},
-                         {.heading = "self", .unit = summary.metric.unit},
+              Table::of({{.heading = only_own ? "your line" : "line"},
+                         {.heading = with_libraries ? "with libraries" : "self", .unit = summary.metric.unit},
                          {.heading = "%", .bar = true},
                          {.heading = "code", .drop_order = 1, .indented = true}},
                         std::move(cells)),
               TableFormat::table, terminal);
+  for (const std::string& warning : changed) print_note(out, terminal, warning + ".");
+}
+
+void print_tracks(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
+  if (summary.profile.tracks.size() < 2 || track_totals(summary.profile, summary.metric).empty()) return;
+  const TopTable top(summary.profile, summary.metric, Grouping::track, Order::self, kTopTracks);
+  out.put('\n');
+  write_table(out, top.columns().build(), TableFormat::table, terminal);
+  if (const std::size_t more = summary.profile.tracks.size() - top.rows().size(); more > 0)
+    print_note(out, terminal, count_of(static_cast<double>(more), "more track") + ".");
 }
 
 /// The outlines go by census, and censuses need not be evenly spaced in time.
@@ -163,8 +190,7 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   }
 
   const bool several = summary.runs.profiles.size() > 1;
-  const bool lists_runs =
-      several ? !summary.note.empty() || profile.name.empty() : !profile.benchmark.run_times.empty();
+  const bool lists_runs = several ? !summary.note.empty() : !profile.benchmark.run_times.empty();
   print_heading(out, terminal,
                 profile.name.empty() ? summary.name : fmt::format("{} · {}", summary.name, profile.name),
                 summary.format, facts_of(summary));
@@ -179,9 +205,12 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   for (const Metric& metric : profile.metrics) {
     if (metric.adding == Adding::peak) print_bands(out, terminal, profile, metric);
   }
+  print_tracks(out, terminal, summary);
   if (lists_runs) {
     out.put('\n');
-    write_table(out, runs_table(summary.runs), TableFormat::table, terminal);
+    std::vector<profile::RunChoice> runs;
+    for (const profile::Profile& run : summary.runs.profiles) runs.push_back({&run, run.name});
+    write_table(out, runs_table(runs), TableFormat::table, terminal);
     print_note(out, terminal, summary.note);
   }
 }

@@ -13,7 +13,7 @@ using profile::Adding;
 using profile::Grouping;
 
 std::string_view grouping_name(Grouping grouping) {
-  constexpr std::array kNames{"function", "line", "file", "module"};
+  constexpr std::array kNames{"function", "line", "file", "module", "track"};
   return kNames[static_cast<std::size_t>(grouping)];
 }
 
@@ -24,7 +24,7 @@ TopTable::TopTable(const profile::Profile& profile, const profile::Metric& metri
       order_(order),
       groups_(group_frames(profile, grouping)),
       rows_(top_rows(profile, metric, groups_, order)) {
-  if (metric.adding != Adding::peak && metric.accuracy == profile::Accuracy::exact) {
+  if (metric.adding != Adding::peak && !metric.is_estimate(profile::Basis::sum_of_nodes)) {
     outside_ = metric.total();
     for (const profile::Row& row : rows_) outside_ -= row.self;
   }
@@ -42,7 +42,8 @@ TableBuilder TopTable::columns() const {
   if (metric_.adding == Adding::peak && groups_.grouping == Grouping::function) add_outlines(table);
   add_companion(table, "alloc");
   add_companion(table, "entries");
-  if (groups_.grouping == Grouping::function) add_places(table);
+  if (groups_.grouping == Grouping::function) add_sources(table);
+  if (groups_.grouping == Grouping::track) add_track_facts(table);
   return table;
 }
 
@@ -64,7 +65,7 @@ void TopTable::add_names(TableBuilder& table) const {
                  : Value::unless_empty(entry.module);
     });
   }
-  if (groups_.grouping == Grouping::module) return;
+  if (groups_.grouping == Grouping::module || groups_.grouping == Grouping::track) return;
   table.add({.key = "file"},
             [this](std::size_t row) { return file_value(profile_.symbols, rows_[row].file); });
   if (groups_.grouping == Grouping::file) return;
@@ -73,13 +74,12 @@ void TopTable::add_names(TableBuilder& table) const {
 
 void TopTable::add_costs(TableBuilder& table) const {
   // An event's name has no callees, so its total would repeat its self cost.
-  const bool has_totals = metric_.adding == Adding::sum &&
+  const bool has_totals = metric_.adding == Adding::sum && groups_.grouping != Grouping::track &&
                           !(profile_.timeline.holds_events && groups_.grouping == Grouping::function);
   const bool by_self = order_ == profile::Order::self || !has_totals;
-  const bool self_is_stated = metric_.accuracy == profile::Accuracy::tree_estimated;
-  table.add_figure({.key = "self", .heading = has_totals ? "self" : metric_.name, .unit = metric_.unit},
-                   [this, self_is_stated](std::size_t row) {
-                     return TableBuilder::Figure{rows_[row].self, rows_[row].estimated && !self_is_stated};
+  table.add_figure({.key = "self", .heading = has_totals ? "self" : metric_.heading(), .unit = metric_.unit},
+                   [this](std::size_t row) {
+                     return TableBuilder::Figure{rows_[row].self, rows_[row].self_estimated};
                    });
   table.add_share(metric_, by_self, by_self ? 0 : 2, [this](std::size_t row) { return rows_[row].self; });
   table.add_figure({.key = "total", .heading = has_totals ? "total" : "", .unit = metric_.unit},
@@ -117,12 +117,15 @@ void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) 
   const auto costs = std::make_shared<std::vector<profile::Cost>>(group_costs(profile_, *other, groups_));
   const bool summed = other->adding == Adding::sum;
   const auto add = [&](const std::string& key, bool shown, double profile::Cost::*side) {
-    table.add_figure(
-        {.key = key, .heading = shown ? other->name : "", .unit = other->unit, .drop_order = summed ? 1 : 4},
-        [this, costs, side](std::size_t row) {
-          const profile::Cost& cost = (*costs)[rows_[row].group];
-          return TableBuilder::Figure{cost.*side, cost.estimated};
-        });
+    table.add_figure({.key = key,
+                      .heading = shown ? other->heading() : "",
+                      .unit = other->unit,
+                      .drop_order = summed ? 1 : 4},
+                     [this, costs, side](std::size_t row) {
+                       const profile::Cost& cost = (*costs)[rows_[row].group];
+                       return TableBuilder::Figure{
+                           cost.*side, side == &profile::Cost::self ? cost.self_estimated : cost.estimated};
+                     });
   };
   add(summed ? "self_" + other->name : other->name, !summed || order_ == profile::Order::self,
       &profile::Cost::self);
@@ -138,7 +141,7 @@ void TopTable::add_outlines(TableBuilder& table) const {
 }
 
 /// Where the function is, or if the profile does not say, its costliest line.
-void TopTable::add_places(TableBuilder& table) const {
+void TopTable::add_sources(TableBuilder& table) const {
   const profile::Symbols& symbols = profile_.symbols;
   const std::vector<double> selves = frame_selves(profile_, metric_);
   const auto hottest = std::make_shared<std::vector<profile::FrameId>>(symbols.functions().size());
@@ -156,6 +159,23 @@ void TopTable::add_places(TableBuilder& table) const {
       });
   table.add({.key = "kind"},
             [this, &symbols](std::size_t row) { return kind_name(symbols[rows_[row].function].kind); });
+  table.add({.key = "library"},
+            [this, &symbols](std::size_t row) { return symbols[rows_[row].function].library; });
+}
+
+void TopTable::add_track_facts(TableBuilder& table) const {
+  const auto track = [this](std::size_t row) {
+    return profile_.tracks.empty() ? profile::Track() : profile_.tracks[rows_[row].group];
+  };
+  table.add({.key = "host", .heading = "host", .drop_order = 3, .style = Style::dim},
+            [track](std::size_t row) { return Value::unless_empty(track(row).host); });
+  const auto add_number = [&](const char* key, const char* heading, auto profile::Track::*number) {
+    table.add({.key = key, .heading = heading, .unit = std::string(unit::kPlain), .drop_order = 4},
+              [track, number](std::size_t row) { return Value(track(row).*number); });
+  };
+  add_number("rank", "rank", &profile::Track::rank);
+  add_number("process", "process", &profile::Track::process);
+  add_number("thread", "", &profile::Track::thread);
 }
 
 void TopTable::print_footer(Output& out, const Terminal& terminal) const {

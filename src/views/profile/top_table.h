@@ -24,7 +24,8 @@ class TopTable {
   void add_event_statistics(TableBuilder& table) const;
   void add_companion(TableBuilder& table, std::string_view metric_name) const;
   void add_outlines(TableBuilder& table) const;
-  void add_places(TableBuilder& table) const;
+  void add_sources(TableBuilder& table) const;
+  void add_track_facts(TableBuilder& table) const;
 
   const profile::Profile& profile_;
   const profile::Metric& metric_;
@@ -35,7 +36,7 @@ class TopTable {
   double outside_ = 0;  ///< The cost that belongs to no group.
 };
 
-/// "function", "line", "file" or "module".
+/// "function", "line", "file", "module" or "track".
 std::string_view grouping_name(profile::Grouping grouping);
 
 }  // namespace spent::views

@@ -68,8 +68,8 @@ TEST(Eventlog, BandsAreWholeStacksAndKnowTheirSource) {
   EXPECT_EQ(profile.metric().total(), 44019880);
   EXPECT_EQ(costs(profile)["readings/main/Main.CAF"].first, 33595920);
   EXPECT_EQ(line_costs(profile)["Leak.hs:9"].first, 33595920);
-  ASSERT_EQ(profile.markers.size(), 2);
-  EXPECT_EQ(profile.markers[1].text, "tally");
+  ASSERT_EQ(profile.timeline.markers.size(), 2);
+  EXPECT_EQ(profile.timeline.markers[1].text, "tally");
 }
 
 TEST(Eventlog, BiographiesUseTheTimeOfTheCensusAndNotThatOfTheExit) {
@@ -85,8 +85,8 @@ TEST(Eventlog, SamplesComeInTimeOrderAndCentresMayFollowThem) {
   const auto& profile = first_run(contents);
   EXPECT_EQ(costs(profile), (Costs{{"MAIN", {0, 3}}, {"a", {1, 1}}, {"b", {2, 2}}}));
   EXPECT_EQ(profile.timeline.starts[0], 1);
-  EXPECT_EQ(profile.timeline.lanes[0], 1);
-  EXPECT_EQ(profile.timeline.lanes[2], 0);
+  EXPECT_EQ(profile.tracks[profile.timeline.track(0)].thread, 1);
+  EXPECT_EQ(profile.tracks[profile.timeline.track(2)].name, "capability 0");
 }
 
 TEST(Eventlog, OneFileHoldsTimeAndHeap) {

@@ -27,7 +27,7 @@ TEST(HeapProfile, ThePeakIsTheLargestCensusAndNotTheSumOfPeaks) {
   EXPECT_EQ(profile.metric().total(), 31);
   EXPECT_EQ(costs(profile), (Costs{{"Map Int 64", {30, 30}}, {"MARK", {25, 25}}}));
   EXPECT_THAT(profile.censuses.times, ElementsAre(5e5, 1e6));
-  EXPECT_EQ(profile.markers.at(0).time, 7.5e5);
+  EXPECT_EQ(profile.timeline.markers.at(0).time, 7.5e5);
   EXPECT_EQ(member(profile.info, "command"), Value("a \"b\""));
 }
 

@@ -1,5 +1,6 @@
 #include "base/demangle.h"
 #include "helpers.h"
+#include "profile/selection.h"
 
 namespace spent::test {
 namespace {
@@ -31,18 +32,19 @@ TEST(PerfScript, SourceLinesFollowTheirFrames) {
   EXPECT_EQ(line_costs(first_run(contents), "period"), (Costs{{"a.c:8", {3, 3}}}));
 }
 
-TEST(PerfScript, CommandsAreRunsAndEventsAreNeverAdded) {
+TEST(PerfScript, CommandsAreChosenAsRunsAndEventsAreNeverAdded) {
   const auto contents = load_text(
       "[ET_NET 0] 7/8 [001] 1.5: 100 cycles:u:\n\tff _ZN1aclEv+0x1f ([JIT app cache])\n\n"
       "pool: 1 9 [000] 1.6: 7 faults:\n\tff g(int) (/lib/x (deleted))\n\n"
       "pool: 1 9 [000] 1.7: 50 cycles:u:\n\n");
-  const auto& runs = contents.runs->profiles;
-  ASSERT_EQ(runs.size(), 2);
-  EXPECT_EQ(runs[0].name, "[ET_NET 0]");
-  EXPECT_EQ(costs(runs[0]), (Costs{{"a::operator()()", {100, 100}}}));
-  EXPECT_EQ(runs[1].name, "pool: 1");
-  EXPECT_EQ(runs[1].metric("samples").total(), 1);
-  EXPECT_EQ(costs(runs[1], "faults_period", profile::Grouping::module),
+  const std::array runs{select_run(contents.runs, "NET").profile, select_run(contents.runs, "pool").profile};
+  EXPECT_EQ(costs(first_run(contents), "", profile::Grouping::track),
+            (Costs{{"[ET_NET 0] 8", {100, 100}}, {"pool: 1 9", {50, 50}}}));
+  EXPECT_EQ(runs[0]->name, "[ET_NET 0]");
+  EXPECT_EQ(costs(*runs[0]), (Costs{{"a::operator()()", {100, 100}}}));
+  EXPECT_EQ(runs[1]->name, "pool: 1");
+  EXPECT_EQ(runs[1]->metric("samples").total(), 1);
+  EXPECT_EQ(costs(*runs[1], "faults_period", profile::Grouping::module),
             (Costs{{"/lib/x (deleted)", {7, 7}}}));
 }
 

@@ -82,7 +82,9 @@ TEST(Pprof, ATableKeepsNoStacks) {
       load_text(many_samples(100) + tables(), {.needs = {.only_table = profile::Grouping::function}});
   EXPECT_EQ(costs(first_run(contents)),
             (Costs{{"main", {0, 5050}}, {"malloc", {2500, 5050}}, {"grow(int)", {2550, 2550}}}));
-  EXPECT_THAT(first_run(contents).tree.parents(), testing::Contains(profile::kRoot).Times(4));
+  EXPECT_EQ(first_run(contents).tree.size(), 1);
+  EXPECT_THROW(costs(first_run(contents), "", profile::Grouping::line), std::logic_error);
+  EXPECT_THROW(node_totals(first_run(contents), first_run(contents).metric()), std::logic_error);
 }
 
 TEST(Pprof, SamplesBeforeTheirTablesAreReadFromFilesAndPipes) {

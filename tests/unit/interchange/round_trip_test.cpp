@@ -15,8 +15,8 @@ const std::vector<std::string> kAwkwardNames = {"main",      "foldl'", "go'2",  
 /// itself and those later in the list.
 profile::Profile random_profile(bool cycles) {
   profile::Profile profile;
-  profile.add_metric("time", unit::kMicroseconds);
-  profile.add_metric("alloc_space", unit::kBytes);
+  profile.add_metric("time", unit::kMicroseconds, profile::Role::time);
+  profile.add_metric("alloc_space", unit::kBytes, profile::Role::allocation);
   const auto below = [](std::size_t limit) {
     return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, limit));
   };
@@ -122,7 +122,7 @@ TEST(RoundTrip, FractionsOfASecondBecomeASmallerUnit) {
   const auto contents = load_file("interchange/pyspy.speedscope.json");
   const auto again = load_text(exported(first_run(contents), "pprof").bytes);
   EXPECT_EQ(first_run(again).metric().unit, "milliseconds");
-  EXPECT_EQ(first_run(again).metric().total(), 1890);
+  EXPECT_EQ(first_run(again).metric().total(), 1890 + 1800);
 }
 
 TEST(RoundTrip, NamesCannotBreakAFoldedLine) {

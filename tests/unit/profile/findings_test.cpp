@@ -1,6 +1,7 @@
 #include "profile/findings.h"
 #include <fmt/core.h>
 
+#include "profile/growth.h"
 #include "support/profiles.h"
 
 namespace spent::profile {
@@ -95,7 +96,7 @@ TEST(Findings, TinyEventsAndCopies) {
 
 std::vector<std::string> rules_for_heap(const std::vector<double>& mebibytes) {
   Profile profile = test::stacks("leak 0");
-  profile.default_metric = profile.add_metric("heap_peak", "bytes", Adding::peak);
+  profile.default_metric = profile.add_metric("heap_peak", "bytes", profile::Role::live_memory, Adding::peak);
   for (const double size : mebibytes) {
     profile.censuses.times.push_back(static_cast<double>(profile.censuses.times.size()));
     profile.censuses.bands.emplace_back(1);
@@ -111,6 +112,11 @@ TEST(Findings, BandMustKeepGrowing) {
   EXPECT_THAT(rules_for_heap({1, 7, 7, 7, 7, 7, 7, 8}), IsEmpty());
   EXPECT_THAT(rules_for_heap({1, 8, 1, 8, 1, 8, 1, 9}), IsEmpty());
   EXPECT_THAT(rules_for_heap({.1, .2, .3, .4, .5, .6, .7, .8}), IsEmpty());
+}
+
+TEST(Growth, IsTheClimbToThePeakEvenIfAllIsFreedLater) {
+  EXPECT_EQ(steady_growth({10, 20, 30, 40, 50, 0, 0, 0, 0, 0}), 40);
+  EXPECT_EQ(steady_growth({0, 50, 50, 50, 50, 50, 51}), 0);
 }
 
 TEST(Findings, BandMayStartGrowingLate) {

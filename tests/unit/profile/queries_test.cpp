@@ -182,13 +182,14 @@ RC_GTEST_PROP(Merge, EqualsReadingBothTogether, ()) {
   const std::array<RandomStacks, 2> random;
   const Profile one = stacks(random[0].text);
   const Profile other = stacks(random[1].text);
-  RC_ASSERT(costs(merged(std::array{&one, &other}, "")) == costs(stacks(random[0].text + random[1].text)));
+  RC_ASSERT(costs(merged(std::array{Part{&one}, Part{&other}}, "")) ==
+            costs(stacks(random[0].text + random[1].text)));
 }
 
 TEST(Merge, FiguresThatOnlyOnePartStatesDoNotStandForBoth) {
   const auto graph = test::load_text("events: Ir\nfn=main\n1 10\ncfn=f\ncalls=0 1\n2 30\nfn=f\n1 30\n");
   const auto flat = test::load_text("events: Ir\nfn=f\n1 100\n");
-  const Profile sum = merged(std::array{&test::first_run(graph), &test::first_run(flat)}, "");
+  const Profile sum = merged(std::array{Part{&test::first_run(graph)}, Part{&test::first_run(flat)}}, "");
   EXPECT_EQ(costs(sum), (Costs{{"main", {10, 40}}, {"f", {130, 130}}}));
   EXPECT_EQ(sum.metric().accuracy, Accuracy::estimated);
 }

@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "profile/merge.h"
 #include "profile/prices.h"
+#include "profile/tracks.h"
 #include "support/profiles.h"
 
 namespace spent::test {
@@ -158,11 +160,20 @@ TEST(Prices, WaitingCostsNoCpuTime) {
 
 RC_GTEST_PROP(Prices, ThreadsDivideTheHoursAndDatasetsEachGetThemAll, (bool threads)) {
   const auto counts = *rc::gen::nonEmpty(rc::gen::container<std::vector<int>>(rc::gen::inRange(1, 1000)));
-  profile::Runs runs{.add_up = threads};
+  profile::Runs runs;
   for (const int count : counts) runs.profiles.push_back(stacks(fmt::format("a;b {}\na 3", count)));
+  if (threads) {
+    std::vector<profile::Part> parts;
+    for (const profile::Profile& run : runs.profiles) parts.push_back({&run});
+    profile::Profile sum = merged(parts, "");
+    runs.profiles.clear();
+    runs.profiles.push_back(std::move(sum));
+  }
   add_prices(runs, 90, 2);
   double cost = 0;
-  for (const profile::Profile& run : runs.profiles) cost += run.metric("cost").total();
+  for (const profile::Profile& run : runs.profiles) {
+    for (const double in_track : track_totals(run, run.metric("cost"))) cost += in_track;
+  }
   RC_ASSERT(std::abs(cost - 180.0 * (threads ? 1 : counts.size())) < 1e-6);
 }
 

@@ -37,9 +37,8 @@ function figuresOf(members: Record<string, unknown>): Figure[] {
 /** Where the profile came from, and what is in the report. */
 export function About({ name, view: { data, run } }: { name: string; view: View }) {
   const { files, info, howToGetLines } = run.header;
-  const absent = data.sourcesWithheld
-    ? "left out by --no-source"
-    : "not found; name its folder with --source DIR";
+  const absent = (file: number) =>
+    data.sourcesWithheld ? "left out by --no-source" : run.header.absences[file];
   const sections: Record<string, Figure[]> = {
     Input: figuresOf({ file: name, format: data.format, run: run.header.name || null }),
     Header: figuresOf(info),
@@ -52,7 +51,7 @@ export function About({ name, view: { data, run } }: { name: string; view: View 
       const lines = run.sources[file];
       return [
         path || "(console)",
-        lines ? `embedded, ${countOf(lines.length, "line")}` : <span class="muted">{absent}</span>,
+        lines ? `embedded, ${countOf(lines.length, "line")}` : <span class="muted">{absent(file)}</span>,
       ];
     }),
   };

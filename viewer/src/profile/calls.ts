@@ -8,9 +8,9 @@ import { callSite, heaviestRange } from "./queries/callers";
 import { rangeOf, type Stacks, subtreeSums } from "./queries/stacks";
 import { NO_SELECTION, selectingRange } from "./selection";
 
-export function callName(run: Run, { fn, range, lane }: Call): string {
+export function callName(run: Run, { fn, range, track }: Call): string {
   if (fn !== NONE) return functionName(run, fn);
-  if (range === NONE) return lane === undefined ? "(unknown)" : `thread ${lane}`;
+  if (range === NONE) return track === undefined ? "(unknown)" : run.header.tracks[track].name;
   return sourceLine(run, run.ranges.file[range], run.ranges.line[range]) || rangeName(run, range);
 }
 
@@ -34,7 +34,7 @@ export function selectingCall(tree: CallTree, metric: Metric, call: Call): Chang
   const { run } = tree.stacks;
   const range = mainRangeOfCall(tree, metric, call);
   const source = range === NONE ? NO_SELECTION : selectingRange(run, range);
-  return call.fn === NONE || run.header.kinds[call.fn] === "place"
+  return call.fn === NONE || run.header.kinds[call.fn] === "call_site"
     ? source
     : { ...source, fn: functionId(run, call.fn) };
 }

@@ -16,9 +16,10 @@ const KIND_TINTS: Record<Exclude<Kind, "ordinary">, Tint> = {
   jit: [310, 0.07],
   copy: [220, 0.075],
   idle: [250, 0.004],
+  waiting: [285, 0.035],
   runtime: [250, 0.02],
   internal: [200, 0.02],
-  place: [80, 0.035],
+  call_site: [80, 0.035],
 };
 
 /** Frames are light in both themes, since dark yellows and oranges are all brown. */

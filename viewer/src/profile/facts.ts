@@ -1,6 +1,6 @@
 import type { Fact, Warning } from "../shell/header";
-import { estimateMark, formatQuantity, formatShare, secondsIn } from "../ui/units";
-import type { Metric } from "./model";
+import { estimateMark, formatQuantity, formatShare } from "../ui/units";
+import { isTime, type Metric } from "./model";
 import { metricName } from "./names";
 import { accuracyOf, costThrough, totalOf } from "./queries/aggregate";
 import { cached } from "./queries/cached";
@@ -10,17 +10,11 @@ import { spreadOf } from "./runs/spread";
 import type { View } from "./view";
 
 const MOST_METRICS = 5;
-/** As in the terminal's summary. */
-const WORDS = new Map([
-  ["alloc", "allocated"],
-  ["heap_peak", "peak heap"],
-]);
 
 function metricFact(stacks: Stacks, metric: Metric): Fact {
   const total = totalOf(stacks, metric);
   const approximate = accuracyOf(stacks, metric) === "estimated";
-  const counts = metric.name === "count" && stacks.run.header.holdsEvents;
-  const name = counts ? "events" : (WORDS.get(metric.name) ?? metricName(metric));
+  const name = metric.role === "allocation" ? "allocated" : metricName(metric);
   const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
   return {
     value: estimateMark(total, approximate) + formatQuantity(total, metric.unit),
@@ -30,7 +24,7 @@ function metricFact(stacks: Stacks, metric: Metric): Fact {
 
 function collectorFacts(stacks: Stacks): Fact[] {
   const { run } = stacks;
-  const time = stacks.metrics.find(({ unit }) => secondsIn(unit));
+  const time = stacks.metrics.find(isTime);
   if (!time || !run.header.kinds.includes("gc")) return [];
   const cost = costThrough(
     stacks,

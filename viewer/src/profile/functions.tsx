@@ -168,7 +168,8 @@ function costColumns(view: View, grouping: Grouping): Columns<number> {
   const column = (of: Metric, part: "self" | "total"): Column<number> => {
     const costs = groupCosts(stacks, of, grouping);
     const value = (group: number) => costs[part][group];
-    const common = { unit: of.unit, value, estimated: costs.estimated, width: widthOf(of, of === metric) };
+    const estimated = (group: number) => costs.estimated(group, part);
+    const common = { unit: of.unit, value, estimated, width: widthOf(of, of === metric) };
     if (of !== metric) {
       const heading = capitalised(metricName(of));
       return {

@@ -15,7 +15,7 @@ export function FunctionLabel({ run, fn }: { run: Run; fn: number }) {
     <>
       {functionName(run, fn)}
       {module && <span class="aside">{module}</span>}
-      {kind !== "ordinary" && kind !== "place" && <span class="badge">{KIND_NAMES[kind]}</span>}
+      {kind !== "ordinary" && kind !== "call_site" && <span class="badge">{KIND_NAMES[kind]}</span>}
     </>
   );
 }

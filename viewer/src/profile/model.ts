@@ -2,15 +2,21 @@
 import type { Bill } from "../pricing/bill";
 import type { ReportDocument } from "../shell/documents";
 import type { Finding, Warning } from "../shell/header";
+import { secondsIn } from "../ui/units";
 
 export const NONE = -1;
 
-export type Kind = "ordinary" | "gc" | "idle" | "runtime" | "jit" | "copy" | "internal" | "place";
+export type Kind =
+  "ordinary" | "gc" | "idle" | "waiting" | "runtime" | "jit" | "copy" | "internal" | "call_site";
+export type Role =
+  "other" | "cpu_time" | "wall_time" | "time" | "samples" | "work" | "allocation" | "live_memory" | "count";
 export type Scalar = string | number | boolean | null;
 type Pairs = [id: number, value: number][];
 
 export interface MetricHeader {
   name: string;
+  label: string;
+  role: Role;
   unit: string;
   total: number;
   adding: "sum" | "self_only" | "peak";
@@ -20,6 +26,7 @@ export interface MetricHeader {
   /** Figures that the file states and its tree cannot give. */
   stated: {
     frameSelves: Pairs;
+    trackTotals: number[];
     functionTotals: Pairs;
     lineTotals: Pairs;
     arcs: [caller: number, callee: number, value: number][];
@@ -30,25 +37,40 @@ export interface Metric extends MetricHeader {
   index: number;
 }
 
+/** Whether it is time by any clock, in a unit of time. */
+export const isTime = ({ role, unit }: MetricHeader): boolean =>
+  ["cpu_time", "wall_time", "time"].includes(role) && Boolean(secondsIn(unit));
+
+/** A thread, capability or process. Hosts are numbered from 1, since a page does not name them. */
+export interface Track {
+  name: string;
+  host: number | null;
+  rank: number | null;
+  process: number | null;
+}
+
 export interface RunHeader {
   name: string;
   info: Record<string, unknown>;
   findings: Finding[];
   warnings: string[];
   files: string[];
+  /** By file: why its source was not embedded, as a sentence without a full stop; else empty. */
+  absences: string[];
   /** These three are by function. */
   names: string[];
   modules: string[];
   kinds: Kind[];
   metrics: MetricHeader[];
   defaultMetric: number;
-  sampleMetric: number | null;
   linesIncludeUnplacedCallees: boolean;
   howToGetLines: string;
   holdsEvents: boolean;
   axisNote: string;
   details: Record<string, Scalar | Scalar[]>[];
-  markers: { time: number; text: string }[];
+  /** Empty if the file does not tell any apart. */
+  tracks: Track[];
+  markers: { time: number; text: string; track: number }[];
   profiledTime: number | null;
   peakMemory: [space: string, bytes: number][];
   log: string;
@@ -60,7 +82,7 @@ export interface ProfileData {
   warnings: Warning[];
   recording: Record<string, unknown>;
   /** The command line's filters, which were applied before the page was written. */
-  filter: Record<"focus" | "ignore" | "hide", string>;
+  filter: Record<"focus" | "ignore" | "hide" | "track", string>;
   firstRun: number;
   firstMetric: string;
   sourcesWithheld: boolean;
@@ -76,7 +98,9 @@ type RangeColumn = "file" | "line" | "column" | "offset" | "endLine" | "endColum
 export class Run {
   readonly header: RunHeader;
   readonly metrics: Metric[];
-  readonly functions: Record<"file" | "line", Int32Array>;
+  /** `library` is 0 for the user's own code, and 1 for a library's or the runtime's. */
+  readonly functions: Record<"file" | "line" | "library", Int32Array>;
+  readonly files: Record<"library", Int32Array>;
   readonly frames: Record<"function" | "range" | "internal", Int32Array>;
   readonly ranges: Record<RangeColumn, Int32Array>;
   /** The lines of each file, where its source is embedded. */
@@ -89,7 +113,8 @@ export class Run {
     const { runs, sources } = document.json<ProfileData>();
     this.header = runs[index];
     this.metrics = this.header.metrics.map((metric, index) => ({ ...metric, index }));
-    this.functions = this.table("function", ["file", "line"]);
+    this.functions = this.table("function", ["file", "line", "library"]);
+    this.files = this.table("file", ["library"]);
     this.frames = this.table("frame", ["function", "range", "internal"]);
     this.ranges = this.table("range", [
       "file",

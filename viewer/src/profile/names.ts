@@ -9,11 +9,12 @@ export const KIND_NAMES: Record<Kind, string> = {
   ordinary: "code",
   gc: "garbage collector",
   idle: "idle",
+  waiting: "waiting",
   runtime: "runtime",
   jit: "JIT compiler",
   copy: "copy",
   internal: "framework",
-  place: "call site",
+  call_site: "call site",
 };
 
 export const functionName = (run: Run, fn: number): string =>
@@ -31,7 +32,7 @@ export function moduleAside(run: Run, fn: number): string {
   return `${run.header.names[fn]}.`.startsWith(`${module}.`) ? "" : module;
 }
 
-export const metricName = ({ name }: Metric): string => name.replaceAll("_", " ");
+export const metricName = ({ label }: Metric): string => label;
 
 const shortFileNames = cached((run: Run): string[] => shortPaths(run.header.files));
 

@@ -26,6 +26,7 @@ import { groupCosts } from "./queries/aggregate";
 import { Runs } from "./runs/runs";
 import { deselecting, NO_SELECTION, selectingFunction } from "./selection";
 import { addTerm, type FilterName, functionTerm } from "./terms";
+import { TrackCrumbs, Tracks } from "./tracks";
 import { Tree } from "./tree";
 import { useView, type View } from "./view";
 
@@ -62,7 +63,7 @@ export function ProfilePage({ document }: PageProps) {
     </Split>
   );
   const benchmarked = run.has("runTimes") || run.header.failure !== null;
-  const censused = run.has("census.time");
+  const censused = run.has("census.time") && !stacks.tracks;
   const measured = run.frames.function.length > 0;
   // The bands of a census are no stacks, so there is nothing to explore unless something else was measured.
   const stacked = measured && run.metrics.some(({ adding }) => adding !== "peak");
@@ -90,7 +91,7 @@ export function ProfilePage({ document }: PageProps) {
               String(index),
               failure === null ? name : `${name} (failed)`,
             ])}
-            onChange={(index) => go({ run: index, from: undefined, to: undefined })}
+            onChange={(index) => go({ run: index, from: undefined, to: undefined, tracks: undefined })}
           />
         )}
         {stacks.metrics.length > 1 && (
@@ -117,6 +118,11 @@ export function ProfilePage({ document }: PageProps) {
           !stacked && run.ranges.file.length > 0 && { ...explore, label: "Source" },
           measured &&
             run.header.holdsEvents && { id: "events", label: "Events", render: () => <Events view={view} /> },
+          run.header.tracks.length > 1 && {
+            id: "tracks",
+            label: "Tracks",
+            render: () => <Tracks view={view} />,
+          },
           (benchmarked || data.runs.length > 1) && {
             id: "runs",
             label: "Runs",
@@ -132,6 +138,7 @@ export function ProfilePage({ document }: PageProps) {
           { id: "about", label: "About", render: () => <About name={document.name} view={view} /> },
         ]}
       >
+        <TrackCrumbs view={view} />
         <Crumbs view={view} />
       </Tabs>
     </>

@@ -59,7 +59,7 @@ export function Tree({ view }: { view: View }) {
     return (
       <span title={module ? `${own} in ${module}` : own}>
         {found?.(call) ? <mark>{label}</mark> : label}
-        {range !== NONE && run.header.kinds[call.fn] !== "place" && (
+        {range !== NONE && run.header.kinds[call.fn] !== "call_site" && (
           <span class="aside">{lineName(run, run.ranges.file[range], run.ranges.line[range])}</span>
         )}
         {!open && matches && tree.sizeBeyond(call, matches) > 0 && <span class="badge">matches inside</span>}

@@ -8,8 +8,9 @@ import { type Metric, type ProfileData, Run } from "./model";
 import { totalOf } from "./queries/aggregate";
 import { cached } from "./queries/cached";
 import { filtered, withoutInternalFrames, withoutRecursion } from "./queries/filter";
-import { allStacks, type Stacks } from "./queries/stacks";
+import type { Stacks } from "./queries/stacks";
 import { stacksWithin } from "./queries/timeline";
+import { tracksListed } from "./queries/tracks";
 import { type Selection, selectionAt } from "./selection";
 import { FILTERS, type FilterName, framesOfTerm, type Matches, termsOf } from "./terms";
 
@@ -40,7 +41,11 @@ const runOf = cached((document: ReportDocument, index: number) => new Run(docume
 function stacksAt(run: Run, link: Link): Stacks {
   const window = { from: Number(link.from), to: Number(link.to) };
   const marks = (filter: FilterName) => termsOf(link, filter).map((term) => framesOfTerm(run, term).frames);
-  const stacks = window.from < window.to ? stacksWithin(run, withReadings(run, window)) : allStacks(run);
+  const stacks = stacksWithin(
+    run,
+    window.from < window.to ? withReadings(run, window) : undefined,
+    tracksListed(run, link.tracks),
+  );
   return filtered(stacks, { focus: marks("focus"), ignore: marks("ignore"), hide: marks("hide") });
 }
 
@@ -50,7 +55,7 @@ export function useView(document: ReportDocument): View {
   const run = runOf(document, Number(link.run) in data.runs ? Number(link.run) : data.firstRun);
   const stacks = useMemo(
     () => stacksAt(run, link),
-    [run, link.from, link.to, link.focus, link.ignore, link.hide],
+    [run, link.from, link.to, link.tracks, link.focus, link.ignore, link.hide],
   );
   const search = link.search?.trim();
   const found: Partial<Matches> = useMemo(() => (search ? framesOfTerm(run, search) : {}), [run, search]);

@@ -27,8 +27,7 @@ void state_totals(const NamedGraph& graph, profile::Profile& profile,
 /// the metric `calls`, if it is not null.
 void estimate_tree(const NamedGraph& graph, profile::Profile& profile, profile::Metric* calls);
 
-/// In place of that tree, where the stated totals are enough: a node for each frame, with the same self
-/// costs.
+/// In place of that tree, for a profile that keeps only a table: the self cost of each frame.
 void add_flat_costs(const NamedGraph& graph, profile::Profile& profile, profile::Metric* calls);
 
 }  // namespace spent::formats::callgrind

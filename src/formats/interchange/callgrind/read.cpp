@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "formats/interchange/callgrind/callgrind.h"
 #include "formats/interchange/callgrind/named_graph.h"
+#include "formats/interchange/roles.h"
 #include "formats/interchange/writing.h"
 
 namespace spent::formats::callgrind {
@@ -104,12 +105,16 @@ void read(Reading& reading) {
   add_symbols(graph, profile.symbols);
   graph.text = {};
 
-  for (const Event& event : graph.events) profile.add_metric(event.name, unit_of(event.name));
+  for (const Event& event : graph.events) {
+    const std::string_view unit = unit_of(event.name);
+    profile.add_metric(event.name, unit, role_of(event.name, unit, profile::Role::work));
+  }
   // The counts in our own files only mark a line as a call.
   const bool counts_calls =
       !graph.creator.starts_with("spent") && !profile.find_metric("calls") &&
       std::any_of(graph.calls.begin(), graph.calls.end(), [](const Call& call) { return call.count > 0; });
-  if (counts_calls) profile.add_metric("calls", unit::kCount, profile::Adding::self_only);
+  if (counts_calls)
+    profile.add_metric("calls", unit::kCount, profile::Role::count, profile::Adding::self_only);
   const std::optional<profile::Grouping> only_table = reading.options.needs.only_table;
   if (!graph.calls.empty()) {
     state_totals(graph, profile, only_table);
@@ -118,6 +123,7 @@ void read(Reading& reading) {
   }
   profile::Metric* const calls = counts_calls ? &profile.metrics.back() : nullptr;
   if (only_table == profile::Grouping::function || only_table == profile::Grouping::line) {
+    profile.keep_only_table(*only_table);
     add_flat_costs(graph, profile, calls);
   } else {
     estimate_tree(graph, profile, calls);

@@ -198,13 +198,12 @@ void estimate_tree(const NamedGraph& graph, profile::Profile& profile, profile::
 }
 
 void add_flat_costs(const NamedGraph& graph, profile::Profile& profile, profile::Metric* calls) {
-  profile.add_flat_nodes();
   for (std::size_t event = 0; event < graph.events.size(); ++event) {
     for (std::size_t site = 0; site < graph.sites.size(); ++site)
-      profile.metrics[event].add(profile::flat_node(graph.frames[site]), graph.events[event].self[site]);
+      profile.metrics[event].table.selves[graph.frames[site]] += graph.events[event].self[site];
   }
   if (calls == nullptr) return;
-  for (const Call& call : graph.calls) calls->add(profile::flat_node(graph.entries[call.callee]), call.count);
+  for (const Call& call : graph.calls) calls->table.selves[graph.entries[call.callee]] += call.count;
 }
 
 }  // namespace spent::formats::callgrind

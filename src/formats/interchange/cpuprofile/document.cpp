@@ -47,6 +47,7 @@ class DocumentReader : public JsonVisitor {
 
   Document finish() {
     const double to_microseconds = nested_ ? 1e6 : 1;
+    if (start_ > 0) document_.start = start_ * to_microseconds;
     if (end_ > start_) document_.duration = (end_ - start_) * to_microseconds;
     for (double& timestamp : document_.times) timestamp -= start_ * to_microseconds;
     if (!deltas_.empty()) {

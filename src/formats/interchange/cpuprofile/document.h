@@ -33,6 +33,7 @@ struct Document {
   std::vector<Node> nodes;
   std::vector<std::uint32_t> samples;  ///< The id of each one's innermost node.
   std::vector<double> times;           ///< Microseconds from the start; not always rising.
+  std::optional<double> start;         ///< Microseconds on the monotonic clock.
   std::optional<double> duration;      ///< Microseconds.
 };
 

@@ -35,8 +35,9 @@ class Builder {
     if (document_.nodes.empty()) diagnostics_.fail(0, "the cpuprofile has no nodes");
     link_nodes();
     for (std::size_t index = 0; index < places_.size(); ++index) add_to_tree(index);
-    profile_.sample_metric = profile_.add_metric("samples", unit::kCount);
+    profile_.add_metric("samples", unit::kCount, profile::Role::samples);
     if (document_.duration) profile_.info.emplace_back("duration_seconds", *document_.duration / 1e6);
+    profile_.timeline.origin = document_.start;
     if (document_.samples.empty()) return add_hits();
 
     for (std::uint32_t& sample : document_.samples) {
@@ -154,7 +155,7 @@ class Builder {
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return times[a] < times[b]; });
 
-    profile_.default_metric = profile_.add_metric("time", unit::kMicroseconds);
+    profile_.default_metric = profile_.add_metric("time", unit::kMicroseconds, profile::Role::wall_time);
     const double to_end = std::max(document_.duration.value_or(0) - times[order.back()], 0.0);
     double longest = order.size() == 1 ? to_end : 0;
     for (std::size_t at = 0; at < order.size(); ++at) {

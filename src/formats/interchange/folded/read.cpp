@@ -58,7 +58,7 @@ std::size_t banner_size(std::string_view head) {
 class Stacks {
  public:
   explicit Stacks(profile::Profile& profile) : profile_(profile) {
-    profile_.add_metric("samples", unit::kCount);
+    profile_.add_metric("samples", unit::kCount, profile::Role::samples);
   }
 
   FrameId frame(std::string_view name) {
@@ -79,7 +79,7 @@ class Stacks {
   /// False if there was no stack at all.
   bool finish() {
     if (!waiting_.empty()) add_comparison();
-    if (whole_counts_) profile_.sample_metric = 0;
+    if (!whole_counts_) profile_.metrics[0].role = profile::Role::work;
     return single_counts_ || !waiting_.empty();
   }
 
@@ -101,7 +101,7 @@ class Stacks {
   }
 
   void add_comparison() {
-    const std::size_t before = profile_.add_metric("samples_before", unit::kCount);
+    const std::size_t before = profile_.add_metric("samples_before", unit::kCount, profile::Role::count);
     for (const Waiting& line : waiting_) {
       std::string_view leaf = leaves_[line.leaf];
       const double first_count = *take_count(leaf);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 #include "base/demangle.h"
 #include "base/depth.h"
@@ -19,6 +18,7 @@ namespace {
 
 using profile::FrameId;
 using profile::NodeId;
+using profile::Role;
 
 /// An index into the reader's pool of text, where 0 is the empty text.
 using Text = std::uint32_t;
@@ -43,13 +43,8 @@ struct Call {
   Text source = 0;
 };
 
-/// The records of one command, which become a run. Events are numbered in order of appearance, and event
-/// n has the metrics 2n (records) and 2n + 1 (periods) until they are named.
-struct Command {
-  profile::Profile profile;
-  absl::flat_hash_map<std::tuple<Text, Text, Text>, FrameId> frames;
-};
-
+/// Events are numbered in order of appearance, and event n has the metrics 2n (records) and 2n + 1 (periods)
+/// until they are named.
 class Reader {
  public:
   explicit Reader(Reading& reading) : reading_(reading), lines_(reading.input) { text_.intern(""); }
@@ -57,16 +52,13 @@ class Reader {
   void read() {
     for (std::string_view line; lines_.next(line);) read_line(line);
     end_record();
-    if (commands_.empty())
+    if (profile_.tracks.empty())
       reading_.diagnostics.fail(0, "there is no whole record of perf script; the file may be truncated");
-    for (Command& command : commands_) {
-      name_metrics(command.profile);
-      if (!recording_.empty()) command.profile.info.emplace_back("command", recording_);
-      command.profile.how_to_get_lines =
-          "Compile with -g, and print the recording with perf script -F +srcline --full-source-path.";
-      reading_.contents.add_run() = std::move(command.profile);
-    }
-    reading_.contents.runs->add_up = true;
+    name_metrics(profile_);
+    if (!recording_.empty()) profile_.info.emplace_back("command", recording_);
+    profile_.how_to_get_lines =
+        "Compile with -g, and print the recording with perf script -F +srcline --full-source-path.";
+    reading_.contents.add_run() = std::move(profile_);
   }
 
  private:
@@ -139,33 +131,39 @@ class Reader {
   }
 
   void add_record(const Record& record) {
-    while (commands_.size() <= record.command) {
-      const std::string_view name = command_names_[commands_.size()];
-      commands_.emplace_back().profile.name = to_utf8(name);
-    }
-    Command& command = commands_[record.command];
-    profile::Profile& profile = command.profile;
+    profile::Profile& profile = profile_;
+    const profile::TrackId track = track_of(record);
     NodeId node = profile::kRoot;
     for (auto call = calls_.rbegin(); call != calls_.rend(); ++call)
-      node = profile.tree.child(node, frame_of(*call, command));
+      node = profile.tree.child(node, frame_of(*call));
 
     if (profile.metrics.size() < 2 * events_.size()) profile.metrics.resize(2 * events_.size());
     const double period = is_clock(events_[record.event]) ? record.period / 1e3 : record.period;
     if (record.event > 0) {
-      profile.metrics[2 * record.event].add(node, 1);
-      return profile.metrics[2 * record.event + 1].add(node, period);
+      profile.metrics[2 * record.event].add(track, node, 1);
+      return profile.metrics[2 * record.event + 1].add(track, node, period);
     }
     profile.add_sample(node, {1, period});
-    profile.timeline.lanes.push_back(record.thread);
+    profile.timeline.tracks.push_back(track);
     if (!record.seconds) return;
     if (!first_seconds_) first_seconds_ = record.seconds;
+    profile.timeline.origin = *first_seconds_ * 1e6;
     profile.timeline.starts.push_back(std::max(*record.seconds - *first_seconds_, 0.0) * 1e6);
   }
 
-  FrameId frame_of(const Call& call, Command& command) {
-    const auto [entry, added] = command.frames.try_emplace({call.symbol, call.object, call.source});
+  profile::TrackId track_of(const Record& record) {
+    const auto thread = static_cast<std::int64_t>(record.thread);
+    profile::TrackId& track = tracks_[{record.command, thread}];
+    if (track.valid()) return track;
+    const std::string command = to_utf8(command_names_[record.command]);
+    return track = profile_.add_track(
+               {.name = fmt::format("{} {}", command, thread), .group = command, .thread = thread});
+  }
+
+  FrameId frame_of(const Call& call) {
+    const auto [entry, added] = frames_.try_emplace({call.symbol, call.object, call.source});
     if (!added) return entry->second;
-    profile::Symbols& symbols = command.profile.symbols;
+    profile::Symbols& symbols = profile_.symbols;
     const SourceLine source = parse_source_line(text_[call.source]);
     const profile::FileId file = source.file.empty() ? profile::FileId() : symbols.add_file(source.file);
     const std::string name = call.symbol == 0 ? "[unknown]" : demangled(text_[call.symbol]);
@@ -180,20 +178,20 @@ class Reader {
   void name_metrics(profile::Profile& profile) const {
     std::vector<profile::Metric> counted = std::exchange(profile.metrics, {});
     counted.resize(2 * events_.size());
-    const auto keep = [&](profile::Metric& metric, std::string name, std::string_view unit) {
+    const auto keep = [&](profile::Metric& metric, std::string name, std::string_view unit, Role role) {
       metric.name = std::move(name);
       metric.unit = unit;
+      metric.role = role;
       profile.metrics.push_back(std::move(metric));
     };
     for (std::uint32_t event = 0; event < events_.size(); ++event) {
       const std::string name = event == 0 ? "samples" : to_utf8(events_[event]);
-      keep(counted[2 * event], name, unit::kCount);
+      keep(counted[2 * event], name, unit::kCount, event == 0 ? Role::samples : Role::count);
       if (!has_periods_[event]) continue;
       const bool clock = is_clock(events_[event]);
       keep(counted[2 * event + 1], (event == 0 ? "" : name + "_") + (clock ? "time" : "period"),
-           clock ? unit::kMicroseconds : unit::kCount);
+           clock ? unit::kMicroseconds : unit::kCount, clock ? Role::cpu_time : Role::work);
     }
-    profile.sample_metric = 0;
     profile.default_metric = has_periods_[0] ? 1 : 0;
     profile.info.emplace_back("event", Value::unless_empty(to_utf8(events_[0])));
     if (profile.timeline.starts.size() != profile.timeline.nodes.size()) profile.timeline.starts = {};
@@ -207,7 +205,10 @@ class Reader {
   StringPool command_names_;
   StringPool events_;
   std::vector<bool> has_periods_;  ///< For each event.
-  std::deque<Command> commands_;
+  profile::Profile profile_;
+  absl::flat_hash_map<std::tuple<Text, Text, Text>, FrameId> frames_;
+  absl::flat_hash_map<std::pair<std::uint32_t, std::int64_t>, profile::TrackId>
+      tracks_;  ///< By command and thread.
   std::string recording_;
   std::optional<double> first_seconds_;
 

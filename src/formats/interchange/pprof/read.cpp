@@ -13,6 +13,7 @@
 #include "formats/interchange/pprof/message.h"
 #include "formats/interchange/pprof/passes.h"
 #include "formats/interchange/pprof/pprof.h"
+#include "formats/interchange/roles.h"
 #include "formats/interchange/writing.h"
 #include "profile/stack_writer.h"
 
@@ -78,8 +79,7 @@ class Reader {
     std::string name = to_utf8(text(fields[ValueTypeField::type]));
     if (name.empty() || profile_.find_metric(name)) name += fmt::format("#{}", profile_.metrics.size() + 1);
     const std::string unit = to_utf8(text(fields[ValueTypeField::unit]));
-    const std::size_t index = profile_.add_metric(name, unit.empty() ? unit::kCount : unit);
-    if (name == "samples" || name == "ticks") profile_.sample_metric = index;
+    profile_.add_metric(name, unit.empty() ? unit::kCount : unit, role_of(name, unit, profile::Role::count));
   }
 
   void read_mapping(std::string_view bytes) {

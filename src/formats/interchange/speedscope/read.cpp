@@ -1,14 +1,17 @@
 #include <fmt/core.h>
 
+#include <cmath>
+#include <utility>
+
 #include "base/demangle.h"
 #include "base/depth.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/interchange/limits.h"
+#include "formats/interchange/speedscope/document.h"
 #include "formats/interchange/speedscope/speedscope.h"
 #include "formats/interchange/whole_json.h"
-#include "profile/profile.h"
 
 namespace spent::formats::speedscope {
 namespace {
@@ -17,32 +20,10 @@ using profile::FrameId;
 using profile::kRoot;
 using profile::NodeId;
 
-struct SharedFrame {
-  std::string name;
-  std::string file;
-  std::uint32_t line = 0;
-};
-
-/// One of the file's profiles. The shared frames may come after it, so its tree holds their indexes.
-struct Thread {
-  std::string name;
-  std::string unit;
-  profile::StackTree tree;
-  std::vector<NodeId> stacks;
-  profile::SampleValues weights;
-  profile::SampleValues starts;  ///< Only of an evented profile; from its first event.
-};
-
-/// Turns opening and closing events into stacks with weights.
-struct Events {
-  struct Event {
-    char type = 0;
-    std::optional<FrameId> frame;
-    std::optional<double> at;
-  } next;
-  NodeId open = kRoot;
-  std::optional<double> first_at;
-  double last_at = 0;
+struct Event {
+  char type = 0;
+  std::optional<FrameId> frame;
+  std::optional<double> at;
 };
 
 class Reader : public JsonVisitor {
@@ -51,56 +32,56 @@ class Reader : public JsonVisitor {
 
   void read() {
     read_whole_json(reading_, *this);
-    if (threads_.empty()) reading_.diagnostics.fail(0, "the speedscope file has no profiles");
-    for (Thread& thread : threads_) add_run(std::exchange(thread, {}));
-    reading_.contents.runs->add_up = true;
+    if (document_.threads.empty()) reading_.diagnostics.fail(0, "the speedscope file has no profiles");
+    add_runs(document_, reading_);
   }
 
   void begin_object(const JsonPath& path) override {
-    if (is_frame(path, 3)) frames_.emplace_back();
+    if (is_frame(path, 3)) document_.frames.emplace_back();
     if (path.depth() == 2 && path[0] == "profiles") {
-      threads_.emplace_back();
-      events_ = {};
+      document_.threads.emplace_back();
       depth_ = 0;
     }
   }
   void end_object(const JsonPath& path) override {
-    if (in_profile(path, 4) && path[2] == "events") add_event(std::exchange(events_.next, {}));
+    if (in_profile(path, 4) && path[2] == "events") add_event(std::exchange(event_, {}));
     if (in_profile(path, 2)) check_thread();
   }
   void begin_array(const JsonPath& path) override {
     if (in_profile(path, 4) && path[2] == "samples") {
-      threads_.back().stacks.push_back(kRoot);
+      document_.threads.back().stacks.push_back(kRoot);
       depth_ = 0;
     }
   }
 
   void text(const JsonPath& path, std::string_view text) override {
     const std::string_view key = path.key();
-    if (is_frame(path, 4) && !frames_.empty()) {
-      if (key == "name") frames_.back().name = demangled(text);
-      if (key == "file") frames_.back().file = text;
+    if (is_frame(path, 4) && !document_.frames.empty()) {
+      if (key == "name") document_.frames.back().name = demangled(text);
+      if (key == "file") document_.frames.back().file = text;
     } else if (in_profile(path, 3)) {
-      if (key == "name") threads_.back().name = to_utf8(text);
-      if (key == "unit") threads_.back().unit = to_utf8(text);
+      if (key == "name") document_.threads.back().name = to_utf8(text);
+      if (key == "unit") document_.threads.back().unit = to_utf8(text);
     } else if (in_profile(path, 5) && path[2] == "events" && key == "type") {
-      events_.next.type = text.size() == 1 ? text[0] : '?';
+      event_.type = text.size() == 1 ? text[0] : '?';
     } else if (path.depth() == 1 && key == "exporter") {
-      exporter_ = to_utf8(text);
+      document_.exporter = to_utf8(text);
     }
   }
 
   void number(const JsonPath& path, double number) override {
-    if (in_profile(path, 5) && path[2] == "samples" && !threads_.back().stacks.empty()) {
-      descend(threads_.back().stacks.back(), frame_index(number));
+    if (in_profile(path, 5) && path[2] == "samples" && !document_.threads.back().stacks.empty()) {
+      descend(document_.threads.back().stacks.back(), frame_index(number));
     } else if (in_profile(path, 4) && path[2] == "weights") {
       if (number < 0) fail("a weight is negative");
-      threads_.back().weights.push_back(amount(number));
+      document_.threads.back().weights.push_back(amount(number));
     } else if (in_profile(path, 5) && path[2] == "events") {
-      if (path.key() == "frame") events_.next.frame = frame_index(number);
-      if (path.key() == "at") events_.next.at = amount(number);
-    } else if (is_frame(path, 4) && path.key() == "line" && !frames_.empty()) {
-      frames_.back().line = as_index(number).value_or(0);
+      if (path.key() == "frame") event_.frame = frame_index(number);
+      if (path.key() == "at") event_.at = amount(number);
+    } else if (in_profile(path, 3) && path.key() == "startValue") {
+      document_.threads.back().start = amount(number);
+    } else if (is_frame(path, 4) && path.key() == "line" && !document_.frames.empty()) {
+      document_.frames.back().line = as_index(number).value_or(0);
     }
   }
 
@@ -109,7 +90,7 @@ class Reader : public JsonVisitor {
     return path.depth() == depth && path[0] == "shared" && path[1] == "frames";
   }
   bool in_profile(const JsonPath& path, std::size_t depth) const {
-    return path.depth() == depth && path[0] == "profiles" && !threads_.empty();
+    return path.depth() == depth && path[0] == "profiles" && !document_.threads.empty();
   }
 
   FrameId frame_index(double number) const {
@@ -125,90 +106,47 @@ class Reader : public JsonVisitor {
 
   void descend(NodeId& stack, FrameId frame) {
     if (++depth_ > limits::kDepth) fail(deep_stack_refusal());
-    stack = threads_.back().tree.child(stack, frame);
+    stack = document_.threads.back().tree.child(stack, frame);
   }
 
-  void add_event(const Events::Event& event) {
+  void add_event(const Event& event) {
     if ((event.type != 'O' && event.type != 'C') || !event.frame || !event.at) {
       fail("an event needs a type of O or C, a frame and a time");
     }
-    if (events_.first_at && *event.at < events_.last_at) {
-      fail(fmt::format("time goes back from {} to {}", events_.last_at, *event.at));
-    }
-    Thread& thread = threads_.back();
-    if (!events_.first_at) events_.first_at = event.at;
-    if (events_.open != kRoot && *event.at > events_.last_at) {
-      thread.stacks.push_back(events_.open);
-      thread.weights.push_back(*event.at - events_.last_at);
-      thread.starts.push_back(events_.last_at - *events_.first_at);
-    }
-    events_.last_at = *event.at;
-    if (event.type == 'O') {
-      descend(events_.open, *event.frame);
-    } else if (events_.open != kRoot && thread.tree.frame(events_.open) == *event.frame) {
-      events_.open = thread.tree.parent(events_.open);
-      --depth_;
-    } else {
-      fail(fmt::format("frame {} is closed at {}, but it is not the innermost open frame",
-                       std::size_t{*event.frame}, *event.at));
+    profile::SpanBuilder& spans = document_.threads.back().events;
+    using enum profile::SpanBuilder::Fault;
+    switch (event.type == 'O' ? spans.enter(*event.frame, *event.at) : spans.leave(*event.frame, *event.at)) {
+      case none:
+        return;
+      case time_goes_back:
+        fail(fmt::format("time goes back from {} to {}", spans.time().value_or(0), *event.at));
+      case too_deep:
+        fail(deep_stack_refusal());
+      case not_innermost:
+        fail(fmt::format("frame {} is closed at {}, but it is not the innermost open frame",
+                         std::size_t{*event.frame}, *event.at));
     }
   }
 
   void check_thread() const {
-    const Thread& thread = threads_.back();
-    if (events_.open != kRoot)
-      fail(fmt::format("frame {} is never closed", std::size_t{thread.tree.frame(events_.open)}));
+    const Thread& thread = document_.threads.back();
+    if (const FrameId open = thread.events.innermost(); open.valid())
+      fail(fmt::format("frame {} is never closed", std::size_t{open}));
     if (thread.stacks.size() != thread.weights.size()) {
       fail(fmt::format("it has {} but {}", count_of(thread.stacks.size(), "sample"),
                        count_of(thread.weights.size(), "weight")));
     }
-    if (!thread.starts.empty() && thread.starts.size() != thread.stacks.size())
-      fail("it has both samples and events");
-  }
-
-  void add_run(const Thread& thread) {
-    profile::Profile& profile = reading_.contents.add_run(thread.name);
-    profile.add_metric("weight", thread.unit.empty() || thread.unit == "none" ? unit::kCount : thread.unit);
-    if (!exporter_.empty()) profile.info.emplace_back("exporter", exporter_);
-
-    absl::flat_hash_map<FrameId, FrameId> frames;
-    std::vector<NodeId> nodes(thread.tree.size(), kRoot);
-    for (NodeId node{1}; node < nodes.size(); node = NodeId(node + 1)) {
-      const auto [frame, added] = frames.try_emplace(thread.tree.frame(node));
-      if (added) frame->second = add_frame(profile.symbols, frame->first);
-      nodes[node] = profile.tree.child(nodes[thread.tree.parent(node)], frame->second);
-    }
-    const std::optional<double> seconds = seconds_in(thread.unit);
-    for (std::size_t sample = 0; sample < thread.stacks.size(); ++sample) {
-      profile.add_sample(nodes[thread.stacks[sample]], {thread.weights[sample]});
-      if (seconds && !thread.starts.empty())
-        profile.timeline.starts.push_back(thread.starts[sample] * (*seconds * 1e6));
-    }
-  }
-
-  /// py-spy writes a frame for each line of a function, so a function is its name and file alone.
-  FrameId add_frame(profile::Symbols& symbols, std::size_t index) const {
-    if (index >= frames_.size()) {
-      reading_.diagnostics.fail(0, fmt::format("a profile uses frame {}, but the file has {}", index,
-                                               count_of(frames_.size(), "frame")));
-    }
-    const SharedFrame& frame = frames_[index];
-    const profile::FileId file = frame.file.empty() ? profile::FileId() : symbols.add_file(frame.file);
-    const std::string_view name = frame.name.empty() ? "(anonymous)" : std::string_view(frame.name);
-    const auto function = symbols.add_function({.name = name, .file = file, .line = frame.line}, frame.file);
-    return symbols.add_frame({function, symbols.add_line(file, frame.line)});
+    if (!thread.events.spans().empty() && !thread.stacks.empty()) fail("it has both samples and events");
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    reading_.diagnostics.fail(0,
-                              fmt::format("profile {} of the speedscope file: {}", threads_.size(), cause));
+    reading_.diagnostics.fail(
+        0, fmt::format("profile {} of the speedscope file: {}", document_.threads.size(), cause));
   }
 
   Reading& reading_;
-  std::string exporter_;
-  std::vector<SharedFrame> frames_;
-  std::vector<Thread> threads_;
-  Events events_;
+  Document document_;
+  Event event_;
   std::size_t depth_ = 0;  ///< Of the stack that is being read.
 };
 

@@ -13,22 +13,22 @@ struct Sample {
   profile::NodeId stack;
   double weight = 0;
 };
-using Lanes = std::map<double, std::vector<Sample>>;
+using Tracks = std::map<std::size_t, std::vector<Sample>>;
 
-Lanes in_time_order(const profile::Timeline& timeline, const profile::Metric& metric,
-                    const FunctionTree& stacks) {
-  Lanes lanes;
+Tracks in_time_order(const profile::Timeline& timeline, const profile::Metric& metric,
+                     const FunctionTree& stacks) {
+  Tracks tracks;
   for (std::size_t index = 0; index < timeline.nodes.size(); ++index) {
     const Sample sample{stacks.nodes[timeline.nodes[index]], metric.per_sample[index]};
     if (!(sample.weight > 0)) continue;
-    std::vector<Sample>& lane = lanes[timeline.lanes.empty() ? 0 : timeline.lanes[index]];
-    if (!lane.empty() && lane.back().stack == sample.stack) {
-      lane.back().weight += sample.weight;
+    std::vector<Sample>& track = tracks[timeline.track(index)];
+    if (!track.empty() && track.back().stack == sample.stack) {
+      track.back().weight += sample.weight;
     } else {
-      lane.push_back(sample);
+      track.push_back(sample);
     }
   }
-  return lanes;
+  return tracks;
 }
 
 std::vector<Sample> in_merged_order(const profile::Metric& metric, const FunctionTree& stacks) {
@@ -91,19 +91,19 @@ void write(Exporting& exporting) {
   warn_if_negative(exporting, metric);
 
   const FunctionTree stacks(exporting.profile);
-  Lanes lanes;
+  Tracks tracks;
   if (!exporting.sort && metric.per_sample.size() == timeline.nodes.size())
-    lanes = in_time_order(timeline, metric, stacks);
-  if (lanes.empty()) lanes[0] = in_merged_order(metric, stacks);
+    tracks = in_time_order(timeline, metric, stacks);
+  if (tracks.empty()) tracks[0] = in_merged_order(metric, stacks);
 
   JsonWriter json(exporting.out);
   json.begin_object().key("$schema").text("https://www.speedscope.app/file-format-schema.json");
   json.key("exporter").text("spent").key("name").text(exporting.title);
   write_frames(json, exporting.profile.symbols);
   json.key("profiles").begin_array();
-  for (const auto& [lane, samples] : lanes) {
+  for (const auto& [track, samples] : tracks) {
     json.begin_object().key("type").text("sampled").key("unit").text(speedscope_unit(metric.unit));
-    json.key("name").text(lanes.size() == 1 ? metric.name : metric.name + ", thread " + format_exact(lane));
+    json.key("name").text(tracks.size() == 1 ? metric.name : exporting.profile.tracks[track].name);
     write_samples(json, samples, stacks);
     json.end_object();
   }

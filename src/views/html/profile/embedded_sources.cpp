@@ -1,5 +1,7 @@
 #include "views/html/profile/embedded_sources.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -33,16 +35,34 @@ std::size_t utf16_length(std::string_view utf8) {
 }  // namespace
 
 void EmbeddedSources::find(const profile::Symbols& symbols, const SourceFinder& finder) {
-  for (const std::string_view name : symbols.files()) {
+  for (profile::FileId file(0); file < symbols.files().size(); file = profile::FileId(file + 1)) {
+    const std::string_view name = symbols[file];
     const auto [entry, added] = files_.try_emplace(std::string(name));
     if (!added) continue;
-    if (const std::optional<SourceFile> found = finder.find(name, use_.warnings)) {
+    SourceMiss miss{};
+    if (const std::optional<SourceFile> found = finder.find(name, use_.warnings, &miss)) {
       entry->second = source_lines(found->bytes);
       use_.embedded.push_back(found->path.string());
-    } else if (!name.empty()) {
-      use_.missing.emplace_back(name);
+    } else if (symbols.is_library(file)) {
+      absences_[entry->first] = "This is a library's code, and its source is not here";
+    } else {
+      const std::string& why = absences_[entry->first] = explain(miss, name);
+      if (miss == SourceMiss::not_found) {
+        use_.missing.emplace_back(name);
+      } else if (miss != SourceMiss::no_file || name == "<expr>") {
+        use_.warnings.push_back({fmt::format("{}: {}", name, why)});
+      }
     }
   }
+}
+
+Value::Array EmbeddedSources::absences(const profile::Symbols& symbols) const {
+  Value::Array reasons;
+  for (const std::string_view name : symbols.files()) {
+    const auto found = absences_.find(name);
+    reasons.emplace_back(found == absences_.end() ? "" : found->second);
+  }
+  return reasons;
 }
 
 std::size_t EmbeddedSources::offset(std::string_view file, std::uint32_t line, std::uint32_t column,

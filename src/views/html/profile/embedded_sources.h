@@ -20,6 +20,8 @@ class EmbeddedSources {
   std::size_t offset(std::string_view file, std::uint32_t line, std::uint32_t column,
                      profile::ColumnUnit unit) const;
 
+  /// For each of the files, why its source is absent; empty if it is not, or was never looked for.
+  Value::Array absences(const profile::Symbols& symbols) const;
   /// An array of {name, lines}.
   void write(JsonWriter& json) const;
   const SourceUse& use() const { return use_; }
@@ -28,6 +30,7 @@ class EmbeddedSources {
   using Lines = std::vector<std::string>;
 
   std::map<std::string, std::optional<Lines>, std::less<>> files_;
+  std::map<std::string, std::string, std::less<>> absences_;
   SourceUse use_;
 };
 

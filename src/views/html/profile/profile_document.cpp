@@ -26,12 +26,11 @@ ShownRuns runs_to_show(const ProfileInput& input) {
   const auto failed = [](const profile::Profile& run) { return run.benchmark.failure.has_value(); };
   const bool choosable = !input.run.empty() || !std::all_of(all.begin(), all.end(), failed);
   const SharedProfile chosen = choosable ? select_run(input.runs, input.run, input.filter).profile : nullptr;
-  if (chosen && (!input.run.empty() || all.size() == 1)) return {{chosen}};
+  if (chosen && (!input.run.empty() || !input.filter.track.empty() || all.size() == 1)) return {{chosen}};
 
   ShownRuns shown;
-  if (chosen && input.runs->add_up) shown.profiles.push_back(chosen);
   for (const profile::Profile& run : all) {
-    if (chosen && !input.runs->add_up && run.name == chosen->name) shown.first = shown.profiles.size();
+    if (chosen && run.name == chosen->name) shown.first = shown.profiles.size();
     shown.profiles.push_back(input.filter.empty()
                                  ? SharedProfile(input.runs, &run)
                                  : std::make_shared<const profile::Profile>(filtered(run, input.filter)));
@@ -53,7 +52,7 @@ ShownRuns checked_runs(const ProfileInput& input) {
 }
 
 Value::Object filter_value(const profile::Filter& filter) {
-  return {{"focus", filter.focus}, {"ignore", filter.ignore}, {"hide", filter.hide}};
+  return {{"focus", filter.focus}, {"ignore", filter.ignore}, {"hide", filter.hide}, {"track", filter.track}};
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ struct ProfileInput {
 /// What became of the source files that a profile names.
 struct SourceUse {
   std::vector<std::string> embedded;  ///< Where each was found.
-  std::vector<std::string> missing;   ///< As the profile spells them.
+  std::vector<std::string>
+      missing;  ///< The user's own that another folder may hold, as the profile spells them.
   std::vector<Warning> warnings;
 };
 

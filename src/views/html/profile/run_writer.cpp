@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/units.h"
 #include "profile/findings.h"
@@ -16,6 +17,7 @@ using profile::Frame;
 using profile::Function;
 using profile::NodeId;
 using profile::Range;
+using profile::TrackCost;
 
 constexpr std::array<std::string_view, 3> kAddingNames{"sum", "self_only", "peak"};
 constexpr std::array<std::string_view, 4> kAccuracyNames{"exact", "rounded", "tree_estimated", "estimated"};
@@ -63,11 +65,13 @@ class RunWriter {
     json_.begin_object();
     write_header();
     write_functions();
+    json_.member("absences", sources.absences(run_.symbols));
     write_ranges(sources);
     write_tree();
     json_.key("metrics").begin_array();
     for (std::size_t metric = 0; metric < run_.metrics.size(); ++metric) write_metric(metric);
     json_.end_array();
+    write_tracks();
     write_timeline();
     write_censuses();
     write_benchmark();
@@ -97,7 +101,7 @@ class RunWriter {
   void write_header() {
     json_.member("name", run_.name).member("info", run_.info).member("findings", to_value(findings(run_)));
     texts("warnings", run_.warnings, std::identity());
-    json_.member("defaultMetric", run_.default_metric).member("sampleMetric", run_.sample_metric);
+    json_.member("defaultMetric", run_.default_metric);
     json_.member("linesIncludeUnplacedCallees", run_.lines_include_unplaced_callees);
     json_.member("howToGetLines", run_.how_to_get_lines);
   }
@@ -110,6 +114,8 @@ class RunWriter {
     texts("kinds", functions, [](const Function& function) { return kind_name(function.kind); });
     column("function.file", functions, [](const Function& function) { return index_of(function.file); });
     column("function.line", functions, [](const Function& function) { return function.line; });
+    column("function.library", functions, [](const Function& function) { return function.library; });
+    column("file.library", run_.symbols.library_files());
 
     const std::vector<Frame>& frames = run_.symbols.frames();
     column("frame.function", frames, [](const Frame& frame) { return index_of(frame.function); });
@@ -154,16 +160,19 @@ class RunWriter {
         .member("name", metric.name)
         .member("unit", metric.unit)
         .member("total", metric.total());
+    json_.member("label", metric.heading()).member("role", role_name(metric.role));
     json_.member("adding", kAddingNames.at(static_cast<std::size_t>(metric.adding)));
     json_.member("accuracy", kAccuracyNames.at(static_cast<std::size_t>(metric.accuracy)));
     column(fmt::format("self.{}", index), order_, [&](NodeId node) { return metric.self[node]; });
     write_samples(index);
+    write_track_costs(index);
 
     const profile::Stated& stated = metric.stated;
     if (!stated.node_totals.empty()) {
       column(fmt::format("total.{}", index), order_, [&](NodeId node) { return stated.node_totals[node]; });
     }
     json_.key("stated").begin_object().member("frameSelves", sorted_pairs(stated.frame_selves));
+    json_.member("trackTotals", Value::Array(stated.track_totals.begin(), stated.track_totals.end()));
     json_.member("functionTotals", sorted_pairs(stated.function_totals));
     json_.member("lineTotals", sorted_pairs(stated.line_totals)).key("arcs").begin_array();
     for (const profile::Arc& arc : stated.arcs) {
@@ -190,13 +199,34 @@ class RunWriter {
     column(name, values);
   }
 
+  void write_track_costs(std::size_t index) {
+    const std::vector<TrackCost>& costs = run_.metrics[index].by_track;
+    const std::string table = fmt::format("byTrack.{}", index);
+    column(table + ".track", costs, [](const TrackCost& cost) { return index_of(cost.track); });
+    column(table + ".node", costs, [&](const TrackCost& cost) { return positions_[cost.node]; });
+    column(table + ".value", costs, [](const TrackCost& cost) { return cost.value; });
+  }
+
+  /// A page is mailed, so it numbers the hosts and does not name them.
+  void write_tracks() {
+    std::map<std::string_view, std::size_t> hosts;
+    json_.key("tracks").begin_array();
+    for (const profile::Track& track : run_.tracks) {
+      const Value host =
+          track.host.empty() ? Value() : Value(hosts.try_emplace(track.host, hosts.size() + 1).first->second);
+      json_.begin_object().member("name", track.name).member("host", host);
+      json_.member("rank", track.rank).member("process", track.process).end_object();
+    }
+    json_.end_array();
+  }
+
   void write_timeline() {
     const profile::Timeline& timeline = run_.timeline;
     json_.member("holdsEvents", timeline.holds_events).member("axisNote", timeline.axis_note);
     json_.member("details", Value::Array(timeline.details.begin(), timeline.details.end()));
     column("sample.node", timeline.nodes, [&](NodeId node) { return positions_[node]; });
     column("sample.start", timeline.starts);
-    column("sample.lane", timeline.lanes);
+    column("sample.track", timeline.tracks, [](profile::TrackId track) { return index_of(track); });
     column("sample.heap", timeline.heap_levels);
     column("sample.detail", timeline.detail_indexes);
   }
@@ -208,8 +238,9 @@ class RunWriter {
     column("reading.node", censuses.bands, [&](NodeId node) { return positions_[node]; });
     column("reading.bytes", censuses.bytes);
     json_.key("markers").begin_array();
-    for (const profile::Marker& marker : run_.markers) {
-      json_.begin_object().member("time", marker.time).member("text", marker.text).end_object();
+    for (const profile::Marker& marker : run_.timeline.markers) {
+      json_.begin_object().member("time", marker.time).member("text", marker.text);
+      json_.member("track", index_of(marker.track)).end_object();
     }
     json_.end_array();
   }

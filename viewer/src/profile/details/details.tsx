@@ -72,7 +72,7 @@ function FunctionDetails({ view, marked }: Props) {
   const { own, sites } = originsOf(marked, stacks, metric);
   const events = eventStatistics(stacks, metric, "function").get(fn);
   // An inlined call is listed once, by its range.
-  const callers = calls.callers.filter(([caller]) => run.header.kinds[caller] !== "place");
+  const callers = calls.callers.filter(([caller]) => run.header.kinds[caller] !== "call_site");
   return (
     <>
       <Summary

@@ -123,7 +123,7 @@ function Graph({ view, tree, inverted }: { view: View; tree: CallTree; inverted:
     if (found && !found(call)) return "dim";
     if (selected?.(call)) return "selected";
     const likeHovered =
-      hovered && call.fn === hovered.fn && call.range === hovered.range && call.lane === hovered.lane;
+      hovered && call.fn === hovered.fn && call.range === hovered.range && call.track === hovered.track;
     const fromHovered = spot && rangesOfCall(call, stacks).some((range) => isAt(run, range, spot));
     return likeHovered || fromHovered ? "lit" : undefined;
   };

@@ -154,10 +154,9 @@ function MissingSource({ view: { data, run }, file }: { view: View; file: number
       </p>
     );
   if (path === "") return <p class="note">This code was typed in, and has no file.</p>;
-  const remedy = path === "<expr>" ? "--expr FILE" : "--source DIR";
   return (
     <p class="note">
-      <code>{path}</code> was not found. To see its text, write the report again with <code>{remedy}</code>.
+      <code>{path}</code>: {run.header.absences[file]}.
     </p>
   );
 }

@@ -1,5 +1,6 @@
 import { NONE, type Run } from "../model";
 import { cached } from "../queries/cached";
+import { type Readings, steadyGrowth } from "../queries/growth";
 import { allStacks, functionOf, rangeOf, type Stacks } from "../queries/stacks";
 import { censusesWithin, forEachReading } from "../queries/timeline";
 
@@ -9,7 +10,7 @@ export interface Band {
   range: number;
   peak: number;
   mean: number;
-  /** From the first census to the last, along the straight line that fits them best. */
+  /** How far it climbs to its peak, if it keeps growing; else 0. */
   growth: number;
 }
 
@@ -21,9 +22,7 @@ export const censusTimes = cached((stacks: Stacks): Float64Array => {
 /** By falling peak. */
 export const bandsOf = cached((stacks: Stacks): Band[] => {
   const times = censusTimes(stacks);
-  const middle = times.reduce((sum, time) => sum + time, 0) / times.length;
-  const variance = times.reduce((sum, time) => sum + (time - middle) ** 2, 0);
-  const weight = variance > 0 ? (times[times.length - 1] - times[0]) / variance : 0;
+  const readings = new Map<number, Readings>();
   const bands = new Map<number, Band>();
   censusesWithin(stacks).forEach((census, index) => {
     forEachReading(stacks, census, (node, bytes) => {
@@ -33,9 +32,11 @@ export const bandsOf = cached((stacks: Stacks): Band[] => {
       bands.set(fn, band);
       band.peak = Math.max(band.peak, bytes);
       band.mean += bytes / times.length;
-      band.growth += bytes * (times[index] - middle) * weight;
+      if (!readings.has(fn)) readings.set(fn, []);
+      readings.get(fn)?.push([index, bytes]);
     });
   });
+  for (const [fn, band] of bands) band.growth = steadyGrowth(readings.get(fn) ?? [], times.length);
   return [...bands.values()].sort((a, b) => b.peak - a.peak);
 });
 

@@ -171,7 +171,7 @@ function bandColumns({ run, stacks }: View, colourOf: (band: Band) => string): C
     {
       id: "growth",
       heading: "Growth",
-      title: "From the first census to the last, along the straight line that fits them best",
+      title: "How far it climbs to its peak, if it keeps growing as a leak does; else 0",
       unit: "bytes",
       value: ({ growth }) => Math.round(growth),
     },

@@ -3,13 +3,20 @@ import { Chart, type Plot } from "../../ui/chart";
 import { clamp } from "../../ui/size";
 import { Split } from "../../ui/split";
 import { Figures } from "../../ui/tooltip";
-import { capitalised, formatQuantity } from "../../ui/units";
+import { capitalised, formatQuantity, secondsIn } from "../../ui/units";
 import { GroupTable } from "../functions";
 import { NONE } from "../model";
 import { functionName, metricName, rangeName } from "../names";
 import { totalOf } from "../queries/aggregate";
 import { allStacks, functionOf, markFrames, rangeOf, type Stacks, stacksWith } from "../queries/stacks";
-import { sampleNodes, sampleStarts, samplesWithin } from "../queries/timeline";
+import {
+  clockOf,
+  sampleNodes,
+  sampleStarts,
+  samplesWithin,
+  sampleTracks,
+  sampleValues,
+} from "../queries/timeline";
 import type { View } from "../view";
 import { drawMarkers, drawStretches, restrictTime } from "./marks";
 
@@ -18,12 +25,19 @@ const [HEAP_COLOUR, GC_COLOUR] = ["--series-0", "--series-3"];
 function heapOverTime(stacks: Stacks) {
   const { run } = stacks;
   const [starts, levels, nodes] = [sampleStarts(run), run.numbers("sample.heap"), sampleNodes(run)];
-  const samples = samplesWithin(stacks).filter((sample) => !Number.isNaN(levels[sample]));
+  const known = samplesWithin(stacks).filter((sample) => !Number.isNaN(levels[sample]));
+  // Each process has a heap of its own, so the chart is of the one that grew largest.
+  const tracks = sampleTracks(run);
+  const track =
+    tracks[known.reduce((most, sample) => (levels[sample] > levels[most] ? sample : most), known[0])];
+  const samples = known.filter((sample) => tracks[sample] === track);
   const collecting = stacksWith(
     allStacks(run),
     markFrames(run, (frame) => run.header.kinds[run.frames.function[frame]] === "gc"),
   );
-  const endOf = (sample: number) => starts[sample + 1] ?? 2 * starts[sample] - (starts[sample - 1] ?? 0);
+  const clock = clockOf(run);
+  const endOf = (sample: number) =>
+    starts[sample] + (clock ? sampleValues(run, clock)[sample] * (secondsIn(clock.unit) ?? 0) * 1e6 : 0);
   const collections = Array.from(
     samples.filter((sample) => collecting[nodes[sample]]),
     (sample): [number, number] => [starts[sample], endOf(sample)],
@@ -45,7 +59,7 @@ function heapOverTime(stacks: Stacks) {
       drawMarkers(chart, run.header.markers);
     },
   };
-  return { plot, samples, collected: collections.length > 0 };
+  return { plot, samples, collected: collections.length > 0, owner: run.header.tracks[track]?.name };
 }
 
 /** The same view by a metric in bytes, if there is one. */
@@ -57,7 +71,7 @@ export function inBytes(view: View): View {
 /** The size of R's vector heap at each sample, above the code that allocated. */
 export function HeapLevels({ view }: { view: View }) {
   const { run, stacks, metric } = view;
-  const { plot, samples, collected } = useMemo(() => heapOverTime(stacks), [stacks]);
+  const { plot, samples, collected, owner } = useMemo(() => heapOverTime(stacks), [stacks]);
 
   const grouping = run.ranges.file.length > 0 ? "line" : "function";
 
@@ -91,6 +105,7 @@ export function HeapLevels({ view }: { view: View }) {
       <div class="fill">
         <div class="toolbar">
           {legend(HEAP_COLOUR, "R's vector heap, garbage included")}
+          {owner && <span>of {owner}</span>}
           {collected && legend(GC_COLOUR, "Garbage collector running")}
           <span class="push muted">Drag over a stretch to restrict every view to it</span>
         </div>

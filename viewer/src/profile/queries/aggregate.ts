@@ -1,7 +1,7 @@
 // The twin of src/profile/aggregate.h.
 import { type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";
-import { bearerOf, type Stacks, stacksWith, subtreeSums } from "./stacks";
+import { destinationOf, type Stacks, stacksWith, subtreeSums } from "./stacks";
 import { keptSamples, peaks, sampleNodes, sampleValues } from "./timeline";
 
 export type Grouping = "function" | "line" | "file" | "module" | "range";
@@ -79,14 +79,24 @@ export const totalOf = cached((stacks: Stacks, metric: Metric): number => {
 export const accuracyOf = ({ whole }: Stacks, { accuracy }: Metric): Metric["accuracy"] =>
   whole || accuracy === "exact" ? accuracy : "estimated";
 
+/** The twin of the rule in src/profile/estimates.h. */
+export function isEstimate(
+  accuracy: Metric["accuracy"],
+  basis: "stated" | "one_node" | "sum_of_nodes",
+): boolean {
+  if (accuracy === "rounded") return basis === "sum_of_nodes";
+  return accuracy === "tree_estimated" ? basis !== "stated" : accuracy === "estimated";
+}
+
 /** Whether figures that come from the tree alone are approximate. */
-export const isEstimated = ({ accuracy }: Metric): boolean => accuracy !== "exact";
+export const isEstimated = ({ accuracy }: Metric): boolean => isEstimate(accuracy, "sum_of_nodes");
 
 /** By group. A total counts a recursive group once for each stack. */
 export interface Costs {
   self: Float64Array;
   total: Float64Array;
-  estimated(group: number): boolean;
+  /** Of the total, unless the self cost is asked for. */
+  estimated(group: number, part?: "self" | "total"): boolean;
 }
 
 function groupSelves(stacks: Stacks, metric: Metric, grouping: Grouping): Float64Array {
@@ -142,7 +152,7 @@ export const groupCosts = cached((stacks: Stacks, metric: Metric, grouping: Grou
   const accuracy = accuracyOf(stacks, metric);
   const self = groupSelves(stacks, metric, grouping);
   const known = metric.adding === "sum" ? statedTotals(stacks, metric, grouping) : self;
-  if (known) return { self, total: known, estimated: () => accuracy === "estimated" };
+  if (known) return { self, total: known, estimated: () => isEstimate(accuracy, "stated") };
   const { total, nodes } = treeTotals(stacks, metric, groupFrames(stacks.run, grouping));
   return {
     self,
@@ -150,17 +160,31 @@ export const groupCosts = cached((stacks: Stacks, metric: Metric, grouping: Grou
       metric.stated.frameSelves.length > 0
         ? total.map((value, group) => Math.max(value, self[group]))
         : total,
-    estimated: (group) => (accuracy === "rounded" ? nodes[group] > 1 : accuracy !== "exact"),
+    estimated: (group, part) =>
+      !(part === "self" && accuracy === "tree_estimated") &&
+      isEstimate(accuracy, nodes[group] > 1 ? "sum_of_nodes" : "one_node"),
   };
 });
 
-/** The groups that cost anything, by falling self cost. Places are not functions and are left out. */
+/** The groups that cost anything, by falling self cost. Call sites are not functions and are left out. */
 export const topGroups = cached((stacks: Stacks, metric: Metric, grouping: Grouping): number[] => {
   const { self, total } = groupCosts(stacks, metric, grouping);
-  const listed = (group: number) => grouping !== "function" || stacks.run.header.kinds[group] !== "place";
+  const { kinds, names, files } = stacks.run.header;
+  const { keys } = groupFrames(stacks.run, grouping);
+  const listed = (group: number) => grouping !== "function" || kinds[group] !== "call_site";
+  // Sums differ in their last bits with the order of adding, which must not decide a tie.
+  const size = (value: number) => Math.abs(Math.abs(value) < 1e6 ? Math.round(value * 1e9) / 1e9 : value);
+  const byText = (a = "", b = "") => Number(a > b) - Number(a < b);
+  const byName = (a: Key, b: Key) =>
+    byText(names[a.fn], names[b.fn]) ||
+    byText(a.module, b.module) ||
+    byText(files[a.file], files[b.file]) ||
+    a.line - b.line;
   return Array.from(self.keys())
     .filter((group) => (self[group] !== 0 || total[group] !== 0) && listed(group))
-    .sort((a, b) => Math.abs(self[b]) - Math.abs(self[a]) || total[b] - total[a]);
+    .sort(
+      (a, b) => size(self[b]) - size(self[a]) || size(total[b]) - size(total[a]) || byName(keys[a], keys[b]),
+    );
 });
 
 /** The cost of the stacks that have one of the marked frames. */
@@ -191,7 +215,7 @@ function statisticsBy(stacks: Stacks, metric: Metric, owner: Int32Array): Map<nu
   // The first metric times every event. A later one may be of some stacks only, and gives the others 0.
   const costs = metric.index === 0 ? undefined : stacks.run.numbers(`self.${metric.index}`);
   for (const event of keptSamples(stacks)) {
-    const [group, value] = [owner[bearerOf(stacks, nodes[event])], values[event]];
+    const [group, value] = [owner[destinationOf(stacks, nodes[event])], values[event]];
     if (group === NONE || costs?.[nodes[event]] === 0) continue;
     const known = statistics.get(group);
     if (known) addEvents(known, { count: 1, sum: value, minimum: value, maximum: value });

@@ -9,7 +9,8 @@ export interface Call {
   fn: number;
   /** Of a row that stands for a line. */
   range: number;
-  lane?: number;
+  /** Of a row that stands for a track. */
+  track?: number;
   /** The nodes of the stacks that it stands for. */
   nodes: number[];
   depth: number;

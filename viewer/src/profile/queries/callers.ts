@@ -94,11 +94,12 @@ export const originsOf = cached((marked: Uint8Array, stacks: Stacks, metric: Met
     const compiling =
       end[node] > node + 1 && kindOf(node + 1) === "jit" && range === rangeOf(stacks, ranged[node]);
     if (!compiling) own.add(range, node);
-    if (kindOf(named[node]) !== "place" && !compiling) functions.add(functionOf(stacks, named[node]), node);
-    if (kindOf(caller) !== "place" && !marked[stacks.frame[caller]])
+    if (kindOf(named[node]) !== "call_site" && !compiling)
+      functions.add(functionOf(stacks, named[node]), node);
+    if (kindOf(caller) !== "call_site" && !marked[stacks.frame[caller]])
       callers.add(functionOf(stacks, caller), node);
     if (isCallSite(stacks, ranged[node])) sites.add(rangeOf(stacks, ranged[node]), node);
-    for (let above = ranged[node]; kindOf(above) === "place"; above = parent[above])
+    for (let above = ranged[node]; kindOf(above) === "call_site"; above = parent[above])
       sites.add(rangeOf(stacks, above), node);
   }
   return { functions: functions.tally(), callers: callers.tally(), own: own.tally(), sites: sites.tally() };
@@ -107,7 +108,7 @@ export const originsOf = cached((marked: Uint8Array, stacks: Stacks, metric: Met
 /** A caller's range of characters is its whole body, and no call site. */
 const isCallSite = (stacks: Stacks, caller: number): boolean =>
   stacks.run.ranges.column[rangeOf(stacks, caller)] === 0 ||
-  stacks.run.header.kinds[functionOf(stacks, caller)] === "place";
+  stacks.run.header.kinds[functionOf(stacks, caller)] === "call_site";
 
 /** Where a node's own caller called it, or NONE. */
 export const callSite = (stacks: Stacks, node: number): number =>

@@ -1,7 +1,7 @@
 // The twin of src/profile/filter.h, and the two ways of tidying a tree that only the page has.
 import { type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";
-import { bearerOf, functionOf, linked, markFrames, type Stacks, stacksWith } from "./stacks";
+import { destinationOf, functionOf, linked, markFrames, type Stacks, stacksWith } from "./stacks";
 
 /** Each entry marks frames. A stack needs a frame of every `focus`. */
 export type Filter = Record<"focus" | "ignore" | "hide", Uint8Array[]>;
@@ -139,7 +139,9 @@ function rebuilt(
     ...linked(depth),
     frame: origin.map((node) => source.frame[node]),
     whole: source.whole && keepsTotals === true,
-    bearer: (source.bearer ?? target).map((_, node) => target[bearerOf(source, node)] ?? NONE),
+    destinations: (source.destinations ?? target).map(
+      (_, node) => target[destinationOf(source, node)] ?? NONE,
+    ),
     self,
     statedTotals,
   };

@@ -23,8 +23,10 @@ export interface Stacks {
   /** Whether the figures that the file states still hold. */
   whole: boolean;
   window?: Window;
-  /** For each node of the run, the node here that bears its cost, or NONE. Absent if they are the same. */
-  bearer?: Int32Array;
+  /** For each track, 1 if it is kept. Absent if all are. */
+  tracks?: Uint8Array;
+  /** For each node of the run, the node here that has its own cost, or NONE. Absent if they are the same. */
+  destinations?: Int32Array;
   /** For each node. */
   self(metric: Metric): Float64Array;
   statedTotals(metric: Metric): Float64Array | undefined;
@@ -55,7 +57,8 @@ export const allStacks = cached(
   }),
 );
 
-export const bearerOf = ({ bearer }: Stacks, runNode: number): number => (bearer ? bearer[runNode] : runNode);
+export const destinationOf = ({ destinations }: Stacks, runNode: number): number =>
+  destinations ? destinations[runNode] : runNode;
 
 export const functionOf = ({ run, frame }: Stacks, node: number): number =>
   node > 0 ? run.frames.function[frame[node]] : NONE;

@@ -1,13 +1,13 @@
-// The calls as they happened: each block is a stretch of successive samples in one call from one place.
+// The calls as they happened: each block is a stretch of successive samples in one call from one line.
 import { firstWhere } from "../../ui/bisect";
 import { type Metric, NONE } from "../model";
 import { cached } from "./cached";
 import { type Call, type CallTree, callKey, runningLine, sumAt } from "./call_tree";
-import { bearerOf, functionOf, maxDepth, rangeOf, type Stacks } from "./stacks";
-import { hasSamples, sampleNodes, samplesWithin, sampleValues } from "./timeline";
+import { destinationOf, functionOf, maxDepth, rangeOf, type Stacks } from "./stacks";
+import { hasSamples, sampleNodes, samplesWithin, sampleTracks, sampleValues } from "./timeline";
 
 interface Block extends Call {
-  /** The depth of its nodes in the stacks; 0 for a thread. */
+  /** The depth of its nodes in the stacks; 0 for a track. */
   level: number;
   /** Its samples, as positions in their order, the end excluded. */
   first: number;
@@ -15,11 +15,11 @@ interface Block extends Call {
   children?: Block[];
 }
 
-/** Thread by thread, each in its own order. */
-function byLane(stacks: Stacks): Int32Array {
-  const [samples, lanes] = [samplesWithin(stacks), stacks.run.numbers("sample.lane")];
-  const mixed = lanes.some((lane) => lane !== lanes[0]);
-  return mixed ? samples.slice().sort((a, b) => lanes[a] - lanes[b] || a - b) : samples;
+/** Track by track, each in its own order. */
+function byTrack(stacks: Stacks): Int32Array {
+  const [samples, tracks] = [samplesWithin(stacks), sampleTracks(stacks.run)];
+  const mixed = tracks.some((track) => track !== tracks[0]);
+  return mixed ? samples.slice().sort((a, b) => tracks[a] - tracks[b] || a - b) : samples;
 }
 
 /** Finds a node's ancestor at a depth: in pre-order it is the last node of that depth up to the node. */
@@ -34,9 +34,9 @@ const ancestorFinder = cached((stacks: Stacks) => {
 
 export const timeOrder = cached((stacks: Stacks, metric: Metric): CallTree => {
   const { run, depth, end, parent } = stacks;
-  const [samples, values, lanes] = [byLane(stacks), sampleValues(run, metric), run.numbers("sample.lane")];
+  const [samples, values, tracks] = [byTrack(stacks), sampleValues(run, metric), sampleTracks(run)];
   const runNodes = sampleNodes(run);
-  const nodes = samples.map((sample) => bearerOf(stacks, runNodes[sample]));
+  const nodes = samples.map((sample) => destinationOf(stacks, runNodes[sample]));
   const offsets = new Float64Array(samples.length + 1);
   for (let at = 0; at < samples.length; at++)
     offsets[at + 1] = offsets[at] + Math.max(0, values[samples[at]]);
@@ -85,20 +85,20 @@ export const timeOrder = cached((stacks: Stacks, metric: Metric): CallTree => {
     return blocks;
   };
 
-  const threads: Block[] = [];
-  for (let first = 0; first < samples.length && lanes.length > 0; first = threads[threads.length - 1].end) {
-    const lane = lanes[samples[first]];
-    const end = firstWhere(samples.length, (at) => lanes[samples[at]] > lane);
+  const rows: Block[] = [];
+  for (let first = 0; first < samples.length && tracks.length > 0; first = rows[rows.length - 1].end) {
+    const track = tracks[samples[first]];
+    const end = firstWhere(samples.length, (at) => tracks[samples[at]] > track);
     const size = offsets[end] - offsets[first];
-    threads.push({ fn: NONE, range: NONE, lane, nodes: [], depth: 0, size, level: 0, first, end });
+    rows.push({ fn: NONE, range: NONE, track, nodes: [], depth: 0, size, level: 0, first, end });
   }
-  const threaded = threads.length > 1;
+  const several = rows.length > 1;
 
   const tree: CallTree<Block> = {
     stacks,
-    roots: threaded ? threads : branches({ level: 0, depth: -1, first: 0, end: samples.length }),
+    roots: several ? rows : branches({ level: 0, depth: -1, first: 0, end: samples.length }),
     total: offsets[samples.length],
-    origin: threaded ? 0 : values.subarray(0, samples[0] ?? 0).reduce((sum, value) => sum + value, 0),
+    origin: several ? 0 : values.subarray(0, samples[0] ?? 0).reduce((sum, value) => sum + value, 0),
     depth: maxDepth(stacks) + 2,
     size: (block) => block.size,
     start: (block) => offsets[block.first],

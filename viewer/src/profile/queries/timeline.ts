@@ -1,10 +1,12 @@
 // A run's samples, events and heap censuses in time.
 import { secondsIn } from "../../ui/units";
-import { type Metric, NONE, type Run } from "../model";
+import { isTime, type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";
-import { allStacks, bearerOf, type Stacks, type Window } from "./stacks";
+import { allStacks, destinationOf, type Stacks, type Window } from "./stacks";
 
 export const sampleNodes = cached((run: Run) => run.indexes("sample.node"));
+/** Empty if the run has just one track. */
+export const sampleTracks = cached((run: Run) => run.indexes("sample.track"));
 export const hasSamples = (run: Run, metric: Metric): boolean => run.has(`sample.${metric.index}`);
 
 export const sampleValues = cached((run: Run, { index, followsHeap }: Metric): Float64Array => {
@@ -18,7 +20,7 @@ export const sampleValues = cached((run: Run, { index, followsHeap }: Metric): F
 
 /** The metric that says how long each sample took, if there is one. */
 export const clockOf = (run: Run): Metric | undefined =>
-  run.metrics.find((metric) => metric.name === "time" && secondsIn(metric.unit) && hasSamples(run, metric));
+  run.metrics.find((metric) => isTime(metric) && hasSamples(run, metric));
 
 /** When each sample starts, in microseconds; empty if that is unknown. */
 export const sampleStarts = cached((run: Run): Float64Array => {
@@ -27,8 +29,11 @@ export const sampleStarts = cached((run: Run): Float64Array => {
   const scale = (secondsIn(clock.unit) ?? 0) * 1e6;
   const lengths = sampleValues(run, clock);
   const starts = new Float64Array(lengths.length);
-  for (let sample = 1; sample < starts.length; sample++) {
-    starts[sample] = starts[sample - 1] + lengths[sample - 1] * scale;
+  const [tracks, elapsed] = [sampleTracks(run), new Float64Array(run.header.tracks.length + 1)];
+  for (let sample = 0; sample < starts.length; sample++) {
+    const track = tracks[sample] ?? 0;
+    starts[sample] = elapsed[track];
+    elapsed[track] += lengths[sample] * scale;
   }
   return starts;
 });
@@ -43,14 +48,37 @@ function indexesWithin(size: number, times: Float64Array, window: Window | undef
   return indexes.subarray(0, count);
 }
 
-/** The samples that start in the window, whether or not a filter has dropped their stacks. */
-export const samplesWithin = cached(({ run, window }: Stacks) =>
+const samplesInWindow = cached(({ run, window }: Stacks) =>
   indexesWithin(sampleNodes(run).length, sampleStarts(run), window),
 );
 
+/** The samples of the kept tracks that start in the window, whether or not a filter has dropped their stacks. */
+export const samplesWithin = cached((stacks: Stacks) => {
+  const [{ tracks }, samples, trackOf] = [stacks, samplesInWindow(stacks), sampleTracks(stacks.run)];
+  return tracks ? samples.filter((sample) => tracks[trackOf[sample]]) : samples;
+});
+
+/** Visits the costs in the window, of all tracks and by the run's own nodes. */
+export function forEachTrackCost(
+  stacks: Stacks,
+  metric: Metric,
+  visit: (track: number, node: number, value: number) => void,
+) {
+  const { run } = stacks;
+  if (hasSamples(run, metric)) {
+    const [tracks, nodes, values] = [sampleTracks(run), sampleNodes(run), sampleValues(run, metric)];
+    for (const sample of samplesInWindow(stacks)) visit(tracks[sample] ?? 0, nodes[sample], values[sample]);
+  }
+  if (stacks.window) return;
+  const [tracks, nodes, values] = ["track", "node", "value"].map((column) =>
+    run.numbers(`byTrack.${metric.index}.${column}`),
+  );
+  for (let cost = 0; cost < values.length; cost++) visit(tracks[cost], nodes[cost], values[cost]);
+}
+
 export const keptSamples = cached((stacks: Stacks) => {
   const nodes = sampleNodes(stacks.run);
-  return samplesWithin(stacks).filter((sample) => bearerOf(stacks, nodes[sample]) !== NONE);
+  return samplesWithin(stacks).filter((sample) => destinationOf(stacks, nodes[sample]) !== NONE);
 });
 
 export const censusesWithin = cached(({ run, window }: Stacks) => {
@@ -65,7 +93,7 @@ export function forEachReading(stacks: Stacks, census: number, visit: (node: num
   const { run } = stacks;
   const [ends, nodes, bytes] = [run.numbers("census.end"), readingNodes(run), run.numbers("reading.bytes")];
   for (let reading = ends[census - 1] ?? 0; reading < ends[census]; reading++) {
-    const node = bearerOf(stacks, nodes[reading]);
+    const node = destinationOf(stacks, nodes[reading]);
     if (node > 0) visit(node, bytes[reading]);
   }
 }
@@ -90,22 +118,24 @@ export function peaks(stacks: Stacks, groups: number, groupOf: (node: number) =>
 const selfWithin = cached((stacks: Stacks, metric: Metric): Float64Array => {
   if (metric.adding === "peak") return peaks(stacks, stacks.size, (node) => node);
   const self = new Float64Array(stacks.size);
-  const [nodes, values] = [sampleNodes(stacks.run), sampleValues(stacks.run, metric)];
-  for (const sample of samplesWithin(stacks)) self[nodes[sample]] += values[sample];
+  forEachTrackCost(stacks, metric, (track, node, value) => {
+    if (!stacks.tracks || stacks.tracks[track]) self[node] += value;
+  });
   return self;
 });
 
-/** The stacks of a stretch of time. Metrics that are not known over time are left out. */
-export function stacksWithin(run: Run, window: Window): Stacks {
-  const timed = sampleStarts(run).length > 0;
-  const metrics = run.metrics.filter(
-    (metric) => metric.adding === "peak" || (timed && hasSamples(run, metric)),
+/** The stacks of a stretch of time, of some tracks, or both. Metrics that are not known so are left out. */
+export function stacksWithin(run: Run, window?: Window, tracks?: Uint8Array): Stacks {
+  const timed = (metric: Metric) => sampleStarts(run).length > 0 && hasSamples(run, metric);
+  const metrics = run.metrics.filter((metric) =>
+    metric.adding === "peak" ? !tracks : !window || timed(metric),
   );
-  if (metrics.length === 0) return allStacks(run);
+  if (metrics.length === 0 || !(window || tracks)) return allStacks(run);
   const stacks: Stacks = {
     ...allStacks(run),
     metrics,
     window,
+    tracks,
     whole: false,
     self: (metric) => selfWithin(stacks, metric),
     statedTotals: () => undefined,

@@ -43,7 +43,9 @@ export function Runs({ document, view }: { document: ReportDocument; view: View 
         maxRows={run.has("runTimes") || run.header.failure ? 10 : undefined}
         columns={columnsOf(rows, view)}
         selected={({ index }) => index === run.index}
-        onSelect={({ index }) => go({ run: index, tab: "runs", from: undefined, to: undefined })}
+        onSelect={({ index }) =>
+          go({ run: index, tab: "runs", from: undefined, to: undefined, tracks: undefined })
+        }
       />
       {(run.has("runTimes") || run.header.failure !== null) && <RunSheet run={run} />}
     </>

@@ -1,0 +1,45 @@
+#include "profile/metric.h"
+
+#include <absl/strings/str_replace.h>
+
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "base/units.h"
+
+namespace spent::profile {
+
+std::string_view role_name(Role role) {
+  constexpr std::array kNames{"other", "cpu_time",   "wall_time",   "time", "samples",
+                              "work",  "allocation", "live_memory", "count"};
+  return kNames[static_cast<std::size_t>(role)];
+}
+
+void Metric::scale(double factor) {
+  for (std::vector<double>* values : {&self, &table.selves, &table.totals}) {
+    for (double& value : *values) value *= factor;
+  }
+  SampleValues scaled;
+  for (std::size_t sample = 0; sample < per_sample.size(); ++sample)
+    scaled.push_back(per_sample[sample] * factor);
+  per_sample = std::move(scaled);
+  for (TrackCost& cost : by_track) cost.value *= factor;
+  stated.scale(factor);
+}
+
+double Metric::total() const {
+  if (stated.total) return *stated.total;
+  return std::accumulate(self.begin(), self.end(), 0.0) +
+         std::accumulate(table.selves.begin(), table.selves.end(), 0.0);
+}
+
+std::string Metric::heading() const {
+  return label.empty() ? absl::StrReplaceAll(name, {{"_", " "}}) : label;
+}
+
+bool Metric::is_time() const {
+  return (role == Role::cpu_time || role == Role::wall_time || role == Role::time) && seconds_in(unit);
+}
+
+}  // namespace spent::profile

@@ -1,0 +1,93 @@
+#include "profile/tracks.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "base/remedy.h"
+#include "base/scan.h"
+#include "base/text.h"
+
+namespace spent::profile {
+namespace {
+
+template <class Visit>
+void for_each_track_cost(const Profile& profile, const Metric& metric, Visit visit) {
+  if (track_count(profile) == 1) {
+    for (std::size_t node = 0; node < metric.self.size(); ++node)
+      visit(TrackCost{TrackId(0), NodeId(node), metric.self[node]});
+    return;
+  }
+  const Timeline& timeline = profile.timeline;
+  for (std::size_t entry = 0; entry < metric.per_sample.size(); ++entry)
+    visit(TrackCost{timeline.track(entry), timeline.nodes[entry], metric.per_sample[entry]});
+  for (const TrackCost& cost : metric.by_track) visit(cost);
+}
+
+bool threads_are_numbered_apart(const std::vector<Track>& tracks) {
+  absl::flat_hash_map<std::int64_t, std::uint32_t> parts;
+  return std::ranges::all_of(tracks, [&](const Track& track) {
+    return track.thread && parts.try_emplace(*track.thread, track.part).first->second == track.part;
+  });
+}
+
+}  // namespace
+
+std::size_t track_count(const Profile& profile) { return std::max<std::size_t>(profile.tracks.size(), 1); }
+
+bool divides_by_track(const Profile& profile, const Metric& metric) {
+  return track_count(profile) == 1 || metric.adding != Adding::peak;
+}
+
+std::vector<TrackCost> track_costs(const Profile& profile, const Metric& metric) {
+  std::vector<TrackCost> costs;
+  absl::flat_hash_map<std::pair<TrackId, NodeId>, std::size_t> indexes;
+  for_each_track_cost(profile, metric, [&](const TrackCost& cost) {
+    if (cost.value == 0) return;
+    const auto [index, added] = indexes.try_emplace({cost.track, cost.node}, costs.size());
+    if (added) costs.push_back({cost.track, cost.node});
+    costs[index->second].value += cost.value;
+  });
+  return costs;
+}
+
+std::vector<double> track_totals(const Profile& profile, const Metric& metric) {
+  if (track_count(profile) == 1) return {metric.total()};
+  if (!metric.stated.track_totals.empty() || !divides_by_track(profile, metric))
+    return metric.stated.track_totals;
+  std::vector<double> totals(profile.tracks.size());
+  for_each_track_cost(profile, metric, [&](const TrackCost& cost) { totals[cost.track] += cost.value; });
+  return totals;
+}
+
+std::vector<bool> tracks_named(const Profile& profile, std::string_view text) {
+  if (profile.tracks.empty())
+    throw Error(
+        with_remedy("this profile does not tell threads or processes apart", Remedy::leave_out_track));
+  std::vector<bool> named;
+  for (const Track& track : profile.tracks) named.push_back(contains(track.name, text));
+  if (std::ranges::count(named, true) > 0) return named;
+
+  constexpr std::size_t kListed = 20;
+  std::string message = fmt::format("no track's name has {}; the tracks are:", excerpt(text));
+  for (std::size_t track = 0; track < std::min(named.size(), kListed); ++track)
+    message += "\n  " + visible(profile.tracks[track].name);
+  throw Error(named.size() > kListed ? message + "\n  …" : message);
+}
+
+std::vector<std::int64_t> lane_numbers(const Profile& profile) {
+  std::vector<std::int64_t> lanes;
+  if (threads_are_numbered_apart(profile.tracks)) {
+    for (const Track& track : profile.tracks) lanes.push_back(track.thread.value_or(0));
+  } else if (profile.tracks.size() > 1) {
+    lanes.resize(profile.tracks.size());
+    std::iota(lanes.begin(), lanes.end(), 0);
+  }
+  return lanes;
+}
+
+}  // namespace spent::profile
