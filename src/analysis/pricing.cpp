@@ -9,6 +9,7 @@
 #include "analysis/jobs.h"
 #include "base/remedy.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "profile/prices.h"
 
 namespace spent::analysis {
@@ -59,6 +60,14 @@ jobs::Selection recorded_run(const formats::Contents& profile, const RecordedRun
   return with_id.narrowed_to(std::move(runs));
 }
 
+/// For a recording that was killed before it could note its CPU time.
+std::optional<double> profiled_seconds(const formats::Contents& recording) {
+  if (recording.runs->profiles.empty()) return std::nullopt;
+  const profile::Metric* time = time_like_metric(recording.runs->profiles.front());
+  const auto seconds = time != nullptr ? seconds_in(time->unit) : std::nullopt;
+  return seconds ? std::optional(*seconds * time->total()) : std::nullopt;
+}
+
 /// Nothing unless the selection is the very run in which the profile was recorded.
 std::optional<double> recorded_cpu_seconds(const formats::Contents& profile,
                                            const jobs::Selection& selection) {
@@ -68,7 +77,8 @@ std::optional<double> recorded_cpu_seconds(const formats::Contents& profile,
   const auto is_it = [&](const jobs::Job* job) {
     return recorded.may_be_in(*job) && std::ranges::count(with_id.jobs(), job) > 0;
   };
-  return std::ranges::all_of(selection.jobs(), is_it) ? recorded.cpu_seconds : std::nullopt;
+  if (!std::ranges::all_of(selection.jobs(), is_it)) return std::nullopt;
+  return recorded.cpu_seconds ? recorded.cpu_seconds : profiled_seconds(profile);
 }
 
 }  // namespace

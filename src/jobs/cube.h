@@ -17,7 +17,7 @@ constexpr std::size_t kWaitBands = kWaitBandEnds.size() + 1;
 /// Nothing if the wait is unknown.
 std::optional<std::uint8_t> wait_band(const Job& job);
 
-/// The shortest period of which a chart of the selection has room for all.
+/// The shortest period, from an hour to a month, at which the whole selection still fits in a chart.
 Period finest_period(const Selection& selection);
 
 /// Usage summed beforehand by everything that the dashboard filters by, in a bounded number of cells.

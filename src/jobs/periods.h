@@ -13,7 +13,7 @@ class Periods {
   Periods(const Selection& selection, Period period) {
     if (!selection.period()) return;
     window_ = *selection.period();
-    // A window may reach centuries beyond the instants that a job can have.
+    // A user's window can span centuries. Periods are made only for the years that a job's times can be in.
     const Span possible{std::max<Instant>(window_.start, 0), std::min(window_.end, 2 * Instant{UINT32_MAX})};
     starts_ = selection.ledger().calendar().boundaries(possible, period);
   }

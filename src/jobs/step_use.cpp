@@ -1,6 +1,7 @@
 #include "jobs/step_use.h"
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 #include <vector>
 
@@ -112,6 +113,14 @@ void take_memory(Job& job, std::span<const Step> steps) {
 
 }  // namespace
 
+bool has_failed(const Step& step, const Job& job) {
+  if (step.failed()) return true;
+  // When a script ends, Slurm kills the steps that it left running.
+  const bool ended_early =
+      step.start && step.wall_seconds && job.end && Instant{*step.start} + *step.wall_seconds + 2 < *job.end;
+  return step.signal == SIGKILL && (job.outcome == Outcome::failed || ended_early);
+}
+
 void take_use_from(Job& job, std::span<const Step> steps) {
   if (steps.empty()) return;
   take_cpu(job, steps);
@@ -122,8 +131,8 @@ void take_use_from(Job& job, std::span<const Step> steps) {
   }
   job.many_tasks = std::ranges::any_of(
       steps, [](const Step& step) { return is_launched(step) && step.tasks.value_or(1) > 1; });
-  const auto failed =
-      std::ranges::count_if(steps, [](const Step& step) { return is_launched(step) && step.failed(); });
+  const auto failed = std::ranges::count_if(
+      steps, [&](const Step& step) { return is_launched(step) && has_failed(step, job); });
   job.failed_steps = larger<std::uint16_t>(
       job.failed_steps, static_cast<std::uint16_t>(std::min<std::ptrdiff_t>(failed, UINT16_MAX - 1)));
 }

@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::string_view kStampShape = "00/00/0000 00:00:00";
 
-/// Added to a byte's difference from the shape, this sets its top bit unless it is a digit, or equal.
+/// For checking eight bytes at once. XOR with the shape leaves 0 to 9 for a digit and 0 for the right
+/// separator; adding 0x76 (`v`) or 0x7f then sets the top bit of any byte that is neither.
 constexpr std::string_view kStampSlack = "vv\x7fvv\x7fvvvv\x7fvv\x7fvv\x7fvv";
 
 std::uint64_t eight_bytes(std::string_view text, std::size_t at) {

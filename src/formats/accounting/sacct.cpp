@@ -119,6 +119,8 @@ class SacctReader {
   void add_row(std::uint64_t line) {
     for (const Column column : {Column::submit, Column::start, Column::end}) {
       if (order_ != DateOrder::unknown || !needs_date_order((*layout_)[column])) continue;
+      // Without a year it is no date in either order, and the job is billed without one.
+      if (!parse_instant((*layout_)[column], ledger_of(reading_).calendar(), DateOrder::day_first)) continue;
       reading_.diagnostics.fail(
           line, fmt::format("the date {} could have its day or its month first; save dates as "
                             "2026-03-01 10:00:00, or use sacct's own output",

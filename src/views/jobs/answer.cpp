@@ -37,12 +37,11 @@ void note_partial_months(const Screen& screen, const jobs::Selection& selection)
   if (!selection.period()) return;
   const jobs::Calendar& calendar = selection.ledger().calendar();
   const jobs::Span period = *selection.period();
-  std::vector<std::string> edges;
-  if (calendar.format(period.start, "%d") != "01")
-    edges.push_back(calendar.format(period.start, "%Y-%m counts from %Y-%m-%d"));
-  if (!calendar.is_last_day_of_month(period.end - 1))
-    edges.push_back(calendar.format(period.end - 1, "%Y-%m counts up to %Y-%m-%d"));
-  if (!edges.empty()) print_note(screen.out, screen.terminal, joined(edges, ", and ") + ".");
+  if (calendar.format(period.start, "%d") == "01" && calendar.is_last_day_of_month(period.end - 1)) return;
+  print_note(
+      screen.out, screen.terminal,
+      fmt::format("Not every month is whole: the rows cover {} to {}.",
+                  calendar.format(period.start, "%Y-%m-%d"), calendar.format(period.end - 1, "%Y-%m-%d")));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "jobs/step_use.h"
 #include "views/jobs/ending.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
@@ -62,7 +63,7 @@ void print_failed_steps(const Screen& screen, const jobs::Ledger& ledger, const 
     // The script's end is the job's, unless Slurm knows a cause that the job's state does not give.
     const bool adds = step.kind == jobs::Step::Kind::launched ||
                       (step.outcome == jobs::Outcome::out_of_memory && step.outcome != job.outcome);
-    if (step.failed() && adds && shown++ < kMostShown)
+    if (has_failed(step, job) && adds && shown++ < kMostShown)
       print_fact(screen, "", ending_words(step, ledger.text(step.name)));
   }
 }

@@ -109,6 +109,8 @@ TEST(Endings, AreShownAsWhatTheyWere) {
   };
   EXPECT_THAT(card("9"), HasSubstr("failed (killed by signal 11, SIGSEGV)"));
   EXPECT_THAT(card("10"), testing::AllOf(HasSubstr("1 step failed"), HasSubstr("): failed (exit code 1)")));
+  EXPECT_THAT(card("7"), HasSubstr("): failed (killed by signal 9, SIGKILL)"));
+  EXPECT_THAT(card("2"), testing::Not(HasSubstr("step failed")));
   EXPECT_THAT(card("1"), testing::Not(HasSubstr("exit code 0")));
   EXPECT_EQ(job_in(read_log("JobID|State|Elapsed\n1|PREEMPTED|00:00:06\n"), "1").outcome, Outcome::preempted);
   EXPECT_EQ(job_in(read_log("JobID|ExitCode|Elapsed\n1|0:11|00:00:06\n"), "1").outcome, Outcome::failed);
