@@ -6,7 +6,7 @@ SHELL := bash
 
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
-  $(if $(shell command -v npm),,nodejs npm)
+  libutfcpp-dev $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 gzip zstd xz-utils bzip2 tzdata graphviz \
   fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 LINT_PACKAGES := clang-format clang-tidy-19 git

@@ -1,5 +1,5 @@
-# Finds the libraries and lists those to link in SPENT_LIBRARIES. CLI11, RapidJSON and protozero are
-# headers only. The installed spentConfig.cmake looks for the same packages and modules.
+# Finds the libraries and lists those to link in SPENT_LIBRARIES. CLI11, RapidJSON, protozero and utfcpp
+# are headers only. The installed spentConfig.cmake looks for the same packages and modules.
 set(SPENT_PACKAGES Threads ZLIB BZip2 LibLZMA absl fmt PkgConfig)
 set(SPENT_PKG_CONFIG_MODULES libzstd re2 libutf8proc yaml-cpp)
 set(SPENT_ABSEIL_PARTS flat_hash_map flat_hash_set strings time)

@@ -4,17 +4,21 @@
 #include <bzlib.h>
 #include <fmt/core.h>
 #include <lzma.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <fstream>
 #include <span>
 
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/remedy.h"
+#include "base/scan.h"
 
 namespace spent {
 namespace {
@@ -121,6 +125,13 @@ struct Codec {
   std::string_view name;
   std::string_view magic;
   std::unique_ptr<Decoder> (*make)();
+  unsigned char free_bits = 0;  ///< Of the magic number's first byte.
+
+  /// Whether `head`, however short, agrees with the magic number.
+  bool agrees_with(std::string_view head) const {
+    return head.empty() || ((head[0] | free_bits) == (magic[0] | free_bits) &&
+                            magic.substr(1).starts_with(head.substr(1, magic.size() - 1)));
+  }
 };
 
 template <class Kind>
@@ -131,49 +142,99 @@ std::unique_ptr<Decoder> make_decoder() {
 constexpr std::array kCodecs{
     Codec{"gzip", "\x1f\x8b", make_decoder<GzipDecoder>},
     Codec{"zstd", "\x28\xb5\x2f\xfd", make_decoder<ZstdDecoder>},
-    Codec{"zstd", "\x50\x2a\x4d\x18", make_decoder<ZstdDecoder>},  // pzstd opens with a skippable frame.
+    Codec{"zstd", "\x50\x2a\x4d\x18", make_decoder<ZstdDecoder>, 0x0f},  // A skippable frame.
     Codec{"xz", "\xfd\x37zXZ", make_decoder<XzDecoder>},
     Codec{"bzip2", "BZh", make_decoder<Bzip2Decoder>},
 };
 
 const Codec* codec_of(std::string_view head) {
-  const auto* found =
-      std::ranges::find_if(kCodecs, [&](const Codec& codec) { return head.starts_with(codec.magic); });
+  const auto* found = std::ranges::find_if(kCodecs, [&](const Codec& codec) {
+    return head.size() >= codec.magic.size() && codec.agrees_with(head);
+  });
   return found == kCodecs.end() ? nullptr : found;
 }
 
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+}
+
+/// Stops a small file from filling the machine's memory. How far it expands says nothing: the profile of a
+/// loop compresses thousands of times, and takes no memory to read.
+class MemoryGuard {
+ public:
+  bool allows(std::size_t produced, std::uint64_t compressed) {
+    unchecked_ += produced;
+    if (unchecked_ < kStep) return true;
+    unchecked_ = 0;
+    const std::uint64_t resident = resident_bytes();
+    if (baseline_ == 0) baseline_ = resident;
+    return resident <= baseline_ + std::max<std::uint64_t>(limits::kDecompressionMemory,
+                                                           compressed * limits::kMemoryPerCompressedByte);
+  }
+
+ private:
+  static constexpr std::size_t kStep = 4 * limits::kMiB;
+
+  std::size_t unchecked_ = 0;
+  std::uint64_t baseline_ = 0;
+};
+
 class DecompressedSource final : public ByteSource {
  public:
-  DecompressedSource(std::unique_ptr<ByteSource> source, const Codec& codec, std::string name)
-      : source_(std::move(source)), codec_(codec), name_(std::move(name)) {}
+  DecompressedSource(std::unique_ptr<ByteSource> source, std::string name)
+      : source_(std::move(source)), name_(std::move(name)) {}
 
   std::size_t read(char* into, std::size_t size) override {
     size = std::min(size, limits::kMiB);
     std::span<char> out(into, size);
     while (out.size() == size && size != 0) {
+      if (!decoder_ && !start_stream()) return 0;
       // A decoder may hold output back, so it is asked before more input is.
-      if (decoder_) decode(out);
-      if (out.size() != size) break;
-      if (pending_.empty()) {
-        pending_ = std::span(buffer_).first(source_->read(buffer_.data(), buffer_.size()));
-        if (pending_.empty()) {
-          cut_short_ = decoder_ != nullptr;
-          return 0;
-        }
-        compressed_ += pending_.size();
+      decode(out);
+      if (out.size() == size && decoder_ && pending_.empty() && !read_more()) {
+        ending_ = Ending::cut_short;
+        return 0;
       }
-      if (!decoder_) start_stream();
     }
-    check_growth(size - out.size());
+    if (!guard_.allows(size - out.size(), compressed_)) {
+      fail_on(name_,
+              fmt::format("reading it takes memory beyond the limit of {} MiB and {} times its size; if "
+                          "you trust it, decompress it first",
+                          limits::kDecompressionMemory / limits::kMiB, limits::kMemoryPerCompressedByte));
+    }
     return size - out.size();
   }
 
-  bool cut_short() const override { return cut_short_; }
+  Ending ending() const override { return ending_ == Ending::whole ? source_->ending() : ending_; }
 
  private:
-  void start_stream() {
-    while (!pending_.empty() && pending_.front() == '\0') pending_ = pending_.subspan(1);  // Padding.
-    if (!pending_.empty()) decoder_ = codec_.make();
+  /// Adds to what is pending, which is at most the start of a magic number.
+  bool read_more() {
+    const std::size_t kept = pending_.size();
+    if (kept > 0) std::memmove(buffer_.data(), pending_.data(), kept);
+    const std::size_t count = source_->read(buffer_.data() + kept, buffer_.size() - kept);
+    pending_ = std::span(buffer_).first(kept + count);
+    compressed_ += count;
+    return count > 0;
+  }
+
+  /// False if no further stream follows.
+  bool start_stream() {
+    const auto head = [&] { return std::string_view(pending_.data(), pending_.size()); };
+    do {
+      while (!pending_.empty() && (pending_.front() == '\0' || is_space(pending_.front())))
+        pending_ = pending_.subspan(1);  // Padding.
+    } while (may_start_compressed(head()) && read_more());
+    codec_ = codec_of(head());
+    if (codec_ != nullptr) {
+      decoder_ = codec_->make();
+    } else if (!pending_.empty()) {
+      ending_ = may_start_compressed(head()) ? Ending::cut_short : Ending::other_bytes_follow;
+    }
+    return codec_ != nullptr;
   }
 
   void decode(std::span<char>& out) {
@@ -182,49 +243,36 @@ class DecompressedSource final : public ByteSource {
     if (result == Decoded::window_too_large) {
       fail_on(name_,
               fmt::format("its {} window is beyond the limit of {} MiB; if you trust it, decompress it first",
-                          codec_.name, kWindowBytes / limits::kMiB));
+                          codec_->name, kWindowBytes / limits::kMiB));
     }
     if (result == Decoded::damaged) {
-      fail_on(name_, fmt::format("the {} data is damaged; copy or compress the file again", codec_.name));
+      fail_on(name_, fmt::format("the {} data is damaged; copy or compress the file again", codec_->name));
     }
-  }
-
-  void check_growth(std::size_t produced) {
-    decompressed_ += produced;
-    if (decompressed_ <= limits::kFreeDecompressedBytes ||
-        decompressed_ / limits::kExpansion <= compressed_) {
-      return;
-    }
-    fail_on(name_,
-            fmt::format("it decompresses beyond the limit of {} MiB and {} times its size; if you trust it, "
-                        "decompress it first",
-                        limits::kFreeDecompressedBytes / limits::kMiB, limits::kExpansion));
   }
 
   std::unique_ptr<ByteSource> source_;
-  const Codec& codec_;
   std::string name_;
+  const Codec* codec_ = nullptr;
   std::unique_ptr<Decoder> decoder_;
   std::string buffer_ = std::string(64 << 10, '\0');
   std::span<char> pending_;
   std::uint64_t compressed_ = 0;
-  std::uint64_t decompressed_ = 0;
-  bool cut_short_ = false;
+  MemoryGuard guard_;
+  Ending ending_ = Ending::whole;
 };
 
 }  // namespace
 
 bool may_start_compressed(std::string_view head) {
   return std::ranges::any_of(kCodecs, [&](const Codec& codec) {
-    return head.size() < codec.magic.size() && codec.magic.starts_with(head);
+    return head.size() < codec.magic.size() && codec.agrees_with(head);
   });
 }
 
 bool is_compressed(std::string_view head) { return codec_of(head) != nullptr; }
 
-std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, std::string_view head,
-                                       const std::string& name) {
-  return std::make_unique<DecompressedSource>(std::move(source), *codec_of(head), name);
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, const std::string& name) {
+  return std::make_unique<DecompressedSource>(std::move(source), name);
 }
 
 std::string gzip(std::string_view bytes, int level) {

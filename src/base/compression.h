@@ -12,10 +12,9 @@ namespace spent {
 bool may_start_compressed(std::string_view head);
 bool is_compressed(std::string_view head);
 
-/// Decodes gzip, zstd, xz or bzip2, whichever `head` (the first bytes that `source` will give) announces,
-/// through any number of concatenated streams. Damage and excessive growth throw Error.
-std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, std::string_view head,
-                                       const std::string& name);
+/// Decodes any number of concatenated streams of gzip, zstd, xz and bzip2. Throws Error on damage, and when
+/// what is read from them takes too much memory.
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, const std::string& name);
 
 /// `level` runs from 1 (quick) to 9 (small).
 std::string gzip(std::string_view bytes, int level = 6);

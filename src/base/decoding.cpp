@@ -1,12 +1,13 @@
 #include "base/decoding.h"
 
-#include <utf8proc.h>
+#include <utf8.h>
 
 #include <algorithm>
-#include <array>
-#include <optional>
+#include <bit>
+#include <cstring>
 
 #include "base/compression.h"
+#include "base/diagnostics.h"
 
 namespace spent {
 namespace {
@@ -27,7 +28,7 @@ class Buffered : public ByteSource {
     drop(count);
     return count;
   }
-  bool cut_short() const override { return inner_->cut_short(); }
+  Ending ending() const override { return inner_->ending(); }
 
   std::string_view ready() const { return std::string_view(ready_).substr(given_); }
   void drop(std::size_t count) { given_ += count; }
@@ -59,46 +60,37 @@ class Buffered : public ByteSource {
 /// Not iconv, whose converters are plug-ins that a static binary cannot load.
 class Utf16Source final : public Buffered {
  public:
-  Utf16Source(std::unique_ptr<ByteSource> inner, bool big_endian)
-      : Buffered(std::move(inner)), big_endian_(big_endian) {}
+  Utf16Source(std::unique_ptr<ByteSource> inner, bool big_endian, std::string name)
+      : Buffered(std::move(inner)), big_endian_(big_endian), name_(std::move(name)) {}
 
   std::size_t read(char* into, std::size_t size) override {
     while (ready().empty()) {
-      if (!read_more(units_)) return 0;
+      if (!read_more(bytes_)) return 0;
       set_ready(convert());
     }
     return Buffered::read(into, size);
   }
 
  private:
-  std::int32_t unit_at(std::size_t at) const {
-    const auto first = static_cast<unsigned char>(units_[at]);
-    const auto second = static_cast<unsigned char>(units_[at + 1]);
-    return big_endian_ ? first << 8 | second : second << 8 | first;
-  }
-
   std::string convert() {
-    std::string text;
-    std::size_t at = 0;
-    for (; at + 2 <= units_.size(); at += 2) {
-      std::int32_t code = unit_at(at);
-      if (code >> 10 == 0xD800 >> 10) {
-        if (at + 4 > units_.size()) break;
-        if (const std::int32_t low = unit_at(at + 2); low >> 10 == 0xDC00 >> 10) {
-          code = 0x10000 + ((code & 0x3FF) << 10) + (low & 0x3FF);
-          at += 2;
-        }
-      }
-      std::array<utf8proc_uint8_t, 4> bytes{};
-      const auto length = utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, bytes.data());
-      text.append(bytes.begin(), bytes.begin() + length);
+    std::u16string units(bytes_.size() / 2, u'\0');
+    std::memcpy(units.data(), bytes_.data(), units.size() * 2);
+    if (big_endian_ != (std::endian::native == std::endian::big)) {
+      for (char16_t& unit : units) unit = std::rotl(static_cast<std::uint16_t>(unit), 8);
     }
-    units_.erase(0, at);
-    return text;
+    // The first half of a pair waits for the second.
+    if (!units.empty() && (units.back() & 0xFC00) == 0xD800) units.pop_back();
+    bytes_.erase(0, units.size() * 2);
+    try {
+      return utf8::utf16to8(units);
+    } catch (const utf8::exception&) {
+      fail_on(name_, "it starts as UTF-16 but is not; save it again as UTF-8");
+    }
   }
 
   bool big_endian_;
-  std::string units_;
+  std::string name_;
+  std::string bytes_;
 };
 
 class LoneCrSource final : public Buffered {
@@ -123,34 +115,12 @@ bool may_start_bom(std::string_view head) {
 
 bool is_plain_character(char c) { return static_cast<unsigned char>(c) >= ' ' || c == '\t' || c == '\r'; }
 
-/// Without a BOM, UTF-16 shows as ASCII in every other byte, from `first`, and NUL between.
-bool alternates_with_nul(std::string_view head, std::size_t first) {
-  constexpr std::size_t kEnough = 16;
-  if (head.size() < kEnough) return false;
-  for (std::size_t at = 0; at < kEnough; ++at) {
-    const bool fits = at % 2 == first ? is_plain_character(head[at]) || head[at] == '\n' : head[at] == '\0';
-    if (!fits) return false;
-  }
-  return true;
-}
-
-/// Junk may open with a BOM's two bytes too. It shows by having line ends, none of them UTF-16's.
-bool has_utf16_bom(std::string_view head, std::string_view bom) {
-  if (!head.starts_with(bom)) return false;
-  const bool big_endian = bom == kBigEndianBom;
-  const std::string_view line_end(big_endian ? "\0\n" : "\n\0", 2);
-  for (std::size_t at = 0; at < head.size(); at += 2) {
-    if (head.substr(at, 2) == line_end) return true;
-  }
-  return head.find('\n') == std::string_view::npos || alternates_with_nul(head.substr(2), big_endian ? 1 : 0);
-}
-
 bool ends_lines_with_cr(std::string_view head) {
   return std::ranges::all_of(head, is_plain_character) && std::ranges::count(head, '\r') >= 2;
 }
 
-std::unique_ptr<Buffered> looked_into(std::unique_ptr<ByteSource> source,
-                                      bool (*undecided)(std::string_view)) {
+std::unique_ptr<Buffered> with_head_read(std::unique_ptr<ByteSource> source,
+                                         bool (*undecided)(std::string_view)) {
   auto buffered = std::make_unique<Buffered>(std::move(source));
   buffered->look_ahead(undecided);
   return buffered;
@@ -167,18 +137,15 @@ std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> raw, const std::s
   const auto undecided = [](std::string_view head) {
     return may_start_compressed(head) || may_start_bom(head);
   };
-  auto source = looked_into(std::move(raw), undecided);
+  auto source = with_head_read(std::move(raw), undecided);
   // Twice, since a pprof file is gzip already and may have been compressed again.
-  for (int layer = 0; layer < 2 && is_compressed(source->ready()); ++layer) {
-    const std::string_view head = source->ready();
-    source = looked_into(decompress(std::move(source), head, name), undecided);
-  }
+  for (int layer = 0; layer < 2 && is_compressed(source->ready()); ++layer)
+    source = with_head_read(decompress(std::move(source), name), undecided);
 
-  const std::string_view head = source->ready();
-  const bool big_endian = has_utf16_bom(head, kBigEndianBom) || alternates_with_nul(head, 1);
-  if (big_endian || has_utf16_bom(head, kLittleEndianBom) || alternates_with_nul(head, 0)) {
-    source = looked_into(std::make_unique<Utf16Source>(std::move(source), big_endian), may_start_bom);
-  }
+  const bool big_endian = source->ready().starts_with(kBigEndianBom);
+  if (big_endian || source->ready().starts_with(kLittleEndianBom))
+    source =
+        with_head_read(std::make_unique<Utf16Source>(std::move(source), big_endian, name), may_start_bom);
   if (source->ready().starts_with(kUtf8Bom)) source->drop(kUtf8Bom.size());
   if (ends_lines_with_cr(source->ready())) return std::make_unique<LoneCrSource>(std::move(source));
   return source;

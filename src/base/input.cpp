@@ -151,6 +151,12 @@ std::size_t Input::fill(char* into, std::size_t size) {
   return have;
 }
 
+std::string_view Input::fault_at_end() const {
+  if (cut_short()) return "the compressed data is truncated, so its end is missing";
+  if (source_->ending() == Ending::whole) return {};
+  return "other bytes follow the end of the compressed data, and were not read";
+}
+
 void Input::mark() {
   if (opener_) return;
   decoded();

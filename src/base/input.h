@@ -43,8 +43,10 @@ class Input {
   /// A file is read again; of a pipe a compressed copy is kept.
   void mark();
   void rewind();
-  /// After the end: whether a compressed stream stopped early. The loader warns of it.
-  bool cut_short() const { return source_->cut_short(); }
+  /// After the end: whether a compressed stream stopped early.
+  bool cut_short() const { return source_->ending() == Ending::cut_short; }
+  /// After the end: what to warn of if compressed data was cut or followed by something else; or empty.
+  std::string_view fault_at_end() const;
 
  private:
   /// Gives a new source at the start of the same bytes.

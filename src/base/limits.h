@@ -12,8 +12,8 @@ constexpr std::size_t kDepth = 1'000'000;
 /// For the formats that cannot be read piece by piece.
 constexpr std::size_t kWholeFileBytes = 256 * kMiB;
 constexpr std::size_t kSourceFileBytes = 16 * kMiB;
-/// Compressed input may grow to this size, and past it by no more than kExpansion times.
-constexpr std::size_t kFreeDecompressedBytes = 256 * kMiB;
-constexpr std::size_t kExpansion = 500;
+/// Reading compressed input may take this much memory, or kMemoryPerCompressedByte times its size if more.
+constexpr std::size_t kDecompressionMemory = 1024 * kMiB;
+constexpr std::size_t kMemoryPerCompressedByte = 500;
 
 }  // namespace spent::limits

@@ -18,7 +18,7 @@ class ReplaySource final : public ByteSource {
   ReplaySource(std::unique_ptr<ByteSource> inner, std::string_view head, std::string name);
 
   std::size_t read(char* into, std::size_t size) override;
-  bool cut_short() const override { return inner_->cut_short(); }
+  Ending ending() const override { return inner_->ending(); }
   /// From now on read() gives the copy, and frees it as it goes.
   void replay();
 

@@ -18,18 +18,11 @@ struct Character {
   bool valid;
 };
 
-/// Where Windows-1252 differs from Latin-1: bytes 0x80 to 0x9F.
-constexpr std::u16string_view kWindows1252 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-static_assert(kWindows1252.size() == 32);
-
 Character take_character(std::string_view& text) {
   std::int32_t code = 0;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                        static_cast<utf8proc_ssize_t>(text.size()), &code);
-  if (length <= 0) {
-    code = static_cast<unsigned char>(text.front());
-    if (code >= 0x80 && code < 0xA0) code = kWindows1252[code - 0x80];
-  }
+  if (length <= 0) code = static_cast<unsigned char>(text.front());
   const std::string_view bytes = text.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1);
   text.remove_prefix(bytes.size());
   return {code, bytes, length > 0};

@@ -9,7 +9,7 @@ namespace spent {
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
-/// Valid UTF-8: each byte that is not part of a valid sequence is read as Windows-1252 (Latin-1).
+/// Valid UTF-8: each byte that is not part of a valid sequence is read as Latin-1.
 std::string to_utf8(std::string_view text);
 
 /// With control and text-direction characters spelt out (\n, \x1b), so that a name cannot drive a terminal.

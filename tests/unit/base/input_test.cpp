@@ -53,13 +53,36 @@ TEST_P(Compressor, ChangedByteIsAnError) {
   EXPECT_THAT(test::error_of([&] { decoded(whole); }), HasSubstr("damaged"));
 }
 
+TEST_P(Compressor, BytesAfterTheEndAreNamedAndLoseNothing) {
+  for (const std::string& tail : {"copy finished\n"s, "\n"s, "\0\0\0\0"s}) {
+    const std::string bytes = packed("a;b 1\n") + tail;
+    Input input = Input::from_bytes(bytes, "input");
+    EXPECT_EQ(input.read_all(), "a;b 1\n");
+    EXPECT_EQ(input.fault_at_end().empty(), !tail.starts_with("copy"));
+  }
+}
+
+TEST_P(Compressor, StreamCutInsideItsMagicNumberSaysSo) {
+  const std::string bytes = packed("a\n") + packed("b\n").substr(0, 1);
+  Input input = Input::from_bytes(bytes, "input");
+  EXPECT_EQ(input.read_all(), "a\n");
+  EXPECT_TRUE(input.cut_short());
+}
+
 INSTANTIATE_TEST_SUITE_P(Input, Compressor, testing::Values("gzip", "zstd", "xz -1", "bzip2"));
+
+TEST(Input, ZstdMayOpenWithAnySkippableFrame) {
+  const std::string frame = test::shell("echo text | zstd").out;
+  for (char first = 0x50; first <= 0x5f; ++first)
+    EXPECT_EQ(decoded(first + "\x2a\x4d\x18\x04\0\0\0note"s + frame), "text\n");
+}
 
 TEST(Input, UndoesBomsUtf16AndLoneCarriageReturns) {
   EXPECT_EQ(decoded("\xef\xbb\xbfx\n"), "x\n");
   EXPECT_EQ(decoded("\xff\xfex\0\xe9\0\x3d\xd8\x00\xde\n\0"s), "xé😀\n");
   EXPECT_EQ(decoded("\xfe\xff\0x\0\n"s), "x\n");
-  EXPECT_EQ(decoded("s\0a\0m\0p\0l\0e\0s\0\n\0"s), "samples\n");
+  EXPECT_THAT(test::error_of([] { decoded("\xff\xfe\x00\xdex\0"s); }),
+              HasSubstr("starts as UTF-16 but is not"));
   EXPECT_EQ(decoded("a\rb\r"), "a\nb\n");
   EXPECT_EQ(decoded("a\rb\rc\n"), "a\rb\rc\n");
 }
@@ -76,17 +99,26 @@ TEST(Input, FileThatShrinksIsAnError) {
 /// A source that cannot go back, and gives a few bytes at a time.
 class Trickle final : public ByteSource {
  public:
-  explicit Trickle(std::string_view bytes) : rest_(bytes) {}
+  explicit Trickle(std::string_view bytes, std::size_t step = 1000) : rest_(bytes), step_(step) {}
 
   std::size_t read(char* into, std::size_t size) override {
-    const std::size_t count = rest_.copy(into, std::min<std::size_t>(size, 1000));
+    const std::size_t count = rest_.copy(into, std::min(size, step_));
     rest_.remove_prefix(count);
     return count;
   }
 
  private:
   std::string_view rest_;
+  std::size_t step_;
 };
+
+RC_GTEST_PROP(Input, DecodesTheSameWhereverReadsEnd, ()) {
+  const std::string utf16 = "\xff\xfex\0\x3d\xd8\x00\xde\n\0"s;
+  const auto cut = *rc::gen::inRange<std::size_t>(0, utf16.size());
+  const std::string packed = gzip(utf16.substr(0, cut)) + gzip(utf16.substr(cut));
+  const auto step = *rc::gen::inRange<std::size_t>(1, 40);
+  RC_ASSERT(Input(std::make_unique<Trickle>(packed, step), "pipe").read_all() == "x😀\n");
+}
 
 TEST(Input, RewindsToItsMarkPastABanner) {
   const test::Scratch scratch;
@@ -112,17 +144,22 @@ TEST(Threads, LeaveTheCallersCoresAlone) {
   EXPECT_EQ(threads_for(0), cores);
 }
 
-TEST(Input, DecompressionBombIsRefused) {
-  const std::string member = test::shell("head -c 20000000 /dev/zero | zstd").out;
+TEST(Input, DecompressionIsBoundByMemoryAndNotByItsRatio) {
+  const std::string member = test::shell("head -c 20M /dev/zero | zstd").out;
   std::string bomb;
-  for (int copy = 0; copy < 1000; ++copy) bomb += member;
-  Input input = Input::from_bytes(bomb, "bomb");
-  std::string block(1 << 20, '\0');
-  EXPECT_THAT(test::error_of([&] {
-                while (input.read(block.data(), block.size()) > 0) {
-                }
-              }),
-              HasSubstr("limit of 256 MiB"));
+  for (int copy = 0; copy < 100; ++copy) bomb += member;
+  const auto mebibytes_read = [&](bool keep) {
+    Input input = Input::from_bytes(bomb, "bomb");
+    std::vector<std::string> kept;
+    int count = 0;
+    for (std::string block(1 << 20, '\0'); input.fill(block.data(), block.size()) > 0; ++count) {
+      if (keep) kept.push_back(block);
+    }
+    return count;
+  };
+  EXPECT_EQ(mebibytes_read(false), 2000);
+  EXPECT_THAT(test::error_of([&] { mebibytes_read(true); }),
+              HasSubstr("memory beyond the limit of 1024 MiB"));
 }
 
 TEST(Lines, AreNumberedAndTellAMissingEnd) {

@@ -14,8 +14,8 @@ namespace {
 
 TEST(Text, BadBytesAreReadAsLatin1) {
   EXPECT_EQ(to_utf8("gr\xf6\xdf"
-                    "e \x80 größe"),
-            "größe € größe");
+                    "e \xa3 größe"),
+            "größe £ größe");
 }
 
 TEST(Text, NamesStayText) {

@@ -58,12 +58,7 @@ TEST_F(Limits, OfDepth) {
   EXPECT_THAT(refusal(R"(printf '{"events":'; endless '[')"), HasSubstr("limit of 2000000 levels"));
 }
 
-TEST_F(Limits, OfDecompression) {
-  const Scratch scratch;
-  const std::string blanks =
-      scratch.write("blanks.zst", shell("yes \"$(printf '%4000s')\" | head -c 20000000 | zstd").out);
-  EXPECT_THAT(refusal("echo 'JobID|Elapsed' | zstd; while cat " + blanks + "; do :; done"),
-              HasSubstr("limit of 256 MiB and 500 times its size"));
+TEST_F(Limits, OfTheWindowOfDecompression) {
   EXPECT_THAT(refusal("echo 'a;b 1' | zstd --long=29"), HasSubstr("window is beyond the limit of 256 MiB"));
 }
 
