@@ -84,8 +84,6 @@ struct Format {
   void (*read)(Reading& reading) = nullptr;
   /// A format with no mark of its own is tried only when no other fits.
   bool loose = false;
-  /// Runs once after the last file, on Contents that several files share.
-  void (*finish)(Contents& contents) = nullptr;
 };
 
 }  // namespace spent::formats

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/threads.h"
 #include "formats/detect.h"
-#include "formats/recording/manifest.h"
+#include "formats/folder.h"
 #include "formats/recording/recording.h"
 #include "jobs/ledger.h"
 #include "profile/profile.h"
@@ -14,27 +13,6 @@ namespace spent::formats {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The files and recordings under a folder, in name order, without dot-files and the empty logs of idle days.
-std::vector<std::string> files_under(const fs::path& folder) {
-  std::vector<std::string> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    if (entry->path().filename().native().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_symlink(ignored) && fs::exists(entry->path() / recording::kManifestName, ignored)) {
-      entry.disable_recursion_pending();
-      files.push_back(entry->path());
-    } else if (entry->is_regular_file(ignored) && entry->file_size(ignored) > 0) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error) fail_on(folder.native(), "cannot read the folder: " + error.message());
-  std::ranges::sort(files);
-  return files;
-}
 
 class Loader {
  public:
@@ -53,7 +31,8 @@ class Loader {
     Diagnostics diagnostics(input.name(), options_.strict);
     Reading reading{input, options_, diagnostics, contents};
     format.read(reading);
-    if (input.cut_short()) diagnostics.damage(0, "the compressed data is truncated, so its end is missing");
+    if (const std::string_view fault = input.fault_at_end(); !fault.empty())
+      diagnostics.damage(0, std::string(fault));
     if (contents.runs) finish_runs(*contents.runs, diagnostics);
     std::ranges::copy(diagnostics.warnings(), std::back_inserter(contents.warnings));
     return contents;
@@ -70,9 +49,8 @@ class Loader {
  private:
   Contents& target_for(const Format& format, const std::string& name) {
     if (format.model == Model::jobs) {
-      if (shared_format_ != nullptr) return loaded_[shared_];
-      shared_format_ = &format;
-      shared_ = loaded_.size();
+      if (logs_) return loaded_[*logs_];
+      logs_ = loaded_.size();
     }
     return loaded_.emplace_back(Contents{.name = name, .format = std::string(format.name)});
   }
@@ -86,36 +64,49 @@ class Loader {
   }
 
   /// A stray file in a folder, such as a README, gets a warning instead of ending the command.
-  void add_folder(const std::string& folder) {
-    if (auto recording = load_recording(folder, options_)) return loaded_.push_back(std::move(*recording));
+  void add_folder(const std::string& name) {
+    if (auto recording = load_recording(name, options_)) return loaded_.push_back(std::move(*recording));
+    Folder folder(name);
     Contents* last = nullptr;
-    Diagnostics strays(folder, options_.strict);
-    for (const std::string& path : files_under(folder)) {
+    bool holds_profiles = false;
+    for (const std::string& path : folder.inputs()) {
       if (std::error_code ignored; fs::is_directory(path, ignored)) {
         add_folder(path);
         last = &loaded_.back();
-        continue;
+      } else if (Input input = Input::open(path, options_.progress);
+                 const Format* format = format_or_skip(input, folder)) {
+        last = &add(input, *format, format->model == Model::jobs ? name : path);
+        last->paths.push_back(path);
       }
-      Input input = Input::open(path, options_.progress);
-      if (input.peek(1).empty() && !input.cut_short()) continue;
-      const Format* format = nullptr;
-      try {
-        format = &detect(input, options_.format);
-      } catch (const Error&) {
-        strays.damage(0, "skipped " + visible(path) + ", which is of no known format");
-        continue;
-      }
-      last = &add(input, *format, format->model == Model::jobs ? folder : path);
-      last->paths.push_back(path);
+      holds_profiles |= last != nullptr && last->runs != nullptr;
     }
-    if (last == nullptr) strays.fail(0, "the folder holds no file of a known format");
-    std::ranges::copy(strays.warnings(), std::back_inserter(last->warnings));
+    Diagnostics diagnostics(name, options_.strict);
+    folder.report(diagnostics, holds_profiles);
+    if (last == nullptr) {
+      std::string text = "the folder holds no file of a known format";
+      for (const Warning& skipped : diagnostics.warnings()) text += "; " + skipped.text;
+      diagnostics.fail(0, text);
+    }
+    std::ranges::copy(diagnostics.warnings(), std::back_inserter(last->warnings));
+  }
+
+  const Format* format_or_skip(Input& input, Folder& folder) const {
+    const bool empty = input.peek(kHeadBytes).empty();
+    try {
+      if (!empty) return &detect(input, options_.format);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is named below, among others of its kind.
+    }
+    folder.skip(input.name(), input.cut_short() ? Skip::cut_short
+                              : empty           ? Skip::empty
+                                                : Skip::unknown_format);
+    return nullptr;
   }
 
   ReadOptions options_;
   std::vector<Contents> loaded_;
-  const Format* shared_format_ = nullptr;
-  std::size_t shared_ = 0;
+  std::optional<std::size_t> logs_;  ///< The index of the Contents that all accounting logs share.
 };
 
 }  // namespace
