@@ -19,7 +19,7 @@ target_include_directories(spent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(spent PRIVATE ${SPENT_LIBRARIES})
 
 add_library(spent_commands OBJECT)
-spent_add_sources(spent_commands src/record src/cli)
+spent_add_sources(spent_commands src/record src/normalise src/cli)
 target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})
 target_compile_definitions(spent_commands PRIVATE SPENT_VERSION="${PROJECT_VERSION}")
 

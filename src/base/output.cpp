@@ -31,13 +31,16 @@ Output::Output(int descriptor, std::string name, std::string temporary, bool own
 Output Output::standard_output() { return {STDOUT_FILENO, "standard output", "", false}; }
 Output Output::standard_error() { return {STDERR_FILENO, "standard error", "", false}; }
 
-Output Output::file(const std::string& path, const std::vector<std::string>& inputs) {
-  namespace fs = std::filesystem;
+Output Output::file(const std::string& path, const OutputKind& kind, const std::vector<std::string>& inputs) {
   if (path == "-" || path == "/dev/stdout") return standard_output();
+  require_not_input(path, inputs);
+  require_replaceable(path, kind);
+  return file(path);
+}
+
+Output Output::file(const std::string& path) {
+  namespace fs = std::filesystem;
   std::error_code ignored;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) refuse_to_overwrite_input(path);
-  }
   struct stat existing {};
   const bool exists = ::stat(path.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {  // A device or a pipe cannot be renamed over.
@@ -85,10 +88,6 @@ void Output::finish() {
   if (::rename(temporary_.c_str(), name_.c_str()) != 0) fail_with_errno(name_ + ": cannot write");
   forget_unfinished(temporary_);
   temporary_.clear();
-}
-
-void refuse_to_overwrite_input(const std::string& path) {
-  fail_on(path, "it is an input, and is never overwritten; choose another name");
 }
 
 void remove_unfinished_output() {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/replacing.h"
+
 namespace spent {
 
 /// Whoever read the output has gone, which is no reason to complain.
@@ -23,8 +25,11 @@ class Output {
   static Output standard_output();
   static Output standard_error();
   /// Written beside `path` and renamed into place by finish(), so a failure or a signal leaves nothing.
-  /// "-" is standard output. Refuses a path that is one of `inputs`.
-  static Output file(const std::string& path, const std::vector<std::string>& inputs = {});
+  /// For a path that spent has made up itself.
+  static Output file(const std::string& path);
+  /// The same for a path that a user gave, which may be neither one of `inputs` nor a file of another kind.
+  /// "-" is standard output.
+  static Output file(const std::string& path, const OutputKind& kind, const std::vector<std::string>& inputs);
 
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
@@ -62,8 +67,6 @@ class Output {
   std::string temporary_;
   bool owned_ = false;
 };
-
-[[noreturn]] void refuse_to_overwrite_input(const std::string& path);
 
 /// Removes the file that an unfinished Output is writing. Safe in a signal handler.
 void remove_unfinished_output();

@@ -24,7 +24,14 @@ struct Exporter {
   std::string_view name;
   void (*write)(Exporting& exporting) = nullptr;
   bool binary = false;  ///< Never written to a terminal.
+  /// Text near the start that only spent's writer puts there, by which an earlier export is known.
+  std::string_view signature;
+  /// For a format with no room for a signature: whether the writer could have made a file that starts so.
+  bool (*resembles)(std::string_view head) = nullptr;
 };
+
+/// What an export in this format may replace.
+OutputKind output_kind(const Exporter& exporter);
 
 const std::vector<Exporter>& all_exporters();
 /// Throws UsageError if there is none of that name.

@@ -36,7 +36,7 @@ class ExportCommand final : public Command {
       throw UsageError("--to is missing; it takes one of " + absl::StrJoin(exporter_names(), ", "));
     const formats::Exporter& exporter = formats::find_exporter(to_);
     const analysis::ChosenProfile chosen = shared_.choose(analysis::only_input(shared_.load(paths_)));
-    Output out = Output::file(output_, chosen.contents.paths);
+    Output out = Output::file(output_, formats::output_kind(exporter), chosen.contents.paths);
     if (exporter.binary && views::Terminal::of(out).interactive) {
       throw UsageError(fmt::format("{} is binary; name a file with -o", to_));
     }

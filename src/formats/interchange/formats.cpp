@@ -23,11 +23,11 @@ std::vector<Format> interchange_formats() {
 
 std::vector<Exporter> interchange_exporters() {
   return {
-      {.name = "pprof", .write = pprof::write, .binary = true},
-      {.name = "speedscope", .write = speedscope::write},
-      {.name = "folded", .write = folded::write},
-      {.name = "callgrind", .write = callgrind::write},
-      {.name = "svg", .write = svg::write},
+      {.name = "pprof", .write = pprof::write, .binary = true, .resembles = pprof::resembles_export},
+      {.name = "speedscope", .write = speedscope::write, .signature = R"(,"exporter":"spent",)"},
+      {.name = "folded", .write = folded::write, .resembles = folded::resembles_export},
+      {.name = "callgrind", .write = callgrind::write, .signature = "\ncreator: spent\n"},
+      {.name = "svg", .write = svg::write, .signature = R"( aria-label="Flame graph of )"},
   };
 }
 

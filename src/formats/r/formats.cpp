@@ -8,6 +8,8 @@ std::vector<Format> r_formats() {
           {"rprofmem", Model::profile, r::sniff_rprofmem, r::read_rprofmem}};
 }
 
-std::vector<Exporter> r_exporters() { return {{"frames", r::write_frames}}; }
+std::vector<Exporter> r_exporters() {
+  return {{.name = "frames", .write = r::write_frames, .signature = r::kFramesHeader}};
+}
 
 }  // namespace spent::formats

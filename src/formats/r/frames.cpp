@@ -176,7 +176,7 @@ void write_frames(Exporting& exporting) {
   }
   if (exporting.sort) sort_merged(samples);
 
-  exporting.out.write("time,depth,label,filenum,linenum,memalloc,meminc,filename\n");
+  exporting.out.write(kFramesHeader);
   for (const SampleRows& sample : samples) {
     for (const FrameRow& row : *sample.rows) {
       exporting.out.print("{},{},{},{},{:.6f},{:.6f},{}\n", sample.time, row.depth, row.label, row.place,

@@ -5,6 +5,8 @@
 
 namespace spent::formats::r {
 
+constexpr std::string_view kFramesHeader = "time,depth,label,filenum,linenum,memalloc,meminc,filename\n";
+
 bool sniff_rprof(std::string_view head);
 void read_rprof(Reading& reading);
 

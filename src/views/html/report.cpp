@@ -1,17 +1,13 @@
 #include "views/html/report.h"
 
 #include <absl/strings/escaping.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
 
 #include "base/compression.h"
-#include "base/text.h"
 #include "base/threads.h"
 #include "views/html/page.h"
 
@@ -68,17 +64,7 @@ std::string little_endian_doubles(std::span<const double> values) {
   return bytes;
 }
 
-/// As when a glob follows -o, and the first profile is taken for the page's name.
-bool holds_something_else(const std::filesystem::path& file) {
-  constexpr std::size_t kDoctypeBytes = 15;
-  std::error_code ignored;
-  if (file.extension() == ".html" || file.extension() == ".htm" || !is_regular_file(file, ignored))
-    return false;
-  std::string head(kDoctypeBytes, '\0');
-  const std::streamsize size =
-      std::ifstream(file, std::ios::binary).read(head.data(), kDoctypeBytes).gcount();
-  return size > 0 && !std::string_view(kPageBefore).starts_with(head);
-}
+bool is_page(std::string_view head) { return is_signed(head, "<title>spent report</title>"); }
 
 }  // namespace
 
@@ -130,11 +116,7 @@ void Report::write(Output& out, unsigned threads) {
 }
 
 void Report::save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads) {
-  Output out = Output::file(path, inputs);
-  if (out.descriptor() != STDOUT_FILENO && holds_something_else(path)) {
-    throw Error(visible(path) +
-                ": it exists and is not an HTML page, so it is left as it is; choose another name");
-  }
+  Output out = Output::file(path, {"a page", is_page}, inputs);
   write(out, threads);
   out.finish();
 }

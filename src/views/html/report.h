@@ -56,7 +56,7 @@ class Report {
 
   /// Once only. 0 threads means one for each core.
   void write(Output& out, unsigned threads = 0);
-  /// Writes it to a file, which must be none of `inputs`, nor any other that is plainly not a page.
+  /// Writes it to a file, which must be none of `inputs`, and new or an earlier page.
   void save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads);
 
  private:

@@ -72,7 +72,7 @@ TEST(OutputFile, IsNeverAnInput) {
   const test::Scratch scratch;
   const std::string path = scratch.write("Rprof.out", "samples");
   std::filesystem::create_symlink(path, scratch.path() / "link");
-  EXPECT_THAT(test::error_of([&] { Output::file(scratch.path() / "link", {path}); }),
+  EXPECT_THAT(test::error_of([&] { Output::file(scratch.path() / "link", {}, {path}); }),
               testing::HasSubstr("is an input"));
 }
 

@@ -9,11 +9,13 @@ namespace {
 
 using testing::HasSubstr;
 
-/// A folder whose earlier report, out/result, must come through unharmed.
+/// A folder whose earlier output, out/result, must come through unharmed.
 class Interrupted : public testing::Test {
  protected:
-  Interrupted() {
-    EXPECT_EQ(run("mkdir out; spent report $examples/r/model.out -o old; cp old out/result").status, 0);
+  Interrupted() { EXPECT_EQ(run("mkdir out").status, 0); }
+
+  void write_earlier(const std::string& command) const {
+    EXPECT_EQ(run("rm -f old; spent " + command + " -o old && cp old out/result").status, 0);
   }
 
   Ran run(const std::string& script) const {
@@ -37,6 +39,7 @@ TEST_F(Interrupted, ByASignal) {
   for (int depth = 0; depth < kSize; ++depth) add('C', kSize);
   scratch_.write("in", R"({"shared": {"frames": [{"name": "f"}]}, "profiles": [{"events": [)" +
                            events.substr(1) + "]}]}");
+  write_earlier("export $examples/r/model.out --to frames");
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
     // A shell starts its background jobs with SIGINT ignored.
     const Ran ran = run(fmt::format(R"(env --default-signal spent export in --to frames -o out/result &
@@ -52,6 +55,7 @@ TEST_F(Interrupted, ByAFullDisk) {
   for (const char* command :
        {"report $examples/r/model.out", "report $examples/cluster/march.sacct",
         "diff $examples/r/model{,-fixed}.out", "export $examples/r/model.out --to speedscope"}) {
+    write_earlier(command);
     const Ran ran = run(fmt::format("ulimit -f 2; spent {} -o out/result > /dev/null", command));
     EXPECT_EQ(ran.status, 1) << command;
     EXPECT_THAT(ran.err, HasSubstr("out/result: cannot write")) << command;

@@ -77,14 +77,11 @@ TEST_F(Normalise, PassesOnLinesBeyondTheLimitUnchanged) {
 TEST_F(Normalise, PointsElsewhereWhenNoLineCanBeRead) {
   EXPECT_THAT(run("echo 'JobID|Elapsed' | spent normalise --failed failed").err,
               HasSubstr("spent jobs FILE --list"));
-  EXPECT_EQ(run("{ echo x; q 1; } | spent normalise --failed failed").err,
-            "1 of 2 lines could not be read; see failed\n");
+  EXPECT_EQ(run("{ echo x; q 1; } | spent normalise --failed others").err,
+            "1 of 2 lines could not be read; see others\n");
 }
 
-TEST_F(Normalise, TakesJunkOnTheFirstLineForOneLine) {
-  const Ran ran = run(R"({ printf '\377\376 junk\n'; q 1; } > in; spent normalise in)");
-  EXPECT_EQ(jobs(ran.out), "1 ");
-  EXPECT_EQ(ran.err, "\xff\xfe junk\n");
+TEST_F(Normalise, ReadsUtf16) {
   EXPECT_EQ(jobs(run("q 1 2 | iconv -t UTF-16 | spent normalise").out), "1 2 ");
 }
 
@@ -137,13 +134,49 @@ TEST_F(Normalise, AnswersEachMmexternalLineAndNothingElse) {
 }
 
 TEST_F(Normalise, ConfirmsOmprogsMessagesAndTransactions) {
-  scratch.write("out", "half a li");
   const Ran ran = run(R"(
     { q 1; echo BEGIN TRANSACTION; q 2; echo x; echo COMMIT TRANSACTION; echo y; } |
       spent normalise --rsyslog omprog -o out --failed failed)");
   EXPECT_EQ(ran.out, "OK\nOK\nOK\nDEFER_COMMIT\nDEFER_COMMIT\nOK\nOK\n");
-  EXPECT_EQ(jobs(file("out")), "? 1 2 ");
+  EXPECT_EQ(jobs(file("out")), "1 2 ");
   EXPECT_EQ(file("failed"), "x\ny\n");
+}
+
+TEST_F(Normalise, RestartLeavesNoHalfLineWhereverTheKillCame) {
+  const std::string whole = run("q 1 2 | spent normalise").out;
+  const std::size_t first = whole.find('\n') + 1;
+  for (const std::size_t cut :
+       {std::size_t{1}, std::size_t{30}, first - 1, first, first + 1, whole.size() - 1}) {
+    for (const std::string restart : {"--rsyslog omprog -o out --failed failed", ">> out"}) {
+      scratch.write("out", whole.substr(0, cut));
+      EXPECT_EQ(run("q 3 | spent normalise " + restart).status, 0);
+      EXPECT_EQ(jobs(file("out")), cut < first ? "3 " : "1 3 ") << cut << restart;
+    }
+  }
+  scratch.write("failed", "whole\nha");
+  run("echo half | spent normalise --rsyslog mmexternal --failed failed");
+  EXPECT_EQ(file("failed"), "whole\nhalf\n");
+}
+
+TEST_F(Normalise, DropsTheHalfLineOfAnotherCopyButNotOfAnotherProgram) {
+  run(R"sh(
+    coproc { exec spent normalise --rsyslog omprog -o out; }
+    say() { echo "$1" >&"${COPROC[1]}"; read -r -t 20 reply <&"${COPROC[0]}"; }
+    read -r -t 20 greeting <&"${COPROC[0]}"; pid=$COPROC_PID
+    say "$(q 1)"; printf '{"message":"03' >> out; say "$(q 2)"; kill -TERM $pid; wait $pid
+    printf notes > mine; q 1 | spent normalise >> mine)sh");
+  EXPECT_EQ(jobs(file("out")), "1 2 ");
+  EXPECT_THAT(file("mine"), testing::StartsWith("notes\n{"));
+}
+
+TEST_F(Normalise, SpellsOutControlCharactersOnATerminalOnly) {
+  scratch.write("in", "bad \x1b]0;title\a\n");
+  EXPECT_EQ(run("spent normalise in").err, file("in"));
+  for (const std::string options : {"", "--failed -", "--failed /dev/tty"}) {
+    const Ran ran =
+        run("python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' spent normalise in </dev/null " + options);
+    EXPECT_THAT(ran.out, testing::StartsWith("bad \\x1b]0;title\\x07\r\n")) << options;
+  }
 }
 
 TEST_F(Normalise, ReopensBothFilesOnSighup) {

@@ -72,11 +72,12 @@ TEST_F(ReportCommand, WritesNothingWhenItRefuses) {
 TEST_F(ReportCommand, ReplacesAPageButNoOtherFile) {
   scratch_.write("q.out", kProfile);
   for (const std::string command : {"report -o *.out", "diff q.out q.out -o p.out"}) {
-    EXPECT_THAT(run("spent " + command).err, HasSubstr("p.out: it exists and is not an HTML page"));
+    EXPECT_THAT(run("spent " + command).err,
+                HasSubstr("p.out: it exists and is not a page that spent wrote"));
   }
   EXPECT_EQ(page("p.out"), kProfile);
   EXPECT_EQ(run("touch page && spent report p.out -o page && spent report p.out -o page").status, 0);
-  EXPECT_EQ(run("echo old > a.html && spent report p.out -o a.html && cmp page a.html").status, 0);
+  EXPECT_EQ(run("echo '<!doctype html>mine' > index.html && spent report p.out -o index.html").status, 1);
 }
 
 TEST_F(ReportCommand, GivesTheSamePageEachTime) {

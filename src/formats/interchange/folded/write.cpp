@@ -28,6 +28,8 @@ struct Part {
 
 }  // namespace
 
+bool resembles_export(std::string_view head) { return !head.starts_with('#') && sniff(head); }
+
 void write(Exporting& exporting) {
   const profile::Metric& metric = exporting.metric;
   const WholeNumbers whole(metric);

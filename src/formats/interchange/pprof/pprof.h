@@ -9,5 +9,6 @@ namespace spent::formats::pprof {
 bool sniff(std::string_view head);
 void read(Reading& reading);
 void write(Exporting& exporting);
+bool resembles_export(std::string_view head);
 
 }  // namespace spent::formats::pprof

@@ -120,6 +120,17 @@ class Writer {
 
 }  // namespace
 
+bool resembles_export(std::string_view head) {
+  // The header names the compressor's system and the file's time, so Go's profiler and gzip write others.
+  constexpr std::size_t kGzipHeaderBytes = 10;
+  if (!head.starts_with(gzip("").substr(0, kGzipHeaderBytes))) return false;
+  try {
+    return sniff(Input::from_bytes(head, "").peek(head.size()));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void write(Exporting& exporting) {
   warn_if_sums_mislead(exporting, exporting.metric);
   exporting.out.write(gzip(Writer(exporting.profile).write(exporting.metric)));

@@ -1,4 +1,4 @@
-#include "cli/normalise/log_source.h"
+#include "normalise/log_source.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,9 +11,9 @@
 #include <cerrno>
 
 #include "base/diagnostics.h"
-#include "cli/normalise/signals.h"
+#include "normalise/signals.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 namespace {
 
 constexpr std::chrono::seconds kWaitForRestOfLine{1};
@@ -76,4 +76,4 @@ std::size_t LogSource::read_after_stop(char* into, std::size_t size) {
   return count;
 }
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

@@ -1,6 +1,6 @@
-#include "cli/normalise/batch.h"
+#include "normalise/batch.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 void Batch::clear() {
   json_.truncate(0);
@@ -32,4 +32,4 @@ void Batch::refuse(std::string_view line) {
   json_.end_line();
 }
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

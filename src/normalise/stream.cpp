@@ -1,14 +1,14 @@
-#include "cli/normalise/stream.h"
+#include "normalise/stream.h"
 
 #include <atomic>
 
 #include "base/chunks.h"
 #include "base/decoding.h"
 #include "base/scan.h"
-#include "cli/normalise/log_source.h"
-#include "cli/normalise/signals.h"
+#include "normalise/log_source.h"
+#include "normalise/signals.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 namespace {
 
 using formats::syslog::kLongestLine;
@@ -103,10 +103,10 @@ std::vector<Warning> normalise_stream(const std::string& path, const StreamOptio
     delivery.deliver(end);
   }
 
-  if (input.cut_short()) return {{"the compressed stream is truncated; its last line may be cut", name}};
+  if (!input.fault_at_end().empty()) return {{std::string(input.fault_at_end()), name}};
   if (progress.last_line_suspect)
     return {{"the last line has no newline, so its last value may be cut", name}};
   return {};
 }
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

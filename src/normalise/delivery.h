@@ -1,26 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
-#include <string>
+#include <string_view>
 
-#include "cli/normalise/batch.h"
-#include "cli/normalise/log_sink.h"
+#include "normalise/batch.h"
+#include "normalise/log_sink.h"
+#include "normalise/normalise.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 /// Everything that leaves the process: the two outputs, rsyslog's confirmations and the counts.
 class Delivery {
  public:
-  struct Settings {
-    Protocol protocol = Protocol::filter;
-    std::string output;  ///< Empty or "-" for standard output.
-    std::string failed;  ///< Empty for standard error.
-    std::uint64_t frequency = 0;
-  };
-
-  /// Opens the outputs, and then tells omprog that it may start.
-  explicit Delivery(const Settings& settings);
+  /// Opens the outputs, and then tells omprog that it may start. The counts are told every `frequency`
+  /// messages.
+  Delivery(const Settings& settings, std::uint64_t frequency);
 
   /// Writes the batch, and only then confirms it.
   void deliver(const Batch& batch);
@@ -40,6 +36,7 @@ class Delivery {
 
   Protocol protocol_;
   std::uint64_t frequency_;
+  std::function<void(std::string_view)> notify_;
   bool may_comment_;
 
   std::mutex files_mutex_;
@@ -51,4 +48,4 @@ class Delivery {
   std::uint64_t failures_ = 0;
 };
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

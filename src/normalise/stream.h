@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/normalise/delivery.h"
+#include "normalise/delivery.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 struct StreamOptions {
   Protocol protocol = Protocol::filter;
@@ -20,4 +20,4 @@ struct StreamOptions {
 std::vector<Warning> normalise_stream(const std::string& path, const StreamOptions& options,
                                       Delivery& delivery);
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

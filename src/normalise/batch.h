@@ -7,7 +7,7 @@
 
 #include "formats/syslog/normaliser.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 enum class Protocol : std::uint8_t { filter, mmexternal, omprog };
 
@@ -41,4 +41,4 @@ class Batch {
   std::vector<Outcome> outcomes_;
 };
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

@@ -7,7 +7,7 @@
 
 #include "base/byte_source.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 /// A signal stopped the reading of a regular file. The rest is still there, so nothing is lost.
 struct Interrupted {};
@@ -41,4 +41,4 @@ class LogSource final : public ByteSource {
   std::size_t owed_ = 0;
 };
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

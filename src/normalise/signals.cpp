@@ -1,4 +1,4 @@
-#include "cli/normalise/signals.h"
+#include "normalise/signals.h"
 
 #include <sys/eventfd.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/diagnostics.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 namespace {
 
 std::atomic<int> stopped_by = 0;
@@ -63,4 +63,4 @@ void die_of_signal() {
   std::raise(stopped_by);
 }
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

@@ -1,4 +1,4 @@
-#include "cli/normalise/delivery.h"
+#include "normalise/delivery.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -6,10 +6,10 @@
 
 #include <ctime>
 
-#include "cli/messages.h"
-#include "cli/normalise/signals.h"
+#include "normalise/own_files.h"
+#include "normalise/signals.h"
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 namespace {
 
 bool errors_join_output_pipe() {
@@ -20,18 +20,20 @@ bool errors_join_output_pipe() {
 }
 
 void open_sink(LogSink& sink, const std::string& path, Protocol protocol) {
-  if (path == "-" || path == "/dev/stdout") return sink.use(STDOUT_FILENO);
-  if (path == "/dev/stderr") return sink.use(STDERR_FILENO);
+  if (const std::optional<int> descriptor = standard_descriptor(path)) return sink.use(*descriptor);
   // rsyslog starts the program anew after a failure, and what the last one wrote must stay.
   sink.open(path, protocol == Protocol::filter ? LogSink::Mode::replace : LogSink::Mode::append);
 }
 
 }  // namespace
 
-Delivery::Delivery(const Settings& settings)
+Delivery::Delivery(const Settings& settings, std::uint64_t frequency)
     : protocol_(settings.protocol),
-      frequency_(settings.frequency),
-      may_comment_(protocol_ == Protocol::filter || !errors_join_output_pipe()) {
+      frequency_(frequency),
+      notify_(settings.notify),
+      may_comment_(protocol_ == Protocol::filter || !errors_join_output_pipe()),
+      output_(json_lines_kind()),
+      failed_(failed_lines_kind()) {
   open_sink(output_, settings.output.empty() ? "-" : settings.output, protocol_);
   if (!settings.failed.empty()) {
     open_sink(failed_, settings.failed, protocol_);
@@ -82,8 +84,8 @@ void Delivery::count(const Batch& batch) {
     if (outcome != Outcome::converted && outcome != Outcome::failed) continue;
     ++(outcome == Outcome::converted ? converted_ : failures_);
     if (frequency_ == 0 || messages() % frequency_ != 0 || !may_comment_) continue;
-    print_notice(fmt::format("{} - message count: {:10} (success: {:10}, fail: {:10})", std::time(nullptr),
-                             messages(), converted_, failures_));
+    notify_(fmt::format("{} - message count: {:10} (success: {:10}, fail: {:10})", std::time(nullptr),
+                        messages(), converted_, failures_));
   }
 }
 
@@ -92,4 +94,4 @@ void Delivery::finish() {
   failed_.close();
 }
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace spent::cli::normalise {
+namespace spent::normalise {
 
 /// From here on SIGTERM and SIGINT only ask for a stop; with `reopens`, SIGHUP asks for a reopening.
 void catch_signals(bool reopens);
@@ -19,4 +19,4 @@ void clear_wake();
 /// Ends the process as stop_signal() would have.
 void die_of_signal();
 
-}  // namespace spent::cli::normalise
+}  // namespace spent::normalise
