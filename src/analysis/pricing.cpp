@@ -122,7 +122,7 @@ Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& 
     return {};
   }
 
-  Prices prices;
+  Prices prices{.jobs = filter};
   std::exception_ptr refusal;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     formats::Contents& input = inputs[index];
@@ -132,10 +132,11 @@ Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& 
       prices.bills[index] = {price(input, selection, rate),
                              static_cast<std::size_t>(inputs.rend() - logs - 1)};
       prices.links.emplace_back(index, input.name, selection);
+      if (filter.ids.empty() && filter.name.empty()) prices.jobs.ids.push_back(RecordedRun(input).job_id);
     } catch (const Error& error) {
       refusal = std::current_exception();
       if (asked || !filter.ids.empty() || !RecordedRun(input).job_id.empty())
-        input.warnings.push_back({std::string("not priced: ") + error.what()});
+        input.warnings.push_back({std::string(kNotPriced) + ": " + error.what()});
     }
   }
   if (asked && refusal && prices.bills.empty()) std::rethrow_exception(refusal);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "formats/format.h"
@@ -12,6 +13,9 @@
 
 namespace spent::analysis {
 
+/// How the warning about a profile without a bill starts. The cause follows.
+constexpr std::string_view kNotPriced = "not priced";
+
 /// The jobs that a profile stands for: those with the filter's ids or name, or else the run in which
 /// it was recorded. Throws UsageError if nothing names any, and Error if none is found.
 jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs, jobs::Filter filter);
@@ -20,10 +24,11 @@ jobs::Selection jobs_of(const formats::Contents& profile, const formats::Content
 views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
                             std::optional<double> rate);
 
-/// Both by the index of the input, which is that of its document in a report.
+/// Bills and links go by the index of the input, which is that of its document in a report.
 struct Prices {
   std::map<std::size_t, views::html::BillInput> bills;
   std::vector<views::html::ProfileLink> links;
+  jobs::Filter jobs;  ///< How the jobs of the bills were chosen.
 };
 
 /// Prices each profile among the inputs by the last logs among them. Unless prices were `asked` for,

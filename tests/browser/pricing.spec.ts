@@ -39,7 +39,7 @@ for (const more of [[], ["--anonymise"]]) {
     await expectAccessible(page);
 
     await page.keyboard.press("Escape");
-    await expect(jobs.getByRole("row")).toHaveCount(5);
+    await expect(jobs.getByRole("row")).toHaveCount(3);
     await expect(jobs.getByRole("link")).toHaveCount(2);
     await jobs.getByRole("link").first().click();
     await expect(page.getByRole("tab", { name: "Bill" })).toBeVisible();

@@ -18,6 +18,7 @@ from rsyslog_wires import PATIENCE, Receiver, Sender, free_port
 
 RECIPES = Path(__file__).resolve().parents[2] / "docs" / "rsyslog"
 MESSAGES = 100_000
+WIDE_JOB = 90_001  # The widest that the recipes promise to hold. It comes after the kill.
 SPENT = shutil.which("spent") or sys.exit("spent is not on the PATH")
 HEAD = b"<133>1 2024-03-01T10:00:00.25+01:00 server1 "
 
@@ -29,6 +30,9 @@ def message(number: int) -> bytes:
         return HEAD + b"sshd[8]: - sshd: session %d opened" % number
     if number % 50 == 8:
         return HEAD + b"lmod: - lmod::  username=ann, cluster=c, jobid=%d, cmd=load, args=R/4.3" % number
+    if number == WIDE_JOB:
+        hosts = b"+".join(b"node%05d/0-511" % host for host in range(10_000))
+        return HEAD + b"torque - torque: " + record % b"S" + b"user=ann start=100 exec_host=" + hosts
     if number % 10 == 0:
         hosts = b"+".join(b"node%04d/0-3" % host for host in range(2000 if number % 25_000 == 0 else 2))
         text = b'user=ann jobname=caf\xe9 "1" start=100 exec_host=%s end=160 Exit_status=0' % hosts
@@ -104,6 +108,10 @@ def compare(name: str, success: list[bytes], failure: list[bytes], repeats: int 
     unreadable = [line for line in LINES if b"sshd" in line]
     converted = alone.stdout.splitlines()
     check(len(converted) + len(unreadable) == MESSAGES, f"{name}: spent alone converted {len(converted)}")
+    longest = max(map(len, converted))
+    limits = re.findall(r'maxMessageSize="(\d+)m"', (RECIPES / "normalise.conf").read_text())
+    # An rsyslog from before May 2026 does not enforce this.
+    check(10_000 * 512 < longest < int(limits[0]) * 10**6, f"{name}: the longest reply has {longest} bytes")
     surplus = len(success) + len(failure) - MESSAGES
     check(surplus <= repeats, f"{name}: {surplus} messages too many")
     check(list(dict.fromkeys(failure)) == unreadable, f"{name}: the failures are not the unreadable lines")

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/profile/profile_options.h"
+#include "cli/report/withheld.h"
 #include "views/diff/answer.h"
 #include "views/html/diff/diff_document.h"
 
@@ -100,7 +101,7 @@ class DiffCommand : public Command {
   void write_report(const views::diff::Outline& outline) const {
     views::html::Report report;
     views::html::add_diff(report, outline);
-    report.save(report_path_, files_read_, shared_.input.thread_count());
+    print_withheld(report.save(report_path_, files_read_, shared_.input.thread_count()));
     print_written(report_path_);
   }
 

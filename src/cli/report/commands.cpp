@@ -1,3 +1,4 @@
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "cli/pricing/pricing_options.h"
 #include "cli/profile/profile_options.h"
 #include "cli/report/browser.h"
+#include "cli/report/withheld.h"
 
 namespace spent::cli {
 namespace {
@@ -60,7 +62,7 @@ class ReportCommand : public Command {
     site_.declare(options);
     options.push_back(time_zone_option(profile_.input.time_zone));
     options.push_back({"--anonymise,--anonymize", &anonymise_, "",
-                       "Replace the user, group, account and job names of accounting logs"});
+                       "Replace the names of people, accounts, jobs, files and folders"});
   }
 
   int run() override {
@@ -73,12 +75,18 @@ class ReportCommand : public Command {
                                     .threads = profile_.input.thread_count()};
     const jobs::Filter priced_jobs = job_source_.narrowed(request.jobs);
     std::vector<formats::Contents> all = profile_.load(paths_);
-    if (!job_source_.logs.empty()) all.push_back(job_source_.load(profile_.input));
+    if (!job_source_.logs.empty()) {
+      request.pricing_logs = all.size();
+      all.push_back(job_source_.load(profile_.input));
+    }
     refuse_idle_options(all, request.site);
     const bool asked = !job_source_.logs.empty() || !job_source_.name.empty();
     request.prices = analysis::price_inputs(all, priced_jobs, request.site.rates.core_hour, asked);
     for (const formats::Contents& contents : all) print_warnings(contents.warnings);
-    print_source_use(write_report(all, request, output_));
+    const analysis::Written written = write_report(all, request, output_);
+    print_notice("the page holds " + absl::StrJoin(written.documents, "; "));
+    print_source_use(written.sources);
+    print_withheld(written.withheld);
     print_written(output_);
     if (open_) open_in_browser(output_);
     return 0;

@@ -95,11 +95,16 @@ void Document::write(JsonWriter& envelope) const {
   envelope.end_object().end_object();
 }
 
-void Report::write(Output& out, unsigned threads) {
+Withheld Report::write(Output& out, unsigned threads) {
+  std::vector<std::string*> names;
   std::vector<std::string*> parts;
   for (Document& document : documents_) {
     document.json_.end_object().end_line();
     parts.push_back(&(document.packed_json_ = document.json_text_.text()));
+    names.push_back(&document.name_);
+  }
+  const Withheld withheld = make_private(names, parts, privacy_);
+  for (Document& document : documents_) {
     for (Document::Column& column : document.columns_) parts.push_back(&column.bytes);
   }
   // Largest first, so that the threads finish together.
@@ -113,12 +118,14 @@ void Report::write(Output& out, unsigned threads) {
   for (const Document& document : documents_) document.write(envelope);
   envelope.end_array().end_line();
   out.write(kPageAfter);
+  return withheld;
 }
 
-void Report::save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads) {
+Withheld Report::save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads) {
   Output out = Output::file(path, {"a page", is_page}, inputs);
-  write(out, threads);
+  const Withheld withheld = write(out, threads);
   out.finish();
+  return withheld;
 }
 
 }  // namespace spent::views::html

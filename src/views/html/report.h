@@ -4,10 +4,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/json_writer.h"
 #include "base/output.h"
+#include "views/html/privacy/privacy.h"
 
 namespace spent::views::html {
 
@@ -51,15 +53,18 @@ class Document {
 /// One self-contained page. viewer/src/shell/documents.ts reads what it writes.
 class Report {
  public:
+  explicit Report(Privacy privacy = {}) : privacy_(std::move(privacy)) {}
+
   Document& add(std::string_view kind, std::string_view name) { return documents_.emplace_back(kind, name); }
   std::size_t size() const { return documents_.size(); }
 
   /// Once only. 0 threads means one for each core.
-  void write(Output& out, unsigned threads = 0);
+  Withheld write(Output& out, unsigned threads = 0);
   /// Writes it to a file, which must be none of `inputs`, and new or an earlier page.
-  void save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads);
+  Withheld save(const std::string& path, const std::vector<std::string>& inputs, unsigned threads);
 
  private:
+  Privacy privacy_;
   std::deque<Document> documents_;
 };
 

@@ -17,6 +17,8 @@ interface Shape {
   rate: number | null;
   gpuRate: number | null;
   capacity: number | null;
+  /** The filter that the page was written with, in words; empty if it holds all the jobs of its logs. */
+  writtenWith: string;
   findings: Finding[];
   warnings: Warning[];
   period: Period;

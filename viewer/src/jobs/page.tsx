@@ -86,6 +86,7 @@ function FilterBar({ ledger, filter }: PanelProps) {
   const pooled = OWNERS.some((owner) => ledger.labels[owner].includes(POOLED));
   return (
     <div class="toolbar" role="group" aria-label="Filters">
+      {ledger.writtenWith && <span class="badge">This page holds only: {ledger.writtenWith}</span>}
       {filter.periods ? (
         <Crumb
           text={periodsText(ledger, ...filter.periods)}

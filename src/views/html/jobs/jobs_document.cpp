@@ -246,10 +246,9 @@ bool ProfileLink::covers(const jobs::Ledger& ledger, const Job& job) const {
   return runs_.contains({job.start.number(), ledger.id_of(job)});
 }
 
-void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
-              const accounting::Site& site, const std::vector<Warning>& warnings,
-              const std::vector<ProfileLink>& links) {
-  Document& document = report.add("jobs", name);
+void add_jobs(Report& report, const jobs::Selection& selection, const JobsInput& input) {
+  Document& document = report.add("jobs", input.name);
+  const accounting::Site& site = input.site;
   const jobs::Waits waits = jobs::waits_of(selection);
   const jobs::Usage whole = jobs::total_usage(selection);
   document.json().members({{"jobs", whole.jobs},
@@ -261,8 +260,9 @@ void add_jobs(Report& report, std::string_view name, const jobs::Selection& sele
                            {"gpuRate", site.rates.gpu_hour},
                            {"capacity", site.capacity},
                            {"findings", to_value(jobs::findings(selection))},
-                           {"warnings", to_value(warnings)}});
-  JobsWriter(document, selection).write(links);
+                           {"writtenWith", input.filter},
+                           {"warnings", to_value(input.warnings)}});
+  JobsWriter(document, selection).write(input.links);
 }
 
 }  // namespace spent::views::html

@@ -2,9 +2,10 @@
 
 #include <spent/diagnostics.h>
 
+#include <optional>
 #include <set>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jobs/selection.h"
@@ -20,6 +21,7 @@ class ProfileLink {
 
   std::size_t document() const { return document_; }
   const std::string& name() const { return name_; }
+  void rename(std::string name) { name_ = std::move(name); }
   /// Goes by the id and the start, which an anonymised ledger keeps.
   bool covers(const jobs::Ledger& ledger, const jobs::Job& job) const;
 
@@ -29,9 +31,17 @@ class ProfileLink {
   std::set<std::pair<std::optional<double>, std::string>> runs_;
 };
 
+struct JobsInput {
+  std::string name;
+  accounting::Site site;
+  std::vector<Warning> warnings;
+  std::vector<ProfileLink> links;
+  std::string filter;  ///< In words, how the jobs were chosen from the logs; empty if they are all there.
+  std::optional<jobs::Instant> since;
+  std::optional<jobs::Instant> until;
+};
+
 /// The dashboard's data, which viewer/src/jobs/data.ts reads. Its size is bounded, whatever the logs'.
-void add_jobs(Report& report, std::string_view name, const jobs::Selection& selection,
-              const accounting::Site& site, const std::vector<Warning>& warnings,
-              const std::vector<ProfileLink>& links = {});
+void add_jobs(Report& report, const jobs::Selection& selection, const JobsInput& input);
 
 }  // namespace spent::views::html
