@@ -144,3 +144,39 @@ test("a line's statistics count only the events of the metric's layer", async ({
   // Of its 14 events, the three tasks take 712, 900 and 1,616 microseconds.
   expect(await rowsOf(grid(page, "Lines"))).toMatchObject([{ events: 3, mean: 1076, min: 712, max: 1616 }]);
 });
+
+test("grids sort by size, and a narrow table keeps the end of an event's place", async ({
+  page,
+  open,
+  write,
+}) => {
+  const provenance = "a/long/way/down/outer.fut:10:1-20->a/long/way/down/middle.fut:20:1-20->p.fut:3:22-30";
+  const events = [9, 100, 20].map((side) => ({
+    ...kernel("k", 1, provenance),
+    details: { grid: [side, 2, 1] },
+  }));
+  await page.setViewportSize({ width: 800, height: 640 });
+  await open(
+    "report",
+    write("grids.json", JSON.stringify({ "p.fut": { datasets: { one: run([1], events) } } })),
+    "#tab=events",
+  );
+  await expect(page.getByRole("link", { name: "p.fut:3:22-30" }).first()).toBeInViewport({ ratio: 1 });
+  await press(page, "Grid");
+  expect((await rowsOf(grid(page, "Events"))).map((row) => row.grid)).toEqual([
+    "100 × 2 × 1",
+    "20 × 2 × 1",
+    "9 × 2 × 1",
+  ]);
+});
+
+test("the table of runs stays under the pointer when a run changes the header", async ({ page, open }) => {
+  await open("report", "examples/futhark/signal.json", "#tab=runs");
+  const rows = grid(page, "Runs").locator(".grid-body > [role=row]");
+  const [before, finding] = [await rows.first().boundingBox(), page.getByRole("list", { name: "Findings" })];
+  await expect(finding).toHaveCount(1);
+  await rows.filter({ hasText: "small" }).dblclick();
+  await expect(page.getByRole("row", { selected: true })).toContainText("small");
+  await expect(finding).toHaveCount(0);
+  expect(await rows.first().boundingBox()).toEqual(before);
+});

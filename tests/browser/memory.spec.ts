@@ -93,3 +93,27 @@ test("an eventlog's bands have the command line's peaks, its markers and a link 
   await grid(page, "Bands").getByRole("link").first().click();
   await expect(selectedLine(page)).toHaveText(`${rows[0].line}`);
 });
+
+test("a drag between two readings takes in its neighbours", async ({ page, open, write }) => {
+  await open("report", write("made-up.hp", heapProfile()));
+  await dragChart(page, 0.55, 0.7);
+  // The censuses at 2 s and 3 s; the second has 8,000 bytes.
+  await expect(totals(page)).toContainText("7.81 KiB peak heap");
+  await expect(page.locator(".crumb")).toContainText("Time: 2.00 s to 3.00 s");
+
+  await open("report", writeModel(write), "#tab=memory&from=32000&to=38000");
+  await expect(totals(page)).toContainText("8.00 MiB peak");
+});
+
+test("a band keeps its colour in any order and stretch of time", async ({ page, open, write }) => {
+  await open("report", write("made-up.hp", heapProfile()));
+  const rows = grid(page, "Bands").locator("[data-column=name]");
+  const colour = () => rows.filter({ hasText: "leak" }).locator(".swatch").getAttribute("style");
+  const before = await colour();
+  await press(page, "By growth");
+  await expect(rows.last()).not.toHaveText("leak");
+  expect(await colour()).toBe(before);
+  await dragChart(page, 0.4, 0.9);
+  await expect(rows).toHaveCount(2);
+  expect(await colour()).toBe(before);
+});

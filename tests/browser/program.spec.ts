@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { answer, expect, expectAccessible, settled, test } from "./fixtures";
+import { answer, expect, expectAccessible, rowsOf, settled, test } from "./fixtures";
 
 const RELAX = "examples/accelerate/relax.acc";
 const TIMED = ["examples/accelerate/segmented.acc", "examples/accelerate/segmented.log"];
@@ -125,4 +125,41 @@ test("opens a program that is thousands deep, and draws only what is in sight", 
   await expect(tree(page).getByRole("row", { selected: true })).toContainText("depth 5002");
   await expect(text(page).getByRole("rowheader", { name: "5000" })).toBeInViewport();
   expect(await flow(page).getByRole("option").count()).toBeLessThan(30);
+});
+
+test("a program with a log opens on its operations by time, whichever is named first", async ({
+  page,
+  open,
+}) => {
+  await open("report", TIMED[1], TIMED[0]);
+  const ranking = page.getByRole("grid", { name: "Operations" });
+  expect(await rowsOf(ranking)).toMatchObject([
+    { name: "t2 = foldSeg", time: 12500, line: 2 },
+    { name: "t4 = fold1Seg", time: 5500, line: 12 },
+    { name: "t1 = scanlshared by 2", time: 2000 },
+    { name: "t3 = scanlshared by 2", time: 2000 },
+  ]);
+  await ranking.getByText("t4 = fold1Seg").click();
+  await expect(step(page, "t4 = fold1Seg")).toHaveAttribute("aria-selected", "true");
+  await expect.poll(() => marked(page)).toMatch(/^fold1Seg_32c3e12c…/);
+});
+
+test("an operation leads to its kernels, and a kernel to its operations", async ({ page, open }) => {
+  await open("report", ...TIMED);
+  await page.getByRole("row", { name: "t1 = scanl" }).getByRole("link", { name: "Kernels" }).click();
+  const kernels = page.getByRole("grid", { name: "Functions" });
+  await expect(kernels.locator("[data-column=name]")).toHaveText(["scanP1_066a22ad…", "scanP3_066a22ad…"]);
+  await kernels.getByRole("link", { name: "t3 = scanl" }).first().click();
+  await expect(step(page, "t3 = scanl")).toHaveAttribute("aria-selected", "true");
+});
+
+test("the camera is in the link", async ({ page, open }) => {
+  await open("report", RELAX);
+  const { width } = await boxOf(page, "awhile");
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  await expect(page).toHaveURL(/#camera=/);
+  await page.reload();
+  expect((await boxOf(page, "awhile")).width / width).toBeCloseTo(1.3, 1);
+  await page.goBack();
+  expect((await boxOf(page, "awhile")).width).toBeCloseTo(width, 0);
 });

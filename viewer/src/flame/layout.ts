@@ -1,4 +1,4 @@
-// Where the boxes of a flame graph lie. Nothing here draws, and only the boxes that are looked at are made.
+// Where the boxes of a flame graph lie. Nothing here draws, and a box is made when it is first needed.
 import { firstWhere } from "../ui/bisect";
 import type { Tree } from "../ui/tree";
 

@@ -1,8 +1,10 @@
 // Which rows of a graph that is deeper than its pane are brought into sight.
+import { clamp } from "../ui/size";
 import type { Box, Layout, Span } from "./layout";
 
 /** A frame with this share of the whole tells nothing apart. */
 const WRAPPER_SHARE = 0.9;
+const WIDE_SHARE = 0.02;
 /** So few wrappers are not worth scrolling past. */
 const FEW_WRAPPERS = 3;
 
@@ -15,12 +17,19 @@ export function rowBelowWrappers<Node>(
   rows: number,
   isOwn?: (node: Node) => boolean,
 ): number {
-  const wraps = ({ start, end }: Box<Node>) => end - start >= WRAPPER_SHARE * layout.tree.total;
+  const { total } = layout.tree;
+  const wraps = ({ start, end }: Box<Node>) => end - start >= WRAPPER_SHARE * total;
   const wrappers: Box<Node>[] = [];
   for (let box = layout.roots.find(wraps); box; box = layout.children(box).find(wraps)) wrappers.push(box);
   if (wrappers.length <= FEW_WRAPPERS) return 0;
   const near = wrappers.slice(-Math.max(1, Math.floor(rows / 3)));
-  return (near.find(({ node }) => isOwn?.(node)) ?? near[near.length - 1]).depth;
+  const wanted = (near.find(({ node }) => isOwn?.(node)) ?? near[near.length - 1]).depth;
+  // Thin branches may go much deeper than what matters, which must not scroll out of a pane that it fits.
+  let deepest = 0;
+  layout.visit({ from: 0, to: total }, 1 / WIDE_SHARE, wanted + rows, (box) => {
+    if (box.end - box.start >= WIDE_SHARE * total) deepest = box.depth;
+  });
+  return clamp(deepest + 3 - rows, 0, wanted);
 }
 
 /** Looks as closely as a screen of this many pixels would. */

@@ -3,7 +3,7 @@ import { go, useDraggedKey } from "../shell/link";
 import { clamp } from "../ui/size";
 import type { Span } from "./layout";
 
-/** Past this, doubles no longer place a box to the pixel. */
+/** Past this, doubles are too coarse to position a box to the pixel. */
 const DEEPEST_ZOOM = 1e-10;
 
 /** The nearest span that lies within the whole. */

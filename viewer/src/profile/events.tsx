@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { linkTo } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
+import { clamp } from "../ui/size";
 import { Table } from "../ui/table";
 import { capitalised, countOf, share } from "../ui/units";
 import { NONE, type Run } from "./model";
@@ -14,15 +15,15 @@ import type { View } from "./view";
 function detailColumns(run: Run): Columns<number> {
   const { details, names } = run.header;
   const indexes = run.numbers("sample.detail");
-  const known = new Set<unknown>(names);
-  const telling = details.flatMap((one) => Object.keys(one).filter((key) => !known.has(one[key])));
-  return [...new Set(telling)].map((key) => {
+  const eventNames = new Set<unknown>(names);
+  const keys = details.flatMap((one) => Object.keys(one).filter((key) => !eventNames.has(one[key])));
+  return [...new Set(keys)].map((key) => {
     const numeric = details.every((one) => !(key in one) || typeof one[key] === "number");
-    const value = (event: number) => {
-      const detail = details[indexes[event]]?.[key] ?? null;
+    const shown = details.map(({ [key]: detail = null }) => {
       if (detail === null || typeof detail === "number") return detail;
       return Array.isArray(detail) ? detail.join(" × ") : String(detail);
-    };
+    });
+    const longest = shown.reduce<number>((most, text) => Math.max(most, String(text).length), key.length);
     // A grid or a block sorts by how many it holds.
     const size = (event: number) => {
       const detail = details[indexes[event]]?.[key];
@@ -37,9 +38,9 @@ function detailColumns(run: Run): Columns<number> {
     return {
       id: key,
       heading,
-      value,
+      value: (event: number) => shown[indexes[event]] ?? null,
       sortBy: shaped ? size : undefined,
-      width: numeric ? 120 : 108,
+      width: clamp(28 + 7 * longest, 88, 200),
       optional: true,
       unit: numeric ? "count" : undefined,
     };

@@ -2,6 +2,7 @@ import "./profile.css";
 import type { ComponentChildren } from "preact";
 import { FLAME_SHORTCUTS } from "../flame/flame_graph";
 import { BillSheet, billFinding } from "../pricing/bill";
+import { withShortHash } from "../program/kernels";
 import type { PageProps } from "../shell/documents";
 import { type Finding, Header } from "../shell/header";
 import type { Shortcuts } from "../shell/help";
@@ -73,12 +74,13 @@ export function ProfilePage({ document }: PageProps) {
     run.has("sample.heap") && withDetails(<HeapLevels view={inBytes(view)} />, inBytes(view))
   );
   const bill = data.bills[run.index] ?? null;
+  const findings = run.header.findings.map((finding) => ({ ...finding, text: withShortHash(finding.text) }));
   const explore = { id: "explore", label: "Explore", render: () => withDetails(<Explore view={view} />) };
   return (
     <>
       <Header
         facts={factsOf(view)}
-        findings={bill ? [billFinding(bill), ...run.header.findings] : run.header.findings}
+        findings={bill ? [billFinding(bill), ...findings] : findings}
         findingLink={(finding) => findingLink(view, finding)}
         warnings={warningsOf(view)}
         shortcuts={SHORTCUTS}

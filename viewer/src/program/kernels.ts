@@ -7,14 +7,14 @@ import { titleOf } from "./cards";
 import { Program, type Step } from "./model";
 import { selectingStep } from "./selection";
 
-const HASHED = /_([0-9a-f]{64})$/;
+const HASHED = /_([0-9a-f]{64})\b/;
 const HASH_SHOWN = 8;
 
 const hashIn = (kernel: string) => HASHED.exec(kernel)?.[1];
 
-/** Any other name stays as it is. */
-export const withShortHash = (name: string): string =>
-  name.replace(HASHED, (_, hash: string) => `_${hash.slice(0, HASH_SHOWN)}…`);
+/** For a name, or a sentence about one. */
+export const withShortHash = (text: string): string =>
+  text.replace(HASHED, (_, hash: string) => `_${hash.slice(0, HASH_SHOWN)}…`);
 
 export const programOf = cached((document: ReportDocument) => new Program(document));
 

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { go } from "../shell/link";
 import { Grid } from "../ui/grid";
+import { withShortHash } from "./kernels";
 import { NONE, type Program } from "./model";
 import { type PaneProps, selectingNode } from "./selection";
 
@@ -37,7 +38,10 @@ function tokenClass(program: Program, token: string, node: number): string {
 export function ProgramText({ program, selected }: PaneProps) {
   const { text } = program.members;
   const rows = useMemo(() => rowsOf(program), [program]);
-  const width = useMemo(() => rows.reduce((most, row) => Math.max(most, row.end - row.begin), 0), [rows]);
+  const width = useMemo(
+    () => rows.reduce((most, row) => Math.max(most, withShortHash(text.slice(row.begin, row.end)).length), 0),
+    [rows],
+  );
   const [from, to] = selected === NONE ? [NONE, NONE] : program.extent(selected);
   const reveal = useMemo(() => (from === NONE ? NONE : rows.findIndex(({ end }) => end >= from)), [from]);
   const selectAt = (offset: number) =>
@@ -54,7 +58,7 @@ export function ProgramText({ program, selected }: PaneProps) {
       };
       return (
         <Tag key={offset} class={tokenClass(program, token, program.nodeAt(offset))} onClick={select}>
-          {token}
+          {withShortHash(token)}
         </Tag>
       );
     });

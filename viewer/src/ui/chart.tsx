@@ -123,7 +123,11 @@ export function Chart(props: Props) {
         y: { range: (_, low, high) => [Math.min(0, low), high > 0 ? high * 1.05 : 1] },
       },
       axes: [
-        { ...axis(plot.xUnit), size: plot.xUnit === "date" ? 44 : 28, space: 90 },
+        {
+          ...axis(plot.xUnit),
+          size: plot.xUnit === "date" ? 44 : 28,
+          space: target.clientWidth < 500 ? 56 : 90,
+        },
         { ...axis(plot.yUnit), size: 68 },
       ],
       series: [{}, ...series.map((one) => drawn(one, plot.stacked ?? false))],

@@ -68,7 +68,7 @@ export function SearchField({ label, name }: { label: string; name: string }) {
       ref={field}
       type="search"
       aria-label={label}
-      placeholder={`${label}  ( / )`}
+      placeholder={matchMedia("(pointer: coarse)").matches ? label : `${label}  ( / )`}
       spellcheck={false}
       autocapitalize="off"
       value={useLink()[name] ?? ""}

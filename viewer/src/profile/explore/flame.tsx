@@ -52,7 +52,7 @@ export function Flame({ view }: { view: View }) {
         {run.ranges.file.length > 0 && (
           <button
             type="button"
-            class="icon"
+            class="icon side-by-side"
             aria-label={`Put the source ${beside ? "above" : "beside"} the graph`}
             title={`Put the source ${beside ? "above" : "beside"} the graph`}
             onClick={() => go({ panes: beside ? undefined : "beside" })}

@@ -105,13 +105,23 @@ export function SourceLines(props: Props) {
   const shading = useShading(props, lit);
 
   const frame = useRef<HTMLDivElement>(null);
-  const metrics = metricsThatFit(view, useSize(frame).width - NUMBER_WIDTH - CODE_WIDTH);
-  const widths = [...metrics.map((one) => widthOf(one, one === metric)), NUMBER_WIDTH];
+  const room = useSize(frame).width - NUMBER_WIDTH - CODE_WIDTH;
+  const metrics = metricsThatFit(view, room);
+  // On a phone a line's share gives way too.
+  const hasShare = (one: Metric) => one === metric && room >= widthOf(metric, true);
+  const widths = [...metrics.map((one) => widthOf(one, hasShare(one))), NUMBER_WIDTH];
 
   const cells = (line: number) => (
     <>
       {metrics.map((one) => (
-        <LineCost key={one.name} view={view} metric={one} part={part} group={groups.get(line) ?? NONE} />
+        <LineCost
+          key={one.name}
+          view={view}
+          metric={one}
+          withShare={hasShare(one)}
+          part={part}
+          group={groups.get(line) ?? NONE}
+        />
       ))}
       <div role="gridcell" class="line-number" data-column="line" data-value={line}>
         {line}
@@ -187,11 +197,11 @@ function LineCost({
   view,
   metric,
   part,
+  withShare,
   group,
-}: Pick<Props, "view" | "part"> & { metric: Metric; group: number }) {
+}: Pick<Props, "view" | "part"> & { metric: Metric; withShare: boolean; group: number }) {
   const costs = groupCosts(view.stacks, metric, "line");
   const value = costs[part][group] ?? 0;
-  const chosen = metric === view.metric;
   return (
     <div
       role="gridcell"
@@ -201,7 +211,9 @@ function LineCost({
       style={barStyle(share(value, hottestLine(costs[part])), barOf(metric))}
     >
       {value !== 0 && estimateMark(value, costs.estimated(group)) + formatQuantity(value, metric.unit)}
-      {value !== 0 && chosen && metric.unit !== "percent" && <small>{formatShare(value, view.total)}</small>}
+      {value !== 0 && withShare && metric.unit !== "percent" && (
+        <small>{formatShare(value, view.total)}</small>
+      )}
     </div>
   );
 }

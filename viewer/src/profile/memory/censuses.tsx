@@ -15,6 +15,7 @@ import { totalOf } from "../queries/aggregate";
 import { allStacks } from "../queries/stacks";
 import { NO_SELECTION, selectingFunction, selectingRange } from "../selection";
 import type { View } from "../view";
+import { BandStack } from "./band_stack";
 import { type Band, bandsOf, censusTimes, layersOf } from "./bands";
 import { drawMarkers, restrictTime } from "./marks";
 
@@ -120,7 +121,7 @@ export function Censuses({ view }: { view: View }) {
               </span>
             )
           )}
-          <span class="push muted">Click a band to isolate it; drag to restrict the time</span>
+          <span class="push muted">Select a band to isolate it; drag to restrict the time</span>
         </div>
         <Chart
           label="Live heap over time"
@@ -129,6 +130,7 @@ export function Censuses({ view }: { view: View }) {
           onClick={(index, y) => toggle(shown[layerAt(index, y)])}
           onRange={restrictTime}
         />
+        {isolated && <BandStack run={run} fn={isolated.fn} />}
       </div>
       <Table
         key={order}
