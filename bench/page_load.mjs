@@ -40,7 +40,9 @@ async function zoomFrames(count) {
   for (let frame = 0; frame < count; frame++) {
     const began = performance.now();
     const deltaY = frame < count / 2 ? -80 : 80;
-    canvas.dispatchEvent(new WheelEvent("wheel", { deltaY, clientX: left + width / 3, clientY: top + 50 }));
+    canvas.dispatchEvent(
+      new WheelEvent("wheel", { deltaY, ctrlKey: true, clientX: left + width / 3, clientY: top + 50 }),
+    );
     await new Promise(requestAnimationFrame);
     times.push(performance.now() - began);
   }

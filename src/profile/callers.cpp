@@ -102,6 +102,43 @@ Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function
   return {callers.largest_first(), callees.largest_first(), metric.is_estimate(Basis::sum_of_nodes)};
 }
 
+std::vector<CallSite> call_sites_of(const Profile& profile, const Metric& metric, FunctionId function) {
+  if (!metric.stated.arcs.empty()) return {};
+  const Symbols& symbols = profile.symbols;
+  const Groups lines = group_frames(profile, Grouping::line);
+  const std::vector<double> totals = node_totals(profile, metric);
+  std::vector<double> values(lines.keys.size());
+  std::vector<std::uint32_t> open(lines.keys.size());
+  // For each open frame that has a range, its line. A range that is a function's whole body is no call site.
+  std::vector<std::uint32_t> path{Groups::kNone};
+  const auto site_of = [&](const Frame& frame) {
+    return frame.function == function ? path.back() : Groups::kNone;
+  };
+  walk(
+      profile.tree.parents(),
+      [&](NodeId node) {
+        const Frame& frame = symbols[profile.tree.frame(node)];
+        const std::uint32_t site = site_of(frame);
+        if (site != Groups::kNone && (open[site]++ == 0 || metric.adding != Adding::sum))
+          values[site] += totals[node];
+        if (!frame.range.valid()) return;
+        const bool is_site = !symbols[frame.range].has_columns() ||
+                             (frame.function.valid() && symbols[frame.function].kind == Kind::call_site);
+        path.push_back(is_site ? lines.of_frame[profile.tree.frame(node)] : Groups::kNone);
+      },
+      [&](NodeId node) {
+        const Frame& frame = symbols[profile.tree.frame(node)];
+        if (frame.range.valid()) path.pop_back();
+        if (const std::uint32_t site = site_of(frame); site != Groups::kNone) --open[site];
+      });
+  std::vector<CallSite> sites;
+  for (std::size_t line = 0; line < values.size(); ++line) {
+    if (values[line] != 0) sites.push_back({lines.keys[line].file, lines.keys[line].line, values[line]});
+  }
+  std::ranges::stable_sort(sites, {}, [](const CallSite& site) { return -std::abs(site.value); });
+  return sites;
+}
+
 FunctionId find_function(const Profile& profile, std::string_view text) {
   const Symbols& symbols = profile.symbols;
   const auto matching = [&](const auto& matches) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "profile/profile.h"
@@ -20,6 +21,16 @@ struct Calls {
 };
 
 Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function);
+
+/// A line that a function is called from, directly or through code that has no lines.
+struct CallSite {
+  FileId file;
+  std::uint32_t line = 0;
+  double value = 0;  ///< The cost through it, counted once for each stack.
+};
+
+/// Largest first. Empty where the file states its calls but no stacks.
+std::vector<CallSite> call_sites_of(const Profile& profile, const Metric& metric, FunctionId function);
 
 /// The function that a user means by "name", "Module.name" or a part of just one name.
 /// Throws Error, with the choices, if there is none or there are several.

@@ -1,5 +1,5 @@
 // From any line, function, range or band, one click leads to where it is and to what caused it.
-import { answer, expect, test } from "./fixtures";
+import { answer, expect, spent, test } from "./fixtures";
 import { costList, details, grid, press, selectedLine, totals, writeModel } from "./profile_helpers";
 
 const subject = (page: Parameters<typeof details>[0]) => details(page).getByRole("heading", { level: 2 });
@@ -16,7 +16,11 @@ test("a function keeps its call site when R's compiler ran under that line", asy
   expect(await costList(page, "Its source")).toEqual([["a.R:2", 30000]]);
 
   await open("report", "examples/r/model.out", "#fn=risk_scores");
-  const { total } = answer("callers", "risk_scores", "examples/r/model.out").function;
+  const {
+    function: { total },
+    call_sites,
+  } = answer("callers", "risk_scores", "examples/r/model.out");
+  expect(call_sites).toEqual([{ file: "model.R", line: 32, value: total }]);
   expect(await costList(page, "Called from")).toEqual([["model.R:32", total]]);
 });
 
@@ -28,6 +32,9 @@ test("a line where a function calls itself is both its source and a call site", 
   const profile =
     'line profiling: sample.interval=10000\n#File 1: a.R\n1#2 "f" 1#3 "f" 1#3 "f" 1#9 "main" \n';
   await open("report", write("self.out", profile), "#fn=f");
+  expect(spent("callers", "f", write("self.out", profile))).toMatch(
+    /Called from\n.*\n(a\.R:[39] +10\.0 ms .*\n){2}\n/,
+  );
   expect(Object.fromEntries(await costList(page, "Called from"))).toEqual({ "a.R:3": 10000, "a.R:9": 10000 });
   expect(Object.fromEntries(await costList(page, "Its source"))).toEqual({ "a.R:2": 10000, "a.R:3": 10000 });
 });

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { answer, expect, expectAccessible, rowsOf, settled, test } from "./fixtures";
+import { answer, expect, expectAccessible, rowsOf, settled, spent, test } from "./fixtures";
 
 const RELAX = "examples/accelerate/relax.acc";
 const TIMED = ["examples/accelerate/segmented.acc", "examples/accelerate/segmented.log"];
@@ -139,6 +139,7 @@ test("a program with a log opens on its operations by time, whichever is named f
     { name: "t1 = scanlshared by 2", time: 2000 },
     { name: "t3 = scanlshared by 2", time: 2000 },
   ]);
+  expect(spent("program", ...TIMED)).toContain("most in t2 (foldSeg, line 2)");
   await ranking.getByText("t4 = fold1Seg").click();
   await expect(step(page, "t4 = fold1Seg")).toHaveAttribute("aria-selected", "true");
   await expect.poll(() => marked(page)).toMatch(/^fold1Seg_32c3e12c…/);

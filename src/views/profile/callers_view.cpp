@@ -57,7 +57,11 @@ class CallersView {
       }
       json.end_array();
     }
-    json.member("estimated", calls().estimated);
+    Value::Array sites;
+    for (const auto& [file, line, value] : call_sites_of(profile_, metric_, function_))
+      sites.emplace_back(
+          Value::Object{{"file", file_value(profile_.symbols, file)}, {"line", line}, {"value", value}});
+    json.member("call_sites", sites).member("estimated", calls().estimated);
     end_answer(json, warnings);
   }
 
@@ -81,6 +85,7 @@ class CallersView {
       } else {
         write_table(out, table_of(edges, false), TableFormat::table, terminal);
       }
+      if (side == &Calls::callers) write_call_sites(out, terminal);
     }
     if (calls().estimated) print_estimate_note(out, terminal);
   }
@@ -124,6 +129,21 @@ class CallersView {
       for (const Call& call : calls().*side) edges.push_back({side, call});
     }
     return edges;
+  }
+
+  void write_call_sites(Output& out, const Terminal& terminal) const {
+    const std::vector<profile::CallSite> sites = call_sites_of(profile_, metric_, function_);
+    if (sites.empty()) return;
+    TableBuilder table(sites.size());
+    table.add({.key = "line", .heading = "line"},
+              [&](std::size_t row) { return shown_place(profile_, sites[row].file, sites[row].line); });
+    table.add_figure({.key = "value", .heading = metric_.heading(), .unit = metric_.unit},
+                     [&](std::size_t row) {
+                       return TableBuilder::Figure{sites[row].value, calls().estimated};
+                     });
+    table.add_share(metric_, true, 0, [&](std::size_t row) { return sites[row].value; });
+    print_section(out, terminal, "Called from");
+    write_table(out, std::move(table).build(), TableFormat::table, terminal);
   }
 
   Table table_of(const std::vector<Edge>& edges, bool with_relation) const {

@@ -1,5 +1,7 @@
 #include "views/program/outline.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -156,6 +158,15 @@ std::vector<std::string> program_facts(const Analysis& analysis) {
                                  count_of(program::total_of(analysis.counts.primitives), "scalar primitive")};
   if (!analysis.times.empty())
     facts.push_back(format_quantity(analysis.kernel_time, unit::kMicroseconds) + " in kernels");
+  // The outline is in the program's order, and may be cut above its costliest row.
+  const auto costliest = std::ranges::max_element(
+      analysis.times, {},
+      [](const std::optional<program::StepTime>& time) { return time ? time->microseconds : -1; });
+  if (costliest != analysis.times.end() && *costliest) {
+    const Step& step = analysis.flow.steps[costliest - analysis.times.begin()];
+    facts.push_back(fmt::format("most in {} ({}, line {})", step.name, step.operation,
+                                analysis.program[step.node].span.line));
+  }
   return facts;
 }
 

@@ -29,7 +29,7 @@ export interface View {
 }
 
 /** The keys of the link that leave out a part of the run. */
-const NARROWING = [...FILTERS, "from", "to"];
+const NARROWING = [...FILTERS, "from", "to", "tracks"];
 export const WHOLE_RUN: Changes = Object.fromEntries(NARROWING.map((key) => [key, undefined]));
 
 dropOnChange("zoom", [...NARROWING, "run", "metric", "flame", "internal", "collapse"]);

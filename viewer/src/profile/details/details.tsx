@@ -69,7 +69,7 @@ function FunctionDetails({ view, marked }: Props) {
   const { run, stacks, metric } = view;
   const { fn } = view.selection;
   const calls = callsOf(stacks, metric, fn);
-  const { own, sites } = originsOf(marked, stacks, metric);
+  const { own, sites, ownSites } = originsOf(marked, stacks, metric);
   const events = eventStatistics(stacks, metric, "function").get(fn);
   // An inlined call is listed once, by its range.
   const callers = calls.callers.filter(([caller]) => run.header.kinds[caller] !== "call_site");
@@ -84,6 +84,7 @@ function FunctionDetails({ view, marked }: Props) {
       {events && metric.unit !== "count" && <p class="muted">{eventsText(events, metric.unit)}</p>}
       <FilterButtons view={view} term={functionTerm(run, fn)} />
       <Operations kernel={run.header.names[fn]} />
+      {tallyList(view, "From your code", ownSites, rangeEntry)}
       {tallyList(view, "Its source", own, rangeEntry)}
       {tallyList(view, "Called from", sites, rangeEntry)}
       {tallyList(view, "Called by", callers, functionEntry, calls.estimated)}
@@ -95,7 +96,7 @@ function FunctionDetails({ view, marked }: Props) {
 /** A module, a file, a line, a range or a piece of one. */
 function SourceDetails({ view, marked }: Props) {
   const { stacks, metric, selection } = view;
-  const { functions, callers, sites } = originsOf(marked, stacks, metric);
+  const { functions, callers, sites, ownSites } = originsOf(marked, stacks, metric);
   const small = selection.line > 0;
   const outside = sites.filter(([site]) => small || view.run.ranges.file[site] !== selection.file);
   return (
@@ -103,6 +104,7 @@ function SourceDetails({ view, marked }: Props) {
       <Summary view={view} {...subjectOf(view, marked)} />
       <FilteredOut view={view} marked={marked} />
       {small && !view.run.header.holdsEvents && tallyList(view, "In", functions, functionEntry)}
+      {tallyList(view, "From your code", ownSites, rangeEntry)}
       {tallyList(view, "Called from", outside, rangeEntry)}
       {tallyList(view, "Called by", callers, functionEntry)}
       <Breakdown view={view} marked={marked} />

@@ -2,23 +2,38 @@ import { amount } from "../labels";
 import { NONE } from "../model";
 import { metricName } from "../names";
 import { groupCosts, groupFrames, isEstimated, topGroups } from "../queries/aggregate";
+import { mixesOwnAndLibraryLines, ownLines } from "../queries/own_lines";
 import type { View } from "../view";
 import { CostList, functionEntry, lineEntry } from "./cost_list";
 
 /** What the side panel shows while nothing is selected. */
 export function Overview({ view }: { view: View }) {
-  const { stacks, metric, total } = view;
+  const { run, stacks, metric, total } = view;
+  const mixed = metric.adding === "sum" && mixesOwnAndLibraryLines(run);
   const onLines = groupCosts(stacks, metric, "line").self.reduce((sum, value) => sum + value, 0);
   const elsewhere = metric.adding === "sum" && !isEstimated(metric) && onLines > 0 ? total - onLines : 0;
   return (
     <>
+      {mixed && (
+        <CostList
+          view={view}
+          title="Your hottest lines"
+          items={ownLines(stacks, metric)}
+          entry={({ file, line, value }) => ({
+            ...lineEntry(run, file, line, value),
+            estimated: isEstimated(metric),
+          })}
+        />
+      )}
       <Hottest view={view} grouping="function" title="Hottest functions" />
       <Hottest view={view} grouping="line" title="Hottest lines" />
       {elsewhere > total / 1000 && (
         <p class="muted">{amount(stacks, metric, elsewhere)} is on no line of source.</p>
       )}
       <p class="muted">
-        By self {metricName(view.metric)}. Select a frame, a line or a row for its callers and callees.
+        By self {metricName(metric)}
+        {mixed && "; your lines include the libraries that they call"}. Select a frame, a line or a row for
+        its callers and callees.
       </p>
     </>
   );

@@ -139,6 +139,7 @@ function Graph({ view, tree, inverted }: { view: View; tree: CallTree; inverted:
       label="Flame graph"
       tree={tree}
       inverted={inverted}
+      isOwnCode={(call) => run.functions.library[call.fn] === 0}
       sought={sought}
       unit={metric.unit}
       name={(call) => callName(run, call)}

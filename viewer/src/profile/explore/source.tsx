@@ -11,6 +11,7 @@ import { groupCosts, groupFrames, topGroups } from "../queries/aggregate";
 import { cached } from "../queries/cached";
 import { originsOf } from "../queries/callers";
 import { cutPieces, pieceCosts } from "../queries/heat";
+import { mixesOwnAndLibraryLines, ownLines } from "../queries/own_lines";
 import type { Stacks } from "../queries/stacks";
 import { fileNamed, type Selection, selectedFrames, selectingSource } from "../selection";
 import type { View } from "../view";
@@ -20,15 +21,17 @@ import { SourceLines } from "./source_lines";
 /** Up to this many files have a button each. */
 const FEW_FILES = 3;
 
-/** The files that cost anything: those with source first, and then by their hottest line. */
+/** The files that cost anything: the user's before libraries', those with source first, then by their hottest line. */
 const filesByHeat = cached((stacks: Stacks, metric: Metric): Spot[] => {
-  const { keys } = groupFrames(stacks.run, "line");
+  const { run } = stacks;
+  const { keys } = groupFrames(run, "line");
+  const lines = topGroups(stacks, metric, "line").map((group) => keys[group]);
   const hottest = new Map<number, Spot>();
-  for (const group of topGroups(stacks, metric, "line")) {
-    if (!hottest.has(keys[group].file)) hottest.set(keys[group].file, keys[group]);
+  for (const spot of [...(mixesOwnAndLibraryLines(run) ? ownLines(stacks, metric) : []), ...lines]) {
+    if (!hottest.has(spot.file)) hottest.set(spot.file, spot);
   }
-  const embedded = ({ file }: Spot) => Number(stacks.run.sources[file] !== undefined);
-  return [...hottest.values()].sort((a, b) => embedded(b) - embedded(a));
+  const rank = ({ file }: Spot) => 2 * run.files.library[file] + Number(!run.sources[file]);
+  return [...hottest.values()].sort((a, b) => rank(a) - rank(b));
 });
 
 function selectedSpot({ run, stacks, metric, selection }: View, files: Spot[]): Spot | undefined {
@@ -36,8 +39,8 @@ function selectedSpot({ run, stacks, metric, selection }: View, files: Spot[]): 
   if (selection.file !== NONE) return files.find(({ file }) => file === selection.file) ?? selection;
   const marked = selectedFrames(selection, run);
   if (!marked) return undefined;
-  const { own, sites } = originsOf(marked, stacks, metric);
-  const ranges = [...own, ...sites].map(([range]) => range);
+  const { own, sites, ownSites } = originsOf(marked, stacks, metric);
+  const ranges = [...own, ...sites, ...ownSites].map(([range]) => range);
   const range = ranges.find((one) => run.sources[run.ranges.file[one]]) ?? ranges.at(0);
   return range === undefined ? undefined : { file: run.ranges.file[range], line: run.ranges.line[range] };
 }

@@ -3,6 +3,7 @@ import { type Metric, NONE } from "../model";
 import { isEstimated } from "./aggregate";
 import { cached } from "./cached";
 import { functionNodes } from "./call_tree";
+import { isOwnRange, ownNodes } from "./own_lines";
 import { functionOf, nodeTotals, rangeOf, type Stacks } from "./stacks";
 
 /** Functions or ranges, each with the cost through it, largest first. */
@@ -70,6 +71,8 @@ export interface Origins {
   own: Tally;
   /** The nearest line that called them, with each inlined call that led to it. */
   sites: Tally;
+  /** The user's nearest line, where a library's line called them. */
+  ownSites: Tally;
 }
 
 /** For each node, the nearest caller that has a range; 0 if there is none. */
@@ -84,7 +87,10 @@ export const callersWithRange = cached((stacks: Stacks): Int32Array => {
 
 export const originsOf = cached((marked: Uint8Array, stacks: Stacks, metric: Metric): Origins => {
   const { run, parent, end } = stacks;
-  const [functions, callers, own, sites] = Array.from({ length: 4 }, () => new OncePerStack(stacks, metric));
+  const [functions, callers, own, sites, ownSites] = Array.from(
+    { length: 5 },
+    () => new OncePerStack(stacks, metric),
+  );
   const [named, ranged] = [functionNodes(stacks), callersWithRange(stacks)];
   const kindOf = (node: number) => run.header.kinds[functionOf(stacks, node)];
   for (let node = 1; node < stacks.size; node++) {
@@ -98,11 +104,19 @@ export const originsOf = cached((marked: Uint8Array, stacks: Stacks, metric: Met
       functions.add(functionOf(stacks, named[node]), node);
     if (kindOf(caller) !== "call_site" && !marked[stacks.frame[caller]])
       callers.add(functionOf(stacks, caller), node);
+    if (!isOwnRange(run, rangeOf(stacks, ranged[node])))
+      ownSites.add(rangeOf(stacks, ownNodes(stacks)[ranged[node]]), node);
     if (isCallSite(stacks, ranged[node])) sites.add(rangeOf(stacks, ranged[node]), node);
     for (let above = ranged[node]; kindOf(above) === "call_site"; above = parent[above])
       sites.add(rangeOf(stacks, above), node);
   }
-  return { functions: functions.tally(), callers: callers.tally(), own: own.tally(), sites: sites.tally() };
+  return {
+    functions: functions.tally(),
+    callers: callers.tally(),
+    own: own.tally(),
+    sites: sites.tally(),
+    ownSites: ownSites.tally(),
+  };
 });
 
 /** A caller's range of characters is its whole body, and no call site. */
