@@ -1,5 +1,5 @@
 # The program that diff_false_alarms.py repeats: arithmetic, sorting and allocation for about a second.
-# Usage: Rscript diff_false_alarms.R PROFILE ROUNDS
+# Usage: Rscript diff_false_alarms.R ROUNDS
 arguments <- commandArgs(trailingOnly = TRUE)
 
 walk <- function(steps) {
@@ -12,10 +12,8 @@ name_all <- function(values) paste0("id", round(values * 100))
 
 set.seed(1)
 values <- rnorm(100000)
-Rprof(arguments[1], interval = 0.005)
-for (round in seq_len(as.integer(arguments[2]))) {
+for (round in seq_len(as.integer(arguments[1]))) {
   walk(values)
   resample(values)
   name_all(values[1:10000])
 }
-Rprof(NULL)

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/compare.h"
 #include "cli/profile/profile_options.h"
 #include "cli/report/withheld.h"
 #include "views/diff/answer.h"
@@ -33,7 +34,7 @@ class DiffCommand : public Command {
          {"-n,--rows", &rows_, "N", "How many rows; 0 for all (default: 20, and all in JSON and CSV)"},
          {"--normalise", &normalise_, "", "Compare shares of each profile instead of amounts"},
          {"--fail-over", &fail_over_, "PERCENT",
-          "Exit with status 3 on a significant regression beyond this"},
+          "Exit with status 3 on a significant regression beyond this, or a failed run"},
          {"-o,--output", &report_path_, "FILE", "Also write an HTML report with a differential flame graph"},
          format_option(format_)});
     shared_.declare(options);
@@ -45,23 +46,28 @@ class DiffCommand : public Command {
 
   int run() override {
     const OldAndNew<std::string> names{take_paths(kOld), take_paths(kNew)};
-    const Repeats repeats{load(kOld), load(kNew)};
-    const Comparison comparison =
-        compare_sides(repeats, {shared_.run, shared_.metric, shared_.filter, normalise_});
+    shared_.check_patterns();
+    const Request request{shared_.run, shared_.metric, shared_.filter, normalise_};
+    std::vector<std::string> all_paths = paths_[kOld];
+    all_paths.insert(all_paths.end(), paths_[kNew].begin(), paths_[kNew].end());
+    const analysis::Compared compared =
+        shared_.input.read(all_paths, [&](const auto& /*paths*/, const auto& reading) {
+          return analysis::compare_profiles(paths_, reading, request);
+        });
+    const Comparison& comparison = compared.comparison;
     if (by_ == "dataset" && comparison.datasets.empty()) {
       throw Error("--by dataset needs run times on both sides, as futhark bench --json writes them");
     }
-    views::diff::Outline outline{comparison, names, {}, warnings_};
-    std::ranges::copy(comparison.sides.warnings, std::back_inserter(outline.warnings));
+    views::diff::Outline outline{comparison, names, {}, compared.warnings};
     if (fail_over_) add_gate(outline);
     print_warnings(outline.warnings);
 
-    if (!report_path_.empty()) write_report(outline);
+    if (!report_path_.empty()) write_report(outline, compared.files_read);
     const int status = outline.gate && outline.gate->tripped() ? kGateTripped : 0;
     try {
       if (report_path_ != "-") write_answer(outline);
     } catch (const ClosedPipe&) {
-      return status;  // `| head` must not open the gate.
+      return status;  // `| head` must not turn a failed gate into a pass.
     }
     return status;
   }
@@ -76,40 +82,29 @@ class DiffCommand : public Command {
     return paths.size() == 1 ? paths.front() : paths.front() + ", …";
   }
 
-  std::vector<Repeat> load(std::size_t side) {
-    std::vector<Repeat> repeats;
-    for (const formats::Contents& contents : shared_.input.load(paths_[side])) {
-      analysis::require_model(contents, formats::Model::profile);
-      Repeat& repeat = repeats.emplace_back(Repeat{contents.name, contents.runs});
-      for (const auto& [name, copy] : contents.saved_sources) repeat.saved_sources.supply(name, copy);
-      std::ranges::copy(contents.warnings, std::back_inserter(warnings_));
-      std::ranges::copy(contents.paths, std::back_inserter(files_read_));
-    }
-    return repeats;
-  }
-
   void add_gate(views::diff::Outline& outline) const {
     outline.gate = check_gate(outline.comparison, *fail_over_);
-    if (normalise_ && shared_.filter.empty()) {
-      outline.warnings.push_back(
-          {"shares always add up to 100%, so the gate needs --focus to have something to test"});
-    } else if (outline.comparison.method == Method::none) {
+    if (outline.comparison.method == Method::none && outline.gate->untested == Untested::no) {
       outline.warnings.push_back({"the noise is unknown, so the gate goes by its threshold alone"});
     }
   }
 
-  void write_report(const views::diff::Outline& outline) const {
+  views::diff::Listing listing() const {
+    views::diff::Listing listing{.order = order_named(sort_), .rows = rows_};
+    if (by_ != "dataset") listing.grouping = grouping_named(by_);
+    return listing;
+  }
+
+  void write_report(const views::diff::Outline& outline, const std::vector<std::string>& files_read) const {
     views::html::Report report;
-    views::html::add_diff(report, outline);
-    print_withheld(report.save(report_path_, files_read_, shared_.input.thread_count()));
+    views::html::add_diff(report, outline, listing());
+    print_withheld(report.save(report_path_, files_read, shared_.input.thread_count()));
     print_written(report_path_);
   }
 
   void write_answer(const views::diff::Outline& outline) const {
-    views::diff::Listing listing{.order = order_named(sort_), .rows = rows_};
-    if (by_ != "dataset") listing.grouping = grouping_named(by_);
     Output out = Output::standard_output();
-    views::diff::write_answer(out, outline, listing, views::table_format(format_));
+    views::diff::write_answer(out, outline, listing(), views::table_format(format_));
     out.finish();
   }
 
@@ -123,9 +118,6 @@ class DiffCommand : public Command {
   std::string report_path_;
   std::optional<std::size_t> rows_;
   std::optional<double> fail_over_;
-
-  std::vector<Warning> warnings_;
-  std::vector<std::string> files_read_;
 };
 
 }  // namespace

@@ -30,11 +30,14 @@ void ProfileOptions::declare(Options& options) {
   input.declare(options);
 }
 
-std::vector<formats::Contents> ProfileOptions::load(const std::vector<std::string>& paths) const {
-  // Wrong usage is reported before a long read, not after it.
+void ProfileOptions::check_patterns() const {
   check_pattern(filter.focus, "--focus");
   check_pattern(filter.ignore, "--ignore");
   check_pattern(filter.hide, "--hide");
+}
+
+std::vector<formats::Contents> ProfileOptions::load(const std::vector<std::string>& paths) const {
+  check_patterns();
   analysis::Inputs inputs = input.read(
       paths, [this](const auto& files, const auto& reading) { return load_inputs(files, reading, *this); });
   for (const std::string& note : inputs.notes) print_notice(note);

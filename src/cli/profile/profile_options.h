@@ -14,6 +14,8 @@ struct ProfileOptions : analysis::ProfileRequest {
   InputOptions input;
 
   void declare(Options& options);
+  /// Throws UsageError, so that a bad filter is reported before a long read.
+  void check_patterns() const;
   /// Reads the files; with --merge their profiles come back as one.
   std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
   /// Prints the note and the warnings.

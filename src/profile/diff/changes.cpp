@@ -2,26 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+
+#include "profile/diff/tally.h"
 
 namespace spent::profile::diff {
 namespace {
-
-/// Many figures, each over the runs of both sides.
-class Tally {
- public:
-  explicit Tally(std::size_t size) : spreads_{std::vector<Spread>(size), std::vector<Spread>(size)} {}
-
-  void add(std::size_t side, const std::vector<double>& values, double scale) {
-    for (std::size_t index = 0; index < values.size(); ++index)
-      spreads_[side][index].add(values[index] * scale);
-  }
-  Change change(std::size_t index, const Noise& noise) const {
-    return compare(spreads_[kOld][index], spreads_[kNew][index], noise);
-  }
-
- private:
-  OldAndNew<std::vector<Spread>> spreads_;
-};
 
 void name_subjects(const Profile& profile, const NumberedGroups& run, std::size_t side,
                    std::vector<Subject>& subjects) {
@@ -34,7 +20,7 @@ void name_subjects(const Profile& profile, const NumberedGroups& run, std::size_
                .module = key.module,
                .file = profile.symbols[key.file],
                .line = key.line,
-               .place = key.function.valid() && profile.symbols[key.function].kind == Kind::call_site};
+               .call_site = key.function.valid() && profile.symbols[key.function].kind == Kind::call_site};
   }
 }
 
@@ -44,12 +30,19 @@ Presence presence_of(const Change& total) {
 
 bool has_cost(const Change& change) { return change.before != 0 || change.after != 0; }
 
-void test_together(std::vector<ChangedRow>& rows, Change ChangedRow::*cost) {
-  std::vector<Change*> tested;
-  for (ChangedRow& row : rows) {
-    if (has_cost(row.*cost)) tested.push_back(&(row.*cost));
+/// Self and total costs are held to one cutoff, so that the same figures never get two verdicts.
+void test_together(Changes& changes) {
+  std::vector<double> chances;
+  for (const ChangedRow& row : changes.rows) {
+    const bool same = row.self.before == row.total.before && row.self.after == row.total.after;
+    if (has_cost(row.self) && row.self.p_among_rows) chances.push_back(*row.self.p_among_rows);
+    if (!same && has_cost(row.total) && row.total.p_among_rows) chances.push_back(*row.total.p_among_rows);
   }
-  allow_for_multiple_tests(tested);
+  changes.cutoff = cutoff_among(chances);
+  for (ChangedRow& row : changes.rows) {
+    row.self.hold_to(changes.cutoff);
+    row.total.hold_to(changes.cutoff);
+  }
 }
 
 using Branches = absl::flat_hash_map<std::pair<NodeId, std::uint32_t>, NodeId>;
@@ -57,30 +50,31 @@ using Branches = absl::flat_hash_map<std::pair<NodeId, std::uint32_t>, NodeId>;
 /// Adds a run's stacks to the tree, and says where each of its nodes went.
 std::vector<NodeId> graft(const Profile& profile, const NumberedGroups& functions, Branches& branches,
                           ChangedTree& tree) {
-  std::vector<NodeId> places(profile.tree.size(), kRoot);
-  for (NodeId node(1); node < places.size(); node = NodeId(node + 1)) {
-    const NodeId parent = places[node] = places[profile.tree.parent(node)];
+  std::vector<NodeId> targets(profile.tree.size(), kRoot);
+  for (NodeId node(1); node < targets.size(); node = NodeId(node + 1)) {
+    const NodeId parent = targets[node] = targets[profile.tree.parent(node)];
     const FunctionId function = profile.symbols[profile.tree.frame(node)].function;
     if (!function.valid()) continue;
     const std::uint32_t number = functions.numbers[function];
     const auto [branch, added] = branches.try_emplace({parent, number}, NodeId(tree.parents.size()));
-    places[node] = branch->second;
+    targets[node] = branch->second;
     if (!added) continue;
     tree.parents.push_back(parent);
     tree.functions.push_back(number);
   }
-  return places;
+  return targets;
 }
 
-std::vector<double> totals_in(const ChangedTree& tree, const Run& run, const std::vector<NodeId>& places) {
+Tally::Values totals_in(const Run& run, const std::vector<NodeId>& targets) {
   const Metric& metric = *run.metric;
   const StackTree& own = run.profile->tree;
   // A box is as wide as all below it, even for a metric whose callers do not include their callees.
   const std::vector<double> totals = metric.adding == Adding::sum ? node_totals(*run.profile, metric)
                                                                   : subtree_sums(own.parents(), metric.self);
-  std::vector<double> merged(tree.parents.size());
-  for (NodeId node(0); node < places.size(); node = NodeId(node + 1)) {
-    if (node == kRoot || places[node] != places[own.parent(node)]) merged[places[node]] += totals[node];
+  Tally::Values merged;
+  for (NodeId node(0); node < targets.size(); node = NodeId(node + 1)) {
+    if (node == kRoot || targets[node] != targets[own.parent(node)])
+      merged[targets[node]] += totals[node] * run.scale;
   }
   return merged;
 }
@@ -89,38 +83,42 @@ std::vector<double> totals_in(const ChangedTree& tree, const Run& run, const std
 
 Changes changes_of(const Sides& sides, const Numbering& numbering) {
   Changes changes{.subjects = std::vector<Subject>(numbering.size)};
-  Tally selves(numbering.size);
-  Tally totals(numbering.size);
-  std::vector<bool> estimated(numbering.size);
   for (const std::size_t side : {kOld, kNew}) {
     for (std::size_t index = 0; index < sides.runs[side].size(); ++index) {
+      name_subjects(*sides.runs[side][index].profile, numbering.runs[side][index], side, changes.subjects);
+    }
+  }
+  Tally selves(sides, numbering.size);
+  Tally totals(sides, numbering.size);
+  std::vector<bool> estimated(numbering.size);
+  for (std::size_t index = 0; index < sides.pairs(); ++index) {
+    OldAndNew<Tally::Values> self;
+    OldAndNew<Tally::Values> total;
+    for (const std::size_t side : {kOld, kNew}) {
+      if (index >= sides.runs[side].size()) continue;
       const Run& run = sides.runs[side][index];
       const NumberedGroups& numbered = numbering.runs[side][index];
       const std::vector<Cost> costs = group_costs(*run.profile, *run.metric, numbered.groups);
-      std::vector<double> self(numbering.size);
-      std::vector<double> total(numbering.size);
       for (std::size_t group = 0; group < costs.size(); ++group) {
-        self[numbered.numbers[group]] = costs[group].self;
-        total[numbered.numbers[group]] = costs[group].total;
+        self[side][numbered.numbers[group]] = costs[group].self * run.scale;
+        total[side][numbered.numbers[group]] = costs[group].total * run.scale;
         if (costs[group].estimated) estimated[numbered.numbers[group]] = true;
       }
-      selves.add(side, self, run.scale);
-      totals.add(side, total, run.scale);
-      name_subjects(*run.profile, numbered, side, changes.subjects);
     }
+    selves.add(self);
+    totals.add(total);
   }
   for (std::uint32_t number = 0; number < numbering.size; ++number) {
     Subject& subject = changes.subjects[number];
     if (subject.old_label == subject.label) subject.old_label.clear();
-    const Change self = selves.change(number, sides.noise);
-    const Change total = totals.change(number, sides.noise);
-    if (!subject.place && (has_cost(self) || has_cost(total))) {
+    const Change self = selves.change(number);
+    const Change total = totals.change(number);
+    if (!subject.call_site && (has_cost(self) || has_cost(total))) {
       changes.rows.push_back(
           {number, presence_of(has_cost(total) ? total : self), estimated[number], self, total});
     }
   }
-  test_together(changes.rows, &ChangedRow::self);
-  test_together(changes.rows, &ChangedRow::total);
+  test_together(changes);
   return changes;
 }
 
@@ -134,24 +132,28 @@ void rank_by(Changes& changes, Order order) {
   });
 }
 
-ChangedTree changed_tree(const Sides& sides, const Numbering& functions) {
+ChangedTree changed_tree(const Sides& sides, const Numbering& functions, double cutoff) {
   ChangedTree tree;
   Branches branches;
-  OldAndNew<std::vector<std::vector<NodeId>>> places;
+  OldAndNew<std::vector<std::vector<NodeId>>> targets;
   for (const std::size_t side : {kOld, kNew}) {
     for (const Run& run : sides.runs[side]) {
-      places[side].push_back(graft(*run.profile, functions.runs[side][places[side].size()], branches, tree));
+      targets[side].push_back(
+          graft(*run.profile, functions.runs[side][targets[side].size()], branches, tree));
     }
   }
-  Tally tally(tree.parents.size());
-  for (const std::size_t side : {kOld, kNew}) {
-    for (std::size_t index = 0; index < places[side].size(); ++index) {
-      const Run& run = sides.runs[side][index];
-      tally.add(side, totals_in(tree, run, places[side][index]), run.scale);
+  Tally tally(sides, tree.parents.size());
+  for (std::size_t index = 0; index < sides.pairs(); ++index) {
+    OldAndNew<Tally::Values> totals;
+    for (const std::size_t side : {kOld, kNew}) {
+      if (index < targets[side].size())
+        totals[side] = totals_in(sides.runs[side][index], targets[side][index]);
     }
+    tally.add(totals);
   }
-  for (std::size_t node = 0; node < tree.parents.size(); ++node)
-    tree.totals.push_back(tally.change(node, sides.noise));
+  for (std::size_t node = 0; node < tree.parents.size(); ++node) {
+    tree.totals.emplace_back(tally.change(node)).hold_to(cutoff);
+  }
   return tree;
 }
 

@@ -17,7 +17,7 @@ struct Subject {
   std::string_view module;
   std::string_view file;
   std::uint32_t line = 0;
-  bool place = false;
+  bool call_site = false;
 };
 
 struct ChangedRow {
@@ -32,7 +32,8 @@ struct ChangedRow {
 
 struct Changes {
   std::vector<Subject> subjects;
-  std::vector<ChangedRow> rows;  ///< Those with any cost. Places are left out.
+  std::vector<ChangedRow> rows;        ///< Those with any cost. Call sites are left out.
+  double cutoff = kSignificanceLevel;  ///< What the rows were held to.
 };
 Changes changes_of(const Sides& sides, const Numbering& numbering);
 
@@ -45,6 +46,7 @@ struct ChangedTree {
   std::vector<std::uint32_t> functions{0};  ///< Their numbers.
   std::vector<Change> totals;
 };
-ChangedTree changed_tree(const Sides& sides, const Numbering& functions);
+/// Given the cutoff of the functions' rows, the same figures get the same verdict in both.
+ChangedTree changed_tree(const Sides& sides, const Numbering& functions, double cutoff);
 
 }  // namespace spent::profile::diff

@@ -29,18 +29,17 @@ std::map<std::string, Results> results_by_name(const Repeats& repeats, const Sid
   return results;
 }
 
-Dataset compare_results(const std::string& name, const Results& results) {
+Dataset compare_results(const std::string& name, const Results& results, Sequence sequence) {
   // The runs of one file share that moment's load, so given several files each counts once.
   const bool by_file = results[kOld].size() > 1 || results[kNew].size() > 1;
   Dataset dataset{name};
-  OldAndNew<Spread> times;
+  OldAndNew<std::vector<double>> times;
   for (const std::size_t side : {kOld, kNew}) {
     for (const Benchmark* result : results[side]) {
-      const Spread own = Spread::of(result->run_times);
       if (by_file) {
-        times[side].add(own.mean);
+        times[side].push_back(Spread::of(result->run_times).mean);
       } else {
-        times[side] = own;
+        times[side] = result->run_times;
       }
       dataset.timed_runs[side] += result->run_times.size();
       if (dataset.outcomes[side] != Outcome::failed) {
@@ -48,11 +47,14 @@ Dataset compare_results(const std::string& name, const Results& results) {
       }
     }
   }
-  dataset.change = {times[kOld].mean, times[kNew].mean};
+  const Figures figures = Figures::of(times[kOld], times[kNew]);
+  dataset.change = {figures.before.mean, figures.after.mean};
   if (dataset.timed()) {
-    const Noise whole_microseconds{.rounding = 1};
-    dataset.change = compare(times[kOld], times[kNew], whole_microseconds);
-    dataset.margin = margin(times[kOld], times[kNew], whole_microseconds);
+    const Noise noise{.variation = kTimeVariation,
+                      .sequence = by_file ? sequence : Sequence::unknown,
+                      .rounding = 1};  // The times are whole microseconds.
+    dataset.change = compare(figures, noise);
+    dataset.margin = margin(figures, noise);
   }
   return dataset;
 }
@@ -62,13 +64,15 @@ Dataset compare_results(const std::string& name, const Results& results) {
 std::vector<Dataset> compare_datasets(const Repeats& repeats, const Sides& sides, bool only_chosen) {
   std::vector<Dataset> datasets;
   for (const auto& [name, results] : results_by_name(repeats, sides, only_chosen)) {
-    datasets.push_back(compare_results(name, results));
+    datasets.push_back(compare_results(name, results, sides.noise.sequence));
   }
   if (std::ranges::none_of(datasets, &Dataset::timed)) return {};
-  std::vector<Change*> changes;
-  changes.reserve(datasets.size());
-  for (Dataset& dataset : datasets) changes.push_back(&dataset.change);
-  allow_for_multiple_tests(changes);
+  std::vector<double> chances;
+  for (const Dataset& dataset : datasets) {
+    if (dataset.change.p_among_rows) chances.push_back(*dataset.change.p_among_rows);
+  }
+  const double cutoff = cutoff_among(chances);
+  for (Dataset& dataset : datasets) dataset.change.hold_to(cutoff);
   std::ranges::stable_sort(datasets, std::greater(), [](const Dataset& dataset) {
     return std::pair(dataset.newly_failing(),
                      dataset.timed() ? std::abs(dataset.change.relative().value_or(0)) : -1);

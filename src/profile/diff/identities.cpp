@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "profile/diff/matcher.h"
+#include "profile/diff/modules.h"
 
 namespace spent::profile::diff {
 namespace {
@@ -55,7 +56,7 @@ std::vector<Provenance> provenances(const Profile& profile) {
   return found;
 }
 
-/// Then the module tells nothing more, and may hold a compiler's number that the stable name leaves out.
+/// Such a module adds nothing to the name, and may hold a compiler's number that the stable name leaves out.
 bool names_its_module(const Function& function) {
   return !function.stable_name.empty() && function.name.starts_with(function.module);
 }
@@ -65,23 +66,23 @@ Matcher function_matcher() {
   return Matcher({leave, leave, leave, pair_nearest, leave, leave});
 }
 
-Identity function_identity(const Symbols& symbols, const Function& function, const Provenance& place,
-                           bool with_modules) {
+/// `module` is the name that the function's module has on both sides, or empty if modules do not count.
+Identity function_identity(const Symbols& symbols, const Function& function, const Provenance& provenance,
+                           std::string_view module) {
   const std::string_view stable = function.stable_name.empty() ? function.name : function.stable_name;
-  // A place is named after its lines, so only its provenance tells.
-  const std::string family =
-      fmt::format("{}\n{}\n", function.kind == Kind::call_site ? "\n" : stable,
-                  with_modules && !names_its_module(function) ? base_name(function.module) : "");
+  // A call site is named after its lines, so only its provenance identifies it.
+  const std::string family = fmt::format("{}\n{}\n", function.kind == Kind::call_site ? "\n" : stable,
+                                         names_its_module(function) ? "" : module);
   const std::string in_file = fmt::format("{}{}\n", family, base_name(symbols[function.file]));
-  const std::string same_shape = place.shape.empty() ? "" : family + place.shape;
-  const std::string same_place = fmt::format("{}{}\n{}", in_file, function.line, place.exact);
+  const std::string same_shape = provenance.shape.empty() ? "" : family + provenance.shape;
+  const std::string same_position = fmt::format("{}{}\n{}", in_file, function.line, provenance.exact);
   const std::string whole_name =
       fmt::format("{}\n{}\n{}", function.name, function.module, symbols[function.file]);
-  // Shape comes first, since a kernel may have moved to the very place where its like used to be.
-  return {{same_shape, same_place + whole_name, same_place, same_shape.empty() ? in_file : same_shape,
+  // Shape comes first, since a kernel may have moved to the line that a similar kernel had.
+  return {{same_shape, same_position + whole_name, same_position, same_shape.empty() ? in_file : same_shape,
            in_file, family},
-          place.line != 0 ? place.line : function.line,
-          place.exact + whole_name};
+          provenance.line != 0 ? provenance.line : function.line,
+          provenance.exact + whole_name};
 }
 
 /// A file or a module: by its whole path, then with one folder, then with none, and last by `alias`.
@@ -109,7 +110,8 @@ std::vector<std::string_view> entry_functions(const Profile& profile) {
   return entries;
 }
 
-std::vector<Identity> path_identities(const Profile& profile, const Groups& groups) {
+std::vector<Identity> path_identities(const Profile& profile, const Groups& groups,
+                                      const ModuleNames& modules) {
   const std::vector<std::string_view> entries = entry_functions(profile);
   absl::flat_hash_map<std::string_view, std::string_view> stable_modules;
   for (const Function& function : profile.symbols.functions()) {
@@ -120,8 +122,9 @@ std::vector<Identity> path_identities(const Profile& profile, const Groups& grou
   std::vector<Identity> identities;
   identities.reserve(groups.keys.size());
   for (const Groups::Key& key : groups.keys) {
-    identities.push_back(
-        path_identity(key.name, key.file.valid() ? entries[key.file] : stable_modules[key.name]));
+    std::string_view alias = key.file.valid() ? entries[key.file] : stable_modules[key.name];
+    if (alias.empty() && groups.grouping == Grouping::module) alias = modules.shared_name(key.name);
+    identities.push_back(path_identity(key.name, alias));
   }
   return identities;
 }
@@ -194,12 +197,14 @@ Numbering number_functions(const Sides& sides) {
     return std::ranges::any_of(runs.front().profile->symbols.functions(),
                                [](const Function& function) { return !function.module.empty(); });
   });
+  const ModuleNames modules(sides);
   return number_with(sides, Grouping::function, function_matcher(), [&](const Run& run, auto&&...) {
     const Symbols& symbols = run.profile->symbols;
     std::vector<Identity> identities;
-    for (const Provenance& place : provenances(*run.profile)) {
-      identities.push_back(
-          function_identity(symbols, symbols.functions()[identities.size()], place, with_modules));
+    for (const Provenance& provenance : provenances(*run.profile)) {
+      const Function& function = symbols.functions()[identities.size()];
+      identities.push_back(function_identity(symbols, function, provenance,
+                                             with_modules ? modules.shared_name(function.module) : ""));
     }
     return identities;
   });
@@ -217,8 +222,9 @@ Numbering number_groups(const Sides& sides, Grouping grouping) {
                          return line_identities(run, lines, functions.runs[side][index], files);
                        });
   }
-  return number_with(sides, grouping, path_matcher(), [](const Run& run, const Groups& groups, auto...) {
-    return path_identities(*run.profile, groups);
+  const ModuleNames modules(sides);
+  return number_with(sides, grouping, path_matcher(), [&](const Run& run, const Groups& groups, auto...) {
+    return path_identities(*run.profile, groups, modules);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "profile/diff/matcher.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -43,7 +44,8 @@ std::vector<std::size_t> nearest_in_order(const Members& few, const Members& man
   return positions;
 }
 
-void pair_up(Namesakes& namesakes, std::vector<std::uint32_t>& numbers, std::vector<bool>& taken) {
+void pair_up(Namesakes& namesakes, std::vector<std::uint32_t>& numbers,
+             absl::flat_hash_set<std::uint32_t>& taken) {
   auto& [known, added] = namesakes;
   put_in_source_order(known);
   put_in_source_order(added);
@@ -52,7 +54,7 @@ void pair_up(Namesakes& namesakes, std::vector<std::uint32_t>& numbers, std::vec
   for (std::size_t index = 0; index < positions.size(); ++index) {
     const std::uint32_t number = known[fewer_known ? index : positions[index]].index;
     numbers[added[fewer_known ? positions[index] : index].index] = number;
-    taken[number] = true;
+    taken.insert(number);
   }
 }
 
@@ -60,18 +62,19 @@ void pair_up(Namesakes& namesakes, std::vector<std::uint32_t>& numbers, std::vec
 
 std::vector<std::uint32_t> Matcher::add(std::vector<Identity> things) {
   std::vector<std::uint32_t> numbers(things.size(), kUnmatched);
-  std::vector<bool> taken(known_.size());
-  for (std::size_t pass = 0; pass < passes_.size() && !known_.empty(); ++pass) {
-    absl::flat_hash_map<std::string_view, Namesakes> by_key;
+  absl::flat_hash_set<std::uint32_t> taken;
+  for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
+    absl::flat_hash_map<std::string_view, Namesakes> wanted;
     for (std::uint32_t index = 0; index < things.size(); ++index) {
       const std::string& key = things[index].keys[pass];
-      if (numbers[index] == kUnmatched && !key.empty()) by_key[key].added.push_back({&things[index], index});
+      if (numbers[index] == kUnmatched && !key.empty() && by_key_[pass].contains(key)) {
+        wanted[key].added.push_back({&things[index], index});
+      }
     }
-    for (std::uint32_t index = 0; index < known_.size(); ++index) {
-      const auto found = taken[index] ? by_key.end() : by_key.find(known_[index].keys[pass]);
-      if (found != by_key.end()) found->second.known.push_back({&known_[index], index});
-    }
-    for (auto& [key, namesakes] : by_key) {
+    for (auto& [key, namesakes] : wanted) {
+      for (const std::uint32_t number : by_key_[pass][namesakes.added.front().identity->keys[pass]]) {
+        if (!taken.contains(number)) namesakes.known.push_back({&known_[number], number});
+      }
       const bool even = namesakes.known.size() == namesakes.added.size();
       if (even || passes_[pass] == Uneven::pair_nearest) pair_up(namesakes, numbers, taken);
     }
@@ -81,9 +84,23 @@ std::vector<std::uint32_t> Matcher::add(std::vector<Identity> things) {
       numbers[index] = known_.size();
       known_.emplace_back();
     }
-    known_[numbers[index]] = std::move(things[index]);
+    remember(numbers[index], std::move(things[index]));
   }
   return numbers;
+}
+
+void Matcher::remember(std::uint32_t number, Identity identity) {
+  const std::vector<std::string>& old_keys = known_[number].keys;
+  for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
+    const std::string& key = identity.keys[pass];
+    if (!old_keys.empty() && old_keys[pass] == key) continue;
+    if (!old_keys.empty() && !old_keys[pass].empty()) {
+      auto& numbers = by_key_[pass][old_keys[pass]];
+      numbers.erase(std::ranges::find(numbers, number));
+    }
+    if (!key.empty()) by_key_[pass][key].push_back(number);
+  }
+  known_[number] = std::move(identity);
 }
 
 }  // namespace spent::profile::diff

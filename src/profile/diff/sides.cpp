@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/diagnostics.h"
 #include "base/remedy.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/diff/noise.h"
 #include "profile/selection.h"
 
 namespace spent::profile::diff {
@@ -22,12 +22,11 @@ struct Whole {
   const Metric* metric = nullptr;
 };
 
-bool is_time(const Metric& metric) { return seconds_in(metric.unit).has_value(); }
 bool has_datasets(const Repeat& repeat) {
   return !repeat.runs->preferred && repeat.runs->profiles.size() > 1;
 }
 
-bool everywhere_sound(const Repeats& repeats, const std::string& dataset) {
+bool ran_everywhere(const Repeats& repeats, const std::string& dataset) {
   const auto has_it = [&](const Repeat& repeat) {
     return std::ranges::any_of(repeat.runs->profiles, [&](const Profile& run) {
       return run.name == dataset && !run.benchmark.failure;
@@ -43,7 +42,7 @@ std::string heaviest_common_dataset(const Repeats& repeats) {
     return std::pair(run.metric().total(), Spread::of(run.benchmark.run_times).mean);
   };
   for (const Profile& run : repeats[kOld].front().runs->profiles) {
-    if ((heaviest == nullptr || weight(run) > weight(*heaviest)) && everywhere_sound(repeats, run.name)) {
+    if ((heaviest == nullptr || weight(run) > weight(*heaviest)) && ran_everywhere(repeats, run.name)) {
       heaviest = &run;
     }
   }
@@ -81,7 +80,7 @@ bool take_metric(std::vector<Whole>& wholes, Find find) {
     whole.metric = find(*whole.profile);
     const Metric* first = wholes.front().metric;
     return whole.metric != nullptr && whole.metric->adding == first->adding &&
-           (whole.metric->unit == first->unit || (is_time(*whole.metric) && is_time(*first)));
+           (whole.metric->unit == first->unit || (whole.metric->is_time() && first->is_time()));
   });
 }
 
@@ -98,6 +97,13 @@ std::string metric_lists(const std::vector<Whole>& wholes) {
   return lists;
 }
 
+bool mixes_clocks(const std::vector<Whole>& wholes) {
+  const auto any = [&](Role role) {
+    return std::ranges::any_of(wholes, [&](const Whole& whole) { return whole.metric->role == role; });
+  };
+  return any(Role::cpu_time) && any(Role::wall_time);
+}
+
 void choose_metric(std::vector<Whole>& wholes, const std::string& wanted) {
   const auto take_named = [&](const std::string& name) {
     return take_metric(wholes, [&](const Profile& run) { return run.find_metric(name); });
@@ -107,60 +113,27 @@ void choose_metric(std::vector<Whole>& wholes, const std::string& wanted) {
     throw UsageError(fmt::format("the profiles do not have the metric {} in common:{}", excerpt(wanted),
                                  metric_lists(wholes)));
   }
-  // Formats have their own words for time: "time", "cpu", "wall".
-  if (take_metric(wholes,
-                  [](const Profile& run) { return is_time(run.metric()) ? &run.metric() : nullptr; })) {
+  const auto take_role = [&](Role role) {
+    return role != Role::other && role != Role::count && role != Role::work &&  // These may count anything.
+           take_metric(wholes, [&](const Profile& run) { return run.metric_with(role); });
+  };
+  const auto default_time = [](const Profile& run) {
+    return run.metric().is_time() ? &run.metric() : nullptr;
+  };
+  if (take_metric(wholes, default_time)) {
+    // One clock for all, if the files have one in common.
+    if (!mixes_clocks(wholes) || take_role(Role::cpu_time) || take_role(Role::wall_time)) return;
+    take_metric(wholes, default_time);
     return;
   }
   const Profile& first = *wholes.front().profile;
-  if (take_named(first.metric().name) || take_named(wholes.back().profile->metric().name)) return;
+  const Metric& last_default = wholes.back().profile->metric();
+  if (take_named(first.metric().name) || take_named(last_default.name)) return;
+  if (take_role(first.metric().role) || take_role(last_default.role)) return;
   for (const Metric& metric : first.metrics) {
     if (take_named(metric.name)) return;
   }
   throw Error("the profiles have no metric in common:" + metric_lists(wholes));
-}
-
-/// What a typical sample adds to the metric; 0 if it was not measured by sampling.
-double sample_weight(const Profile& profile, const Metric& metric) {
-  const Metric* samples = profile.metric_with(Role::samples);
-  if (samples == &metric) return 1;
-  if (samples != nullptr && is_time(metric)) return share(metric.total(), samples->total());
-  // With no count to go by, only equal slices of time are surely samples: others may be spans or sums.
-  const bool equal_slices = is_time(metric) && metric.per_sample.constant();
-  if (profile.timeline.holds_events || (samples == nullptr && !equal_slices)) return 0;
-  // Samples of unequal weight vary as fewer, heavier ones would.
-  double sum = 0;
-  double squares = 0;
-  for (std::size_t sample = 0; sample < metric.per_sample.size(); ++sample) {
-    sum += std::abs(metric.per_sample[sample]);
-    squares += metric.per_sample[sample] * metric.per_sample[sample];
-  }
-  return share(squares, sum);
-}
-
-Noise noise_of(const std::vector<Whole>& wholes, const Sides& sides, bool shares) {
-  constexpr double kHalfOfLastDigit = 0.0005;  // Rounded figures are percentages with one decimal.
-  const Metric& first = *wholes.front().metric;
-  Noise noise{.counted = !is_time(first) && first.unit != unit::kPercent && first.adding != Adding::peak,
-              .shares = shares};
-  OldAndNew<std::size_t> next{};
-  for (const Whole& whole : wholes) {
-    const double runs = sides.runs[whole.side].size();
-    const double scale = sides.runs[whole.side][next[whole.side]++].scale / runs;
-    (whole.side == kOld ? noise.old_sample : noise.new_sample) +=
-        sample_weight(*whole.profile, *whole.metric) * scale / runs;
-    if (whole.metric->accuracy == Accuracy::rounded || whole.metric->accuracy == Accuracy::estimated) {
-      noise.rounding += kHalfOfLastDigit * whole.metric->total() * scale;
-    }
-  }
-  // A side that caught no sample does not show what one is worth, and is not exact for all that.
-  if (noise.old_sample == 0 && first.total() == 0) noise.old_sample = noise.new_sample;
-  if (noise.new_sample == 0 && wholes.back().metric->total() == 0) noise.new_sample = noise.old_sample;
-  if (wholes.size() == 2 && is_time(first)) {
-    noise.old_times = Spread::of(wholes[kOld].profile->benchmark.run_times);
-    noise.new_times = Spread::of(wholes[kNew].profile->benchmark.run_times);
-  }
-  return noise;
 }
 
 /// Sample counts compare only if a sample stands for the same time on both sides.
@@ -182,9 +155,18 @@ void check_intervals(const Whole& one, const Whole& other, std::vector<Warning>&
 }
 
 Run prepare(const Whole& whole, const Request& request, const std::string& unit) {
-  Run run{.profile = whole.profile, .saved_sources = whole.repeat->saved_sources};
-  if (!request.filter.empty())
-    run.profile = std::make_shared<Profile>(filtered(*whole.profile, request.filter));
+  Run run{.whole = whole.profile,
+          .whole_metric = whole.metric,
+          .profile = whole.profile,
+          .saved_sources = whole.repeat->saved_sources};
+  try {
+    if (!request.filter.empty())
+      run.profile = std::make_shared<Profile>(filtered(*whole.profile, request.filter));
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    fail_on(whole.repeat->name, error.what());
+  }
   run.metric = &run.profile->metric(whole.metric->name);
   if (request.normalise) {
     run.scale = share(100, whole.metric->total());
@@ -208,13 +190,15 @@ Sides choose_sides(const Repeats& repeats, const Request& request) {
   std::vector<Whole> wholes = select_runs(repeats, run, sides);
   choose_metric(wholes, request.metric);
   sides.metric = wholes.front().metric->name;
+  sides.heading = wholes.front().metric->heading();
   sides.unit = request.normalise ? unit::kPercent : wholes.front().metric->unit;
   for (const Whole& whole : wholes) {
     const Run& added = sides.runs[whole.side].emplace_back(prepare(whole, request, sides.unit));
     for (const std::string& text : added.profile->warnings)
       sides.warnings.push_back({text, whole.repeat->name});
   }
-  sides.noise = noise_of(wholes, sides, request.normalise);
+  sides.noise = noise_of(sides, request.normalise);
+  if (mixes_clocks(wholes)) sides.warnings.push_back({"this compares CPU time with wall time"});
   if (!request.normalise) check_intervals(wholes.front(), wholes.back(), sides.warnings);
   return sides;
 }

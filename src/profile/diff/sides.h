@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +23,12 @@ constexpr std::size_t kNew = 1;
 struct Repeat {
   std::string name;
   std::shared_ptr<const Runs> runs;
-  SourceFinder saved_sources;  ///< Finds only sources that are known to be as they were for this run.
+  SourceFinder saved_sources;     ///< Finds only sources that are known to be as they were for this run.
+  std::optional<double> made_at;  ///< Seconds since 1970.
+  // Only a recording has the rest.
+  std::optional<double> wall_seconds;
+  std::optional<double> cpu_seconds;
+  std::string failure;  ///< "failed with exit status 1"; empty if it ended well.
 };
 /// Neither side is empty.
 using Repeats = OldAndNew<std::vector<Repeat>>;
@@ -31,9 +38,18 @@ struct Request {
   std::string metric;
   Filter filter;
   bool normalise = false;
+
+  /// Hiding frames moves their cost, and drops none.
+  bool keeps_every_stack() const {
+    Filter others = filter;
+    others.hide.clear();
+    return others.empty();
+  }
 };
 
 struct Run {
+  std::shared_ptr<const Profile> whole;
+  const Metric* whole_metric = nullptr;
   std::shared_ptr<const Profile> profile;  ///< Filtered.
   const Metric* metric = nullptr;
   double scale = 1;  ///< From the metric's unit to that of the comparison.
@@ -43,10 +59,16 @@ struct Run {
 struct Sides {
   OldAndNew<std::vector<Run>> runs;
   std::string metric;
+  std::string heading;  ///< What people call the metric.
   std::string unit;
   Noise noise;       ///< Its rounding is that of a row: a whole profile's total is exact.
   std::string note;  ///< Which dataset was taken, if the user did not say.
   std::vector<Warning> warnings;
+
+  /// Peaks do not.
+  bool adds_up() const { return runs[kOld].front().metric->adding != Adding::peak; }
+  /// The number of runs on the side that has more.
+  std::size_t pairs() const { return std::max(runs[kOld].size(), runs[kNew].size()); }
 };
 
 /// Takes the same run and metric from every file. Throws Error, with the choices, if there is none.

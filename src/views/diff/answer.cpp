@@ -1,6 +1,7 @@
 #include "views/diff/answer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/remedy.h"
 #include "base/text.h"
@@ -60,7 +61,8 @@ std::vector<std::string> total_facts(const Comparison& comparison) {
 }
 
 std::vector<std::string> footnotes(const Comparison& comparison, const Shown& shown) {
-  std::vector notes{shown.left_out, comparison.sides.note, method_note(comparison)};
+  std::vector notes{shown.left_out, filter_sentence(comparison.request.filter), comparison.sides.note,
+                    method_note(comparison)};
   std::erase(notes, "");
   return notes;
 }
@@ -74,14 +76,19 @@ void print_sentence(Output& out, const Terminal& terminal, Style style, std::str
 void write_terminal(Output& out, const Outline& outline, const Shown& shown) {
   const Terminal terminal = Terminal::of(out);
   const Comparison& comparison = outline.comparison;
-  const Change& total = comparison.total;
-  print_heading(out, terminal, title(outline), comparison.sides.metric, total_facts(comparison));
+  print_heading(out, terminal, title(outline), comparison.sides.heading, total_facts(comparison));
   out.put('\n');
-  print_sentence(out, terminal,
-                 total.significant != true ? Style::plain
-                 : total.difference() > 0  ? Style::bad
-                                           : Style::good,
-                 verdict(comparison));
+  for (const auto& [text, tone] : verdict(comparison)) {
+    print_sentence(out, terminal,
+                   tone == Tone::bad    ? Style::bad
+                   : tone == Tone::good ? Style::good
+                                        : Style::plain,
+                   text);
+  }
+  if (!comparison.clocks.empty()) {
+    print_section(out, terminal, "The whole command");
+    write_table(out, clocks_table(comparison.clocks), TableFormat::table, terminal);
+  }
   if (!comparison.datasets.empty()) {
     print_section(out, terminal, "Mean run time");
     write_table(out, datasets_table(comparison.datasets), TableFormat::table, terminal);
@@ -119,13 +126,18 @@ void write_comment(Output& out, const Outline& outline, const Shown& shown) {
     out.print("\n#### {}\n\n", escape_markdown(heading));
     write_table(out, without_empty_columns(table), TableFormat::markdown);
   };
-  out.print("### {}\n\n{}", escape_markdown(verdict(comparison)), escape_markdown(title(outline)));
+  std::string_view lead = "### ";
+  for (const Sentence& sentence : verdict(comparison)) {
+    out.print("{}{}\n\n", std::exchange(lead, ""), escape_markdown(sentence.text));
+  }
+  out.print("{}", escape_markdown(title(outline)));
   for (const std::string& fact : total_facts(comparison)) out.print(" · {}", escape_markdown(fact));
   out.put('\n');
   if (outline.gate) {
     out.print("\n{} **{}**\n", outline.gate->tripped() ? "❌" : "✅",
               escape_markdown(gate_sentence(comparison, *outline.gate)));
   }
+  section("The whole command", clocks_table(comparison.clocks));
   section("Mean run time", datasets_table(comparison.datasets));
   section(shown.title, shown.table);
   out.put('\n');
@@ -152,7 +164,7 @@ void write_answer(Output& out, const Outline& outline, const Listing& listing, T
   Shown shown{changes_table(changes, listing.grouping.value_or(profile::Grouping::function), listing.order,
                             sides.unit, size),
               fmt::format("Largest changes in {} {}",
-                          listing.order == profile::Order::self ? "self" : "total", sides.metric),
+                          listing.order == profile::Order::self ? "self" : "total", sides.heading),
               describe_rest(changes, listing, size)};
   if (listing.grouping && changes.rows.empty() && sides.metric != kRunTime) {
     shown.left_out = "There are no rows of this kind to compare.";

@@ -70,11 +70,32 @@ Table::Cells joined(Table::Cells names, const Table::Cells& figures, const Table
   return names;
 }
 
+Value margin_text(std::optional<double> margin, std::string_view unit) {
+  return margin ? Value("±" + format_quantity(*margin, unit)) : Value();
+}
+
 Value gate_value(const std::optional<Gate>& gate) {
   if (!gate) return {};
   Value::Array datasets;
   for (const Dataset* dataset : gate->datasets) datasets.emplace_back(dataset->name);
-  return Value::Object{{"percent", gate->percent}, {"tripped", gate->tripped()}, {"datasets", datasets}};
+  Value::Array causes;
+  if (gate->total) causes.emplace_back("total");
+  for (const Clock* clock : gate->clocks) causes.emplace_back(profile::role_name(clock->role));
+  if (!datasets.empty()) causes.emplace_back("datasets");
+  if (gate->failed_run) causes.emplace_back("failed_runs");
+  if (gate->untested != Untested::no) causes.emplace_back("nothing_compared");
+  return Value::Object{
+      {"percent", gate->percent}, {"tripped", gate->tripped()}, {"causes", causes}, {"datasets", datasets}};
+}
+
+Value change_value(const Change& change, std::optional<double> margin) {
+  return Value::Object{{"old", change.before},
+                       {"new", change.after},
+                       {"change", change.difference()},
+                       {"relative", change.relative()},
+                       {"significant", change.significant},
+                       {"p_value", change.p_value},
+                       {"margin", margin}};
 }
 
 }  // namespace
@@ -112,12 +133,10 @@ Table datasets_table(const std::vector<Dataset>& datasets) {
   const auto row = [&datasets](std::size_t index) {
     const Dataset& dataset = datasets[index];
     const auto [old_runs, new_runs] = dataset.timed_runs;
-    return joined(
-        {dataset.name, old_runs, new_runs, dataset.margin},
-        dataset.timed() ? change_cells(dataset.change, "both", unit::kMicroseconds, false)
-                        : untimed_cells(dataset),
-        {dataset.margin ? Value("±" + format_quantity(*dataset.margin, unit::kMicroseconds)) : Value(),
-         dataset.name});
+    return joined({dataset.name, old_runs, new_runs, dataset.margin},
+                  dataset.timed() ? change_cells(dataset.change, "both", unit::kMicroseconds, false)
+                                  : untimed_cells(dataset),
+                  {margin_text(dataset.margin, unit::kMicroseconds), dataset.name});
   };
   return {
       with_change_columns(
@@ -126,21 +145,37 @@ Table datasets_table(const std::vector<Dataset>& datasets) {
       datasets.size(), row};
 }
 
+Table clocks_table(const std::vector<Clock>& clocks) {
+  const std::string time(unit::kSeconds);
+  const auto row = [&clocks](std::size_t index) {
+    const Clock& clock = clocks[index];
+    return joined({}, change_cells(clock.change, "both", unit::kSeconds, false),
+                  {margin_text(clock.margin, unit::kSeconds), clock_name(clock)});
+  };
+  return {with_change_columns(
+              {}, {{.heading = "noise", .unit = time, .drop_order = 2, .style = Style::dim}, {"", "clock"}},
+              time),
+          clocks.size(), row};
+}
+
 void write_outline(JsonWriter& json, const Outline& outline) {
-  constexpr std::array kMethods{"repeats", "samples", "run_times", "counted", "none"};
+  constexpr std::array kMethods{"repeats", "samples", "run_times", "allowance", "counted", "none"};
   const Comparison& comparison = outline.comparison;
   const Sides& sides = comparison.sides;
   const Change& total = comparison.total;
   json.member("metric", Value::Object{{"name", sides.metric}, {"unit", sides.unit}, {"total", total.after}});
   json.member("runs", Value::Object{{"old", sides.runs[kOld].size()}, {"new", sides.runs[kNew].size()}});
   json.member("method", kMethods[static_cast<std::size_t>(comparison.method)]);
-  json.member("total", Value::Object{{"old", total.before},
-                                     {"new", total.after},
-                                     {"change", total.difference()},
-                                     {"relative", total.relative()},
-                                     {"significant", total.significant},
-                                     {"p_value", total.p_value},
-                                     {"margin", comparison.margin}});
+  json.member("paired", sides.noise.sequence == Sequence::in_turn);
+  json.member("total", change_value(total, comparison.margin));
+  for (const profile::Role role : {profile::Role::wall_time, profile::Role::cpu_time}) {
+    const auto clock = std::ranges::find(comparison.clocks, role, &Clock::role);
+    json.member(profile::role_name(role),
+                clock == comparison.clocks.end() ? Value() : change_value(clock->change, clock->margin));
+  }
+  Value::Array failed;
+  for (const FailedRun& run : comparison.failed) failed.emplace_back(run.name);
+  json.member("failed_runs", failed);
   json.member("gate", gate_value(outline.gate)).key("datasets");
   write_rows(json, datasets_table(comparison.datasets));
 }

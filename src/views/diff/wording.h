@@ -1,14 +1,23 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "profile/diff/changes.h"
-#include "profile/diff/comparison.h"
+#include "profile/diff/gate.h"
 
 /// The words for a comparison, which the terminal, Markdown and the report share.
 namespace spent::views::diff {
 
 using namespace profile::diff;
+
+/// Which rows to show, or to open the page on.
+struct Listing {
+  std::optional<profile::Grouping> grouping;  ///< Empty: only the datasets.
+  profile::Order order = profile::Order::self;
+  std::optional<std::size_t> rows;  ///< 0: all. Empty: all for programs, and a screenful for people.
+};
 
 /// What every view says of a comparison, whichever rows it shows.
 struct Outline {
@@ -25,12 +34,21 @@ std::string relative_text(const Change& change);
 /// "old.out → new.out (5 runs)", without the folders that both are in.
 std::string title(const Outline& outline);
 
-/// A sentence on the total, and one on the datasets if there are several.
-std::string verdict(const Comparison& comparison);
+enum class Tone : std::uint8_t { neutral, good, bad };
+struct Sentence {
+  std::string text;
+  Tone tone = Tone::neutral;
+};
+/// What the comparison comes to. Bad news is first, so that a comment's title has it.
+std::vector<Sentence> verdict(const Comparison& comparison);
+/// "Filtered: only stacks that match “fit”."; empty without a filter.
+std::string filter_sentence(const profile::Filter& filter);
 /// How change was told from noise.
 std::string method_note(const Comparison& comparison);
 std::string gate_sentence(const Comparison& comparison, const Gate& gate);
 
+/// "wall time" or "CPU time".
+std::string_view clock_name(const Clock& clock);
 std::string_view presence_name(Presence presence);
 /// "appeared", "vanished", "failed", "fixed" or "both".
 std::string_view dataset_status(const Dataset& dataset);

@@ -68,9 +68,44 @@ TEST(Changes, TimeIsConvertedWhateverItsNameAndUnit) {
   Metric& cpu = runs->profiles.emplace_back(test::stacks("a 3000000")).metrics.front();
   cpu.name = "cpu";
   cpu.unit = "nanoseconds";
+  cpu.role = Role::cpu_time;
   const Change total = compare_two(sampled("a 2"), {"other", runs}).total;
   EXPECT_DOUBLE_EQ(total.before, 2000);
   EXPECT_DOUBLE_EQ(total.after, 3000);
+}
+
+TEST(Changes, OneClockIsChosenIfBothSidesHaveIt) {
+  const auto timed = [](Role usual, bool with_cpu) {
+    auto runs = std::make_shared<Runs>();
+    Profile& profile = runs->profiles.emplace_back(test::stacks("a 3"));
+    profile.add_time_metric(0, 10);
+    Metric& time = profile.metrics.back();
+    time.role = usual;
+    if (with_cpu)
+      profile.metrics.push_back({.name = "busy", .unit = time.unit, .role = Role::cpu_time, .self = {0, 12}});
+    return Repeat{"input", runs};
+  };
+  const Comparison alike = compare_two(timed(Role::cpu_time, false), timed(Role::wall_time, true));
+  EXPECT_EQ(alike.total.after, 12);
+  EXPECT_THAT(alike.sides.warnings, testing::IsEmpty());
+  const Comparison mixed = compare_two(timed(Role::cpu_time, false), timed(Role::wall_time, false));
+  EXPECT_THAT(mixed.sides.warnings.at(0).text, testing::HasSubstr("CPU time with wall time"));
+}
+
+TEST(Changes, TinyRowsDoNotCountAgainstTheOthers) {
+  // The fall of fit has a chance of 0.6%, which would not pass among 41 rows.
+  Repeats repeats;
+  for (const int samples : {1000, 990, 1010}) {
+    std::string stacks = fmt::format("fit {}\n", samples);
+    for (int row = 0; row < 40; ++row) stacks += fmt::format("tiny{} 1\n", row);
+    repeats[kOld].push_back(sampled(stacks));
+    repeats[kNew].push_back(sampled(fmt::format("fit {}", samples - 70)));
+  }
+  const Sides sides = choose_sides(repeats, {});
+  Changes changes = changes_of(sides, number_groups(sides, Grouping::function));
+  rank_by(changes, Order::self);
+  EXPECT_GT(changes.rows.front().self.p_value, kSignificanceLevel / 41);
+  EXPECT_EQ(changes.rows.front().self.significant, true);
 }
 
 TEST(Changes, ASelectionsShareIsOfTheWholeProfile) {
@@ -89,10 +124,28 @@ TEST(Matching, FunctionsMatchAlthoughLinesAndFoldersMoved) {
 }
 
 TEST(Matching, ModulesTellNamesakesApartIfBothSidesHaveThem) {
-  EXPECT_THAT(rows_of(two("A::go 5", "B::go 9")), ElementsAre("+go 0 9", "-go 5 0"));
+  EXPECT_THAT(rows_of(two("A::go 5\nB::stay 1", "B::go 9\nB::stay 1")),
+              ElementsAre("+go 0 9", "-go 5 0", "stay 1 1"));
   EXPECT_THAT(rows_of(two("A::go 5", "go 9")), ElementsAre("go 5 9"));
   EXPECT_THAT(rows_of(two("x/util::f 5\ny/util::f 20", "y/util::f 22\nx/util::f 9")),
               ElementsAre("f 5 9", "f 20 22"));
+}
+
+TEST(Matching, ARenamedBinaryIsKnownByItsFunctions) {
+  const Repeats repeats = two("/a/solve_old::f 5\n/a/solve_old::g 7\n/a/helper::f 1",
+                              "/a/solve_new::f 9\n/a/solve_new::g 7\n/a/helper::f 1");
+  EXPECT_THAT(rows_of(repeats), ElementsAre("f 5 9", "g 7 7", "f 1 1"));
+  EXPECT_THAT(rows_of(repeats, Grouping::module), ElementsAre("/a/solve_new 12 16", "/a/helper 1 1"));
+  // One name in three does not make two modules the same.
+  EXPECT_THAT(rows_of(two("A::go 5\nA::a 1\nA::b 1", "B::go 9\nB::c 1\nB::d 1"), Grouping::module),
+              ElementsAre("+B 0 11", "-A 7 0"));
+}
+
+TEST(Matching, ALibraryIsKnownWhateverItsVersion) {
+  EXPECT_THAT(rows_of(two("libc-2.31.so::old_copy 5\nlibz.so.1.2::[unknown] 3\nliba.so::[unknown] 1",
+                          "libc.so.6::new_copy 9\nlibz.so.1.3::[unknown] 6\nlibb.so::[unknown] 2"),
+                      Grouping::module),
+              ElementsAre("libc.so.6 5 9", "libz.so.1.3 3 6", "+libb.so 0 2", "-liba.so 1 0"));
 }
 
 TEST(Matching, AFileUnderAnotherNameIsKnownByItsFunction) {
@@ -125,7 +178,7 @@ TEST(Matching, UnevenNamesakesArePairedByNearestLineOrNotAtAll) {
 TEST(ChangedTree, HoldsTheStacksOfBothSides) {
   const Sides sides = choose_sides(two("main@m:1;a 3\nmain@m:2;a 1\nmain;gone 2", "main;a 5\nmain;a;new 4"),
                                    {.metric = "samples"});
-  const ChangedTree tree = changed_tree(sides, number_groups(sides, Grouping::function));
+  const ChangedTree tree = changed_tree(sides, number_groups(sides, Grouping::function), kSignificanceLevel);
   std::vector<std::string> nodes;
   for (std::size_t node = 1; node < tree.parents.size(); ++node) {
     nodes.push_back(fmt::format("{}: {:g} {:g}", std::size_t{tree.parents[node]}, tree.totals[node].before,

@@ -51,7 +51,7 @@ class DiffCommand : public testing::Test {
 
   Scratch folder;
   std::string before = rprof("before", 10000, {{"fit", 1000}, {"read", 500}, {"gone", 100}});
-  std::string after = rprof("after", 5000, {{"fit", 3000}, {"read", 1010}, {"a|<b>", 40}});
+  std::string after = rprof("after", 5000, {{"fit", 5000}, {"read", 1010}, {"a|<b>", 40}});
 };
 
 TEST_F(DiffCommand, AnswersAsJson) {
@@ -59,11 +59,11 @@ TEST_F(DiffCommand, AnswersAsJson) {
   EXPECT_EQ(found["schema"], Value(1));
   EXPECT_EQ(found["metric"]["name"], Value("time"));
   EXPECT_EQ(found["total"]["old"], Value(16e6));
-  EXPECT_EQ(found["total"]["new"], Value(20.25e6));
-  EXPECT_EQ(found["total"]["change"], Value(4.25e6));
+  EXPECT_EQ(found["total"]["new"], Value(30.25e6));
+  EXPECT_EQ(found["total"]["change"], Value(14.25e6));
   EXPECT_EQ(found["total"]["significant"], Value(true));
   EXPECT_THAT(figures(found["rows"]),
-              ElementsAre("fit 1e+07 1.5e+07", "gone 1e+06 0", "a|<b> 0 200000", "read 5e+06 5.05e+06"));
+              ElementsAre("fit 1e+07 2.5e+07", "gone 1e+06 0", "a|<b> 0 200000", "read 5e+06 5.05e+06"));
   EXPECT_EQ(found["rows"][1]["status"], Value("vanished"));
   EXPECT_EQ(found["rows"][2]["relative"], Value());
   EXPECT_EQ(found["rows"][3]["significant"], Value(false));
@@ -72,23 +72,23 @@ TEST_F(DiffCommand, AnswersAsJson) {
 TEST_F(DiffCommand, AnswersInTheTerminalAsCsvAndAsAComment) {
   EXPECT_THAT(
       shell("spent diff -n 1 " + before + after).out,
-      AllOf(HasSubstr("+4.25 s (+26.6%)"), HasSubstr("10.0 s  15.0 s  +5.00 s    +50.0%  ▲ more   fit"),
-            HasSubstr("3 rows not shown: 2 significant, 1 appeared, 1 vanished; -n 0 shows all.")));
+      AllOf(HasSubstr("+14.2 s (+89.1%)"), HasSubstr("10.0 s  25.0 s  +15.0 s   +150.0%  ▲ more   fit"),
+            HasSubstr("3 rows not shown: 2 significant, 1 appeared, 1 vanished;")));
   EXPECT_THAT(shell("spent diff --format csv " + before + after).out,
               HasSubstr("\ngone,,,,,false,1000000,0,-1000000,-1,true,"));
   const Ran comment = shell("spent diff --format markdown --fail-over 5% " + before + after);
   EXPECT_EQ(comment.status, 3);
   EXPECT_THAT(comment.out,
-              AllOf(testing::StartsWith("### Total time rose by 26.6%"), HasSubstr("**Gate of 5% failed."),
+              AllOf(testing::StartsWith("### Total time rose by 89.1%"), HasSubstr("**Gate of 5% failed."),
                     HasSubstr(R"(| ▲ appeared | a\|\<b\> |)")));
 }
 
 TEST_F(DiffCommand, GateNeedsASignificantRiseBeyondItsThreshold) {
   EXPECT_EQ(status(before + after), 0);
-  EXPECT_EQ(status(before + after + "--fail-over 26"), 3);
-  EXPECT_EQ(status(before + after + "--fail-over 27%"), 0);
+  EXPECT_EQ(status(before + after + "--fail-over 89"), 3);
+  EXPECT_EQ(status(before + after + "--fail-over 90%"), 0);
   EXPECT_EQ(status(after + before + "--fail-over 5%"), 0);
-  EXPECT_EQ(status(before + after + "--fail-over 40% --focus fit"), 3);
+  EXPECT_EQ(status(before + after + "--fail-over 140% --focus fit"), 3);
   EXPECT_EQ(status(before + after + "--fail-over 0% --focus read"), 0);
   EXPECT_EQ(status(before + after + "--fail-over 5% --focus '<b>'"), 3);
   EXPECT_EQ(status(rprof("few", 10000, {{"f", 10}}) + rprof("more", 10000, {{"f", 14}}) + "--fail-over 5%"),
@@ -105,8 +105,6 @@ TEST_F(DiffCommand, NormaliseComparesShares) {
   const std::string doubled = rprof("doubled", 10000, {{"fit", 2000}, {"read", 1000}, {"gone", 200}});
   EXPECT_THAT(figures(answer("diff --normalise " + before + doubled)["rows"]),
               ElementsAre("fit 62.5 62.5", "read 31.25 31.25", "gone 6.25 6.25"));
-  EXPECT_THAT(shell("spent diff --normalise --fail-over 5 " + before + doubled).err,
-              HasSubstr("needs --focus"));
 }
 
 TEST_F(DiffCommand, ASideMayBeAFolderOrSeveralFiles) {
@@ -150,13 +148,11 @@ TEST_F(DiffCommand, KernelsMatchByKindAndProvenanceAlthoughNumbersAndLinesMoved)
   EXPECT_THAT(figures(found["rows"]), ElementsAre("main.segmap_300 0 7", "f_310.segmap_410 40 44",
                                                   "main.segmap_100 20 22", "main.segmap_200 10 11"));
   EXPECT_EQ(found["rows"][1]["old_name"], Value("f_300.segmap_400"));
-  EXPECT_EQ(found["total"]["significant"], Value());
+  EXPECT_EQ(found["method"], Value("allowance"));
   EXPECT_THAT(figures(answer("diff --by module " + one + two)["rows"]),
               ElementsAre("main 30 40", "f_310 40 44"));
   EXPECT_THAT(figures(answer("diff --by line " + one + two)["rows"]), testing::Contains("p.fut:5 20 22"));
-  const Ran gated = shell("spent diff --fail-over 5 " + one + two);
-  EXPECT_EQ(gated.status, 3);
-  EXPECT_THAT(gated.err, HasSubstr("noise is unknown"));
+  EXPECT_EQ(status(one + two + "--fail-over 5"), 0);  // One run of each, and 41% more.
 }
 
 TEST_F(DiffCommand, ComparesEachDatasetsRunTimes) {
@@ -202,6 +198,15 @@ TEST_F(DiffCommand, ADatasetThatNowFailsTripsTheGate) {
   EXPECT_EQ(ran.status, 3);
   EXPECT_THAT(ran.out, HasSubstr("p.fut/b now fails."));
   EXPECT_EQ(status(broken + sound + "--fail-over 5%"), 0);
+}
+
+TEST_F(DiffCommand, DatasetsThatFailOrAreMissingLeadTheAnswer) {
+  const std::string all = bench("all", {dataset("a", "10,11"), dataset("b", "20,21"), dataset("c", "5,5")});
+  const std::string few = bench("few", {dataset("a", "10,11"), R"("b":"Index out of bounds")"});
+  EXPECT_THAT(
+      shell("spent diff --format markdown " + all + few).out,
+      testing::StartsWith("### 1 dataset fails on the new side: p.fut/b.\n\n"
+                          "1 dataset is missing from the new side: p.fut/c.\n\nMean run time did not"));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "profile/diff/comparison.h"
+#include "profile/diff/gate.h"
 #include "support/profiles.h"
 
 namespace spent::profile::diff {
@@ -11,6 +11,7 @@ namespace spent::profile::diff {
 inline Repeat sampled(std::string_view stacks, double interval = 1000) {
   auto runs = std::make_shared<Runs>();
   runs->profiles.push_back(test::stacks(stacks));
+  runs->profiles.back().metrics.front().role = Role::samples;
   runs->profiles.back().add_time_metric(0, interval);
   return {"input", runs};
 }

@@ -18,10 +18,11 @@ export function relativeText(change: Change): string {
   return part >= 9 ? `${formatCount(Math.round(part + 1))}×` : signedQuantity(part, "fraction");
 }
 
-export type Direction = "more" | "less" | "noise";
+export type Direction = "more" | "less" | "noise" | "unknown";
 
 export function direction(change: Change): Direction {
-  if (change.significant === false) return "noise";
+  if (change.significant === null) return "unknown";
+  if (!change.significant) return "noise";
   return difference(change) > 0 ? "more" : "less";
 }
 
@@ -29,11 +30,13 @@ export function direction(change: Change): Direction {
 export const presence = (total: Change): string | undefined =>
   total.old === 0 ? "appeared" : total.new === 0 ? "vanished" : undefined;
 
-/** A mark and a word, so that colour never has to be told. */
+export const MARKS: Record<Direction, string> = { more: "▲", less: "▼", noise: "~", unknown: "?" };
+
+/** A mark and a word, so that nothing depends on telling colours apart. */
 export function verdictText(change: Change, status?: string): string {
   if (difference(change) === 0) return "= same";
-  const word = direction(change);
-  return `${change.significant === null ? "?" : { more: "▲", less: "▼", noise: "~" }[word]} ${status ?? word}`;
+  const word = change.significant === false ? "noise" : difference(change) > 0 ? "more" : "less";
+  return `${MARKS[direction(change)]} ${status ?? word}`;
 }
 
 export function Verdict({ change, status }: { change: Change; status?: string }) {
@@ -44,7 +47,7 @@ export function Verdict({ change, status }: { change: Change; status?: string })
 export const STRENGTHS = [0, 1, 2];
 
 export function fillVariable(change: Change): string {
-  if (direction(change) === "noise") return "--diff-noise";
+  if (!change.significant) return `--diff-${direction(change)}`;
   const part = Math.abs(difference(change)) / Math.max(Math.abs(change.old), Math.abs(change.new));
   return `--diff-${direction(change)}-${part < 0.2 ? 0 : part < 0.6 ? 1 : 2}`;
 }

@@ -11,13 +11,14 @@ import {
   difference,
   direction,
   fillVariable,
+  MARKS,
   presence,
   relativeText,
   STRENGTHS,
   signedQuantity,
   Verdict,
 } from "./change";
-import { changesIn, matches, type Outline } from "./model";
+import { changesIn, type Outline, searchSubjects } from "./model";
 
 const WIDTHS = [
   ["both", "Both"],
@@ -61,12 +62,14 @@ function flameTree(document: ReportDocument, widths: Widths): FlameTree<number> 
   };
 }
 
-function Legend() {
-  const entries = [
-    ["▼ less", STRENGTHS.map((strength) => `less-${strength}`).reverse()],
-    ["within noise", ["noise"]],
-    ["▲ more", STRENGTHS.map((strength) => `more-${strength}`)],
-  ] as const;
+const LEGEND: readonly (readonly [text: string, fills: string[]])[] = [
+  ["▼ less", STRENGTHS.map((strength) => `less-${strength}`).reverse()],
+  ["within noise", ["noise"]],
+  ["▲ more", STRENGTHS.map((strength) => `more-${strength}`)],
+];
+
+function Legend({ noiseKnown }: { noiseKnown: boolean }) {
+  const entries: typeof LEGEND = noiseKnown ? LEGEND : [["? may be noise", ["unknown"]]];
   return (
     <ul class="diff-legend push" aria-label="Colours">
       {entries.map(([text, fills]) => (
@@ -91,6 +94,12 @@ export function DiffFlame({ document }: PageProps) {
   const functions = document.numbers("tree.function");
   const changeAt = changesIn(document, "tree");
   const nameAt = (node: number) => outline.function[functions[node]][0];
+  const { found } = useMemo(() => searchSubjects(outline.function, q), [outline, q]);
+  const noiseKnown = useMemo(() => !document.numbers("tree.significant").includes(-1), [document]);
+  const sought = useMemo(() => {
+    if (q) return (node: number) => found[functions[node]];
+    return fn === undefined ? undefined : (node: number) => String(functions[node]) === fn;
+  }, [found, fn]);
 
   const colour = (node: number) => {
     const variable = fillVariable(changeAt(node));
@@ -100,7 +109,7 @@ export function DiffFlame({ document }: PageProps) {
   const label = (node: number) => {
     const change = changeAt(node);
     if (direction(change) === "noise") return nameAt(node);
-    const marked = `${difference(change) > 0 ? "▲" : "▼"} ${nameAt(node)}`;
+    const marked = `${MARKS[direction(change)]} ${nameAt(node)}`;
     const roomy = tree.size(node) > tree.total / 8;
     return roomy ? `${marked}  ${presence(change) ?? relativeText(change)}` : marked;
   };
@@ -138,17 +147,18 @@ export function DiffFlame({ document }: PageProps) {
             ? "Each stack is as wide as on its costlier side"
             : `Widths are the ${widths} costs`}
         </span>
-        <Legend />
+        <Legend noiseKnown={noiseKnown} />
       </div>
       <FlameGraph
         label="Differential flame graph"
         tree={tree}
         unit={unit}
+        sought={sought}
         name={label}
         colour={colour}
         tooltip={tooltip}
         emphasis={(node) =>
-          String(functions[node]) === fn ? "selected" : matches(nameAt(node), q) ? undefined : "dim"
+          String(functions[node]) === fn ? "selected" : found[functions[node]] ? undefined : "dim"
         }
         onSelect={(node) => go({ fn: node === undefined ? undefined : functions[node] })}
       />

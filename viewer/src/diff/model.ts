@@ -1,6 +1,7 @@
 // Reads what src/views/html/diff/diff_document.cpp writes. All the statistics were done there.
 import type { ReportDocument } from "../shell/documents";
 import type { Warning } from "../shell/header";
+import { type Search, searchFor } from "../shell/search";
 
 export const GROUPINGS = ["function", "line", "file", "module"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -12,6 +13,8 @@ export interface Change {
   /** Null if the noise is unknown. */
   significant: boolean | null;
 }
+
+export type Total = Change & { margin: number | null };
 
 export interface Dataset {
   name: string;
@@ -29,11 +32,16 @@ type Subject = [label: string, oldLabel: string, module: string, file: string, l
 export interface Outline extends Record<Grouping, Subject[]> {
   metric: { name: string; unit: string };
   runs: { old: number; new: number };
-  total: Change & { margin: number | null };
+  /** What people call the metric. */
+  heading: string;
+  total: Total;
+  wall_time: Total | null;
+  cpu_time: Total | null;
   datasets: Dataset[];
-  verdict: string;
-  gate: { tripped: boolean } | null;
-  gate_sentence: string | null;
+  sentences: { text: string; tone: "neutral" | "good" | "bad" }[];
+  /** The view that the command asked for. */
+  opening_tab: string;
+  opening_cost: Cost;
   notes: string[];
   warnings: Warning[];
 }
@@ -43,7 +51,7 @@ export interface Row extends Record<Cost, Change> {
   name: string;
   oldName: string;
   module: string;
-  place: string;
+  source: string;
   estimated: boolean;
 }
 
@@ -67,13 +75,13 @@ export function rowsIn(document: ReportDocument, grouping: Grouping): Row[] {
   const estimated = document.numbers(`${grouping}.estimated`);
   return Array.from(document.numbers(`${grouping}.subject`), (subject, index) => {
     const [name, oldName, module, file, line] = subjects[subject];
-    const place = file && line ? `${file}:${line}` : file;
+    const source = file && line ? `${file}:${line}` : file;
     return {
       subject,
       name,
       oldName,
       module,
-      place,
+      source,
       estimated: estimated[index] === 1,
       self: self(index),
       total: total(index),
@@ -81,5 +89,13 @@ export function rowsIn(document: ReportDocument, grouping: Grouping): Row[] {
   });
 }
 
-export const matches = (name: string, search: string): boolean =>
-  name.toLowerCase().includes(search.toLowerCase());
+/** The texts of a subject that a search looks in. */
+const textsOf = ([label, oldLabel, module, file, line]: Subject): string[] =>
+  [label, oldLabel, module, file && line ? `${file}:${line}` : file].filter((text) => text !== "");
+
+/** For each subject, whether the search finds it; and the search itself, for what may be wrong with it. */
+export function searchSubjects(subjects: readonly Subject[], typed: string): Search & { found: boolean[] } {
+  const texts = typed ? subjects.map(textsOf) : [];
+  const search = searchFor(typed, texts.flat());
+  return { ...search, found: subjects.map((_, index) => !typed || texts[index].some(search.finds)) };
+}

@@ -6,15 +6,22 @@ import { SearchField } from "../ui/controls";
 import { Split } from "../ui/split";
 import { Tabs } from "../ui/tabs";
 import { formatQuantity } from "../ui/units";
-import { difference, direction, relativeText, signedQuantity } from "./change";
+import { difference, relativeText, signedQuantity } from "./change";
 import { DiffFlame } from "./flame";
-import { GROUPINGS, hasRows, type Outline } from "./model";
+import { GROUPINGS, hasRows, type Outline, type Total } from "./model";
 import { ChangesTable, DatasetsTable, HEADINGS } from "./tables";
 
-function factsOf({ total, metric: { name, unit } }: Outline): Fact[] {
-  const facts = [
-    { value: `${formatQuantity(total.old, unit)} → ${formatQuantity(total.new, unit)}`, label: name },
-  ];
+const fromTo = (total: Total, unit: string): string =>
+  `${formatQuantity(total.old, unit)} → ${formatQuantity(total.new, unit)}`;
+
+function clockFacts({ wall_time, cpu_time }: Outline): Fact[] {
+  const fact = (clock: Total | null, label: string) =>
+    clock ? [{ value: fromTo(clock, "seconds"), label }] : [];
+  return [...fact(wall_time, "on the clock"), ...fact(cpu_time, "of CPU in all")];
+}
+
+function factsOf({ total, heading, metric: { unit } }: Outline): Fact[] {
+  const facts = [{ value: fromTo(total, unit), label: heading }];
   if (difference(total) === 0) return facts;
   facts.push({
     value: signedQuantity(difference(total), unit),
@@ -38,24 +45,29 @@ export function DiffPage({ document }: PageProps) {
     return {
       id: grouping,
       label: `${HEADINGS[grouping]}s`,
-      render: () => (grouping === "function" ? withFlame : table),
+      render: () => (grouping === "function" && document.has("tree.parent") ? withFlame : table),
     };
   });
   const datasets = { id: "datasets", label: "Datasets", render: () => <DatasetsTable document={document} /> };
   const tabs = outline.datasets.length > 0 ? [...tables, datasets] : tables;
-  const sentences = [outline.verdict, outline.gate_sentence].filter((text) => text !== null);
   return (
-    <div class="fill diff" data-total={direction(outline.total)} data-tripped={outline.gate?.tripped}>
+    <div class="fill diff">
       <Header
-        facts={factsOf(outline)}
-        findings={sentences.map((text) => ({ rule: "diff", text, file: null, line: null, name: null }))}
+        facts={[...factsOf(outline), ...clockFacts(outline)]}
+        findings={outline.sentences.map(({ text, tone }) => ({
+          rule: tone,
+          text,
+          file: null,
+          line: null,
+          name: null,
+        }))}
         warnings={outline.warnings}
         shortcuts={{ "Flame graph": FLAME_SHORTCUTS }}
       >
         <SearchField label="Search" name="q" />
       </Header>
       {tabs.length > 0 ? (
-        <Tabs tabs={tabs} />
+        <Tabs tabs={tabs} initial={outline.opening_tab} />
       ) : (
         <main class="empty">Neither side has any cost to compare.</main>
       )}

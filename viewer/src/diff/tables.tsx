@@ -1,10 +1,11 @@
 import { useMemo } from "preact/hooks";
 import type { PageProps } from "../shell/documents";
 import { go, useLink } from "../shell/link";
+import { searchFor } from "../shell/search";
 import type { Column } from "../ui/columns";
 import { Segments, Toggle } from "../ui/controls";
 import { Table } from "../ui/table";
-import { formatQuantity, share } from "../ui/units";
+import { countOf, formatQuantity, share } from "../ui/units";
 import {
   difference,
   direction,
@@ -15,7 +16,15 @@ import {
   Verdict,
   verdictText,
 } from "./change";
-import { type Change, type Dataset, type Grouping, matches, type Outline, type Row, rowsIn } from "./model";
+import {
+  type Change,
+  type Dataset,
+  type Grouping,
+  type Outline,
+  type Row,
+  rowsIn,
+  searchSubjects,
+} from "./model";
 
 export const HEADINGS: Record<Grouping, string> = {
   function: "Function",
@@ -28,8 +37,10 @@ const COSTS = [
   ["total", "Total"],
 ] as const;
 
+const NO_MATCH = "Nothing matches the search.";
+
 function Bar({ change, part }: { change: Change; part: number }) {
-  const fill = direction(change) === "noise" ? "--border-strong" : `--diff-${direction(change)}-2`;
+  const fill = change.significant ? `--diff-${direction(change)}-2` : "--border-strong";
   const style = {
     [part < 0 ? "right" : "left"]: "50%",
     width: `${Math.abs(part) * 50}%`,
@@ -47,6 +58,7 @@ function changeColumns<Item>(
   changeOf: (item: Item) => Change | undefined,
   unit: string,
   barOf: (change: Change) => number,
+  estimated?: (item: Item) => boolean,
 ): Column<Item>[] {
   const of =
     <Result, Otherwise>(read: (change: Change) => Result, otherwise: Otherwise) =>
@@ -60,12 +72,15 @@ function changeColumns<Item>(
       heading: "Change",
       unit,
       value: of(difference, null),
+      estimated,
       render: of((change) => signedQuantity(difference(change), unit), "–"),
     },
     {
       id: "relative",
       heading: "Relative",
       unit: "fraction",
+      optional: true,
+      estimated,
       value: of(relative, null),
       render: of(relativeText, "–"),
     },
@@ -83,21 +98,31 @@ function changeColumns<Item>(
 export function ChangesTable({ document, grouping }: PageProps & { grouping: Grouping }) {
   const link = useLink();
   const { q = "", significant } = link;
-  const cost = link.cost === "total" ? "total" : "self";
-  const { unit } = document.json<Outline>().metric;
+  const outline = document.json<Outline>();
+  const cost = link.cost === "total" || link.cost === "self" ? link.cost : outline.opening_cost;
+  const { unit } = outline.metric;
   const all = useMemo(() => {
     const size = (row: Row) => Math.abs(difference(row[cost]));
     return rowsIn(document, grouping)
       .filter((row) => row[cost].old !== 0 || row[cost].new !== 0)
       .sort((a, b) => size(b) - size(a) || b[cost].new - a[cost].new || (a.name < b.name ? -1 : 1));
   }, [document, grouping, cost]);
+  const { found, problem } = useMemo(() => searchSubjects(outline[grouping], q), [outline, grouping, q]);
+  const matching = useMemo(() => all.filter((row) => found[row.subject]), [all, found]);
   const rows = useMemo(
-    () => all.filter((row) => matches(row.name, q) && (!significant || row[cost].significant !== false)),
-    [all, q, significant, cost],
+    () => matching.filter((row) => !significant || row[cost].significant !== false),
+    [matching, significant, cost],
   );
+  const hidden = matching.length - rows.length;
+  const whyEmpty = () => {
+    if (!q) return hidden > 0 ? "Nothing changed by more than the noise." : `Nothing has a ${cost} cost.`;
+    if (hidden > 0) return `“Hide noise” hides ${countOf(hidden, "matching row")}.`;
+    const inTotal = cost === "self" && rowsIn(document, grouping).some((row) => found[row.subject]);
+    return inTotal ? "What matches has no cost of its own. “Total” shows it." : (problem ?? NO_MATCH);
+  };
   const largest = all.length > 0 ? Math.abs(difference(all[0][cost])) : 0;
   const functions = grouping === "function";
-  const textColumn = (id: "module" | "place" | "oldName", heading: string): Column<Row> | false =>
+  const textColumn = (id: "module" | "source" | "oldName", heading: string): Column<Row> | false =>
     (functions || id === "oldName") &&
     all.some((row) => row[id]) && { id, heading, optional: true, value: (row) => row[id] };
   return (
@@ -108,13 +133,14 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
           label="Cost"
           value={cost}
           options={COSTS}
-          onChange={(chosen) => go({ cost: chosen === "self" ? undefined : chosen })}
+          onChange={(chosen) => go({ cost: chosen === outline.opening_cost ? undefined : chosen })}
         />
         <Toggle
           label="Hide noise"
           value={Boolean(significant)}
           onChange={(on) => go({ significant: on ? 1 : undefined })}
         />
+        {hidden > 0 && <span class="muted">{countOf(hidden, "row")} hidden</span>}
       </div>
       <Table<Row>
         label={`Changes by ${grouping}`}
@@ -124,6 +150,7 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
           {
             id: "old",
             heading: "Old",
+            optional: true,
             unit,
             value: (row) => row[cost].old,
             estimated: (row) => row.estimated,
@@ -131,6 +158,7 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
           {
             id: "new",
             heading: "New",
+            optional: true,
             unit,
             value: (row) => row[cost].new,
             estimated: (row) => row.estimated,
@@ -139,6 +167,7 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
             (row: Row) => row[cost],
             unit,
             (change) => share(difference(change), largest),
+            (row) => row.estimated,
           ),
           {
             id: "verdict",
@@ -148,12 +177,12 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
             render: (row) => <Verdict change={row[cost]} status={presence(row.total)} />,
           },
           textColumn("module", "Module"),
-          textColumn("place", "Source"),
+          textColumn("source", "Source"),
           textColumn("oldName", "Was"),
         ]}
         selected={functions ? (row) => String(row.subject) === link.fn : undefined}
         onSelect={functions ? (row) => go({ fn: row.subject }) : undefined}
-        empty={q ? "No name matches the search." : "Nothing changed by more than the noise."}
+        empty={rows.length === 0 ? whyEmpty() : undefined}
       />
     </>
   );
@@ -162,7 +191,15 @@ export function ChangesTable({ document, grouping }: PageProps & { grouping: Gro
 export function DatasetsTable({ document }: PageProps) {
   const { datasets } = document.json<Outline>();
   const { q = "" } = useLink();
-  const rows = useMemo(() => datasets.filter(({ name }) => matches(name, q)), [datasets, q]);
+  const search = useMemo(
+    () =>
+      searchFor(
+        q,
+        datasets.map(({ name }) => name),
+      ),
+    [datasets, q],
+  );
+  const rows = useMemo(() => datasets.filter(({ name }) => search.finds(name)), [datasets, search]);
   const unit = "microseconds";
   const changeOf = ({ old, new: now, significant }: Dataset) =>
     old === null || now === null ? undefined : { old, new: now, significant };
@@ -172,8 +209,8 @@ export function DatasetsTable({ document }: PageProps) {
       rows={rows}
       columns={[
         { id: "name", heading: "Dataset", grow: 2, value: (row) => row.name },
-        { id: "old", heading: "Old mean", unit, value: (row) => row.old },
-        { id: "new", heading: "New mean", unit, value: (row) => row.new },
+        { id: "old", heading: "Old mean", unit, optional: true, value: (row) => row.old },
+        { id: "new", heading: "New mean", unit, optional: true, value: (row) => row.new },
         ...changeColumns(changeOf, unit, (change) =>
           share(difference(change), Math.max(change.old, change.new)),
         ),
@@ -190,6 +227,7 @@ export function DatasetsTable({ document }: PageProps) {
         {
           id: "margin",
           heading: "Noise",
+          optional: true,
           unit,
           value: (row) => row.margin,
           render: (row) => (row.margin === null ? "–" : `±${formatQuantity(row.margin, unit)}`),
@@ -197,7 +235,7 @@ export function DatasetsTable({ document }: PageProps) {
         { id: "old_runs", heading: "Old runs", unit: "count", optional: true, value: (row) => row.old_runs },
         { id: "new_runs", heading: "New runs", unit: "count", optional: true, value: (row) => row.new_runs },
       ]}
-      empty="No name matches the search."
+      empty={search.problem ?? NO_MATCH}
     />
   );
 }

@@ -67,7 +67,7 @@ export function Header({ facts, findings = [], findingLink, warnings = [], short
             {findings.map((finding) => {
               const href = findingLink?.(finding);
               return (
-                <li key={finding.text}>
+                <li key={finding.text} data-rule={finding.rule}>
                   {finding.text} {href && <a href={href}>Show&nbsp;→</a>}
                 </li>
               );

@@ -10,17 +10,19 @@ export interface Tab {
 }
 
 interface Props {
-  /** Those that are false are left out. The first is the default. */
+  /** Those that are false are left out. */
   tabs: readonly (Tab | false)[];
+  /** The id of the tab to open on, if not the first. */
+  initial?: string;
   /** Shown at the right of the tabs, such as crumbs. */
   children?: ComponentChildren;
 }
 
 /** The body of a page. The chosen tab is the fragment's "tab". */
-export function Tabs({ tabs, children }: Props) {
+export function Tabs({ tabs, initial, children }: Props) {
   const shown = tabs.filter((tab) => tab !== false);
   const link = useLink();
-  const chosen = shown.find(({ id }) => id === link.tab) ?? shown[0];
+  const chosen = shown.find(({ id }) => id === (link.tab ?? initial)) ?? shown[0];
   const show = (tab: string) => tab !== chosen.id && go({ tab });
 
   // Whoever reaches a view by keyboard goes on with the arrow keys, so its table or graph takes the focus.

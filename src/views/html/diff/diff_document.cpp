@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_replace.h>
 
+#include <array>
+
 #include "views/answer.h"
 #include "views/diff/tables.h"
 
@@ -45,25 +47,47 @@ void add_tree(Document& document, const ChangedTree& tree) {
   add_change_columns(document, "tree", size, [&](std::size_t node) { return tree.totals[node]; });
 }
 
+Value sentences_of(const diff::Outline& outline) {
+  constexpr std::array kTones{"neutral", "good", "bad"};
+  std::vector<diff::Sentence> sentences = diff::verdict(outline.comparison);
+  if (const auto& gate = outline.gate) {
+    sentences.push_back({diff::gate_sentence(outline.comparison, *gate),
+                         gate->tripped() ? diff::Tone::bad : diff::Tone::neutral});
+  }
+  const std::string filter = diff::filter_sentence(outline.comparison.request.filter);
+  if (!filter.empty()) sentences.push_back({filter});
+  Value::Array values;
+  for (const auto& [text, tone] : sentences) {
+    values.emplace_back(Value::Object{{"text", text}, {"tone", kTones[static_cast<std::size_t>(tone)]}});
+  }
+  return values;
+}
+
 }  // namespace
 
-void add_diff(Report& report, const diff::Outline& outline) {
+void add_diff(Report& report, const diff::Outline& outline, const diff::Listing& opening) {
   using profile::Grouping;
   const Comparison& comparison = outline.comparison;
   // The page would take a name with slashes for a path, and show only its end.
   Document& document = report.add("diff", absl::StrReplaceAll(diff::title(outline), {{"/", "\u2215"}}));
   JsonWriter& json = document.json();
   diff::write_outline(json, outline);
-  json.member("verdict", diff::verdict(comparison)).member("warnings", to_value(outline.warnings));
-  json.member("gate_sentence",
-              outline.gate ? Value(diff::gate_sentence(comparison, *outline.gate)) : Value());
+  json.member("heading", comparison.sides.heading).member("sentences", sentences_of(outline));
+  json.member("warnings", to_value(outline.warnings));
+  json.member("opening_cost", opening.order == profile::Order::self ? "self" : "total");
+  if (!opening.grouping) json.member("opening_tab", "datasets");
   json.member("notes", Value::Array{comparison.sides.note, diff::method_note(comparison)});
   for (const auto& [name, grouping] :
        {std::pair("function", Grouping::function), std::pair("line", Grouping::line),
         std::pair("file", Grouping::file), std::pair("module", Grouping::module)}) {
     const Numbering numbering = number_groups(comparison.sides, grouping);
-    add_changes(document, name, changes_of(comparison.sides, numbering));
-    if (grouping == Grouping::function) add_tree(document, changed_tree(comparison.sides, numbering));
+    const Changes changes = changes_of(comparison.sides, numbering);
+    add_changes(document, name, changes);
+    if (grouping == opening.grouping) json.member("opening_tab", name);
+    // A flame graph would lay peaks end to end, although they came at different times.
+    if (grouping == Grouping::function && comparison.sides.adds_up()) {
+      add_tree(document, changed_tree(comparison.sides, numbering, changes.cutoff));
+    }
   }
 }
 
