@@ -34,6 +34,7 @@ AWK = ["mawk", "-f", str(BENCH / "core-hours.awk"), "{}"]
 FLAMEGRAPH = ["perl", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "{}"]
 PPROF = ["go", "tool", "pprof", "-top", "-symbolize=none", "{}"]
 ANNOTATE = ["callgrind_annotate", "--auto=no", "{}"]
+LEAVES = ["mawk", "/^\t/ {if (leaf) n[$2]++; leaf = 0; next} /^[^ ]/ {leaf = 1}", "{}"]
 CASES = [
     Case("rprof", "rprof", "rprof.out", ["top"], "summaryRprof", ["Rscript", "-e", 'x=summaryRprof("{}")'], 100),
     Case("report", "rprof", "rprof.out", ["report", "-o", "r.html"], "profvis", ["Rscript", "-e", PROFVIS], 300),
@@ -47,6 +48,7 @@ CASES = [
     Case("pprof", "pprof", "go.pb.gz", ["top"], "go tool pprof -top", PPROF, 20),
     Case("folded", "folded", "go.folded", ["export", "--to", "svg"], "flamegraph.pl", FLAMEGRAPH, 30),
     Case("callgrind", "callgrind", "python.callgrind", ["top"], "callgrind_annotate", ANNOTATE, 100),
+    Case("perf", "perf_script", "native.perf", ["top"], "mawk, leaf frames", LEAVES, 2),
 ]
 missed: list[str] = []
 

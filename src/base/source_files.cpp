@@ -44,6 +44,18 @@ bool may_be_path(std::string_view name) {
          !name.starts_with("node:") && !contains(name, "://") && name.find('\0') == std::string_view::npos;
 }
 
+/// In a URL, "%20" is a space.
+std::string without_percent_escapes(std::string_view url) {
+  std::string path;
+  while (!url.empty()) {
+    const auto byte =
+        url.size() >= 3 && url[0] == '%' ? parse_integer<unsigned char>(url.substr(1, 2), 16) : std::nullopt;
+    path += byte ? static_cast<char>(*byte) : url.front();
+    url.remove_prefix(byte ? 3 : 1);
+  }
+  return path;
+}
+
 }  // namespace
 
 std::string explain(SourceMiss miss, std::string_view name) {
@@ -111,7 +123,9 @@ std::optional<SourceFile> SourceFinder::find(std::string_view name, std::vector<
 std::optional<SourceFile> SourceFinder::search(std::string_view name, SourceMiss& miss) const {
   if (const auto supplied = supplied_.find(name); supplied != supplied_.end())
     return read_source(supplied->second, miss);
-  take_prefix(name, "file://");
+  const std::string decoded =
+      take_prefix(name, "file://") ? without_percent_escapes(name) : std::string(name);
+  name = decoded;
   if (!may_be_path(name)) {
     miss = SourceMiss::no_file;
     return std::nullopt;

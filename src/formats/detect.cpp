@@ -8,34 +8,14 @@
 #include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "formats/near_misses.h"
 #include "formats/registry.h"
 
 namespace spent::formats {
 namespace {
 
-/// A file that holds an input, or leads to one, and is easily given in its place.
-struct NearMiss {
-  std::size_t offset;
-  std::string_view magic;
-  std::string_view advice;
-  std::optional<Remedy> remedy;
-};
-constexpr std::string_view kTarAdvice = "a tar archive; unpack it, and give the folder";
-constexpr NearMiss kNearMisses[] = {
-    {0, "PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-    {257, {"ustar\0", 6}, kTarAdvice},
-    {257, {"ustar  \0", 8}, kTarAdvice},
-    {0, "PERFILE2", "perf's own recording; print it with perf script"},
-    {0, "\177ELF", "a program", Remedy::record_program}};
-
-/// Before any format is tried: the files in a tar archive would pass for one file under a banner.
-void refuse_near_miss(Input& input) {
-  const std::string_view head = input.peek(kHeadBytes);
-  for (const NearMiss& miss : kNearMisses) {
-    if (head.size() < miss.offset || !head.substr(miss.offset).starts_with(miss.magic)) continue;
-    const std::string cause = fmt::format("unknown format: this is {}", miss.advice);
-    fail_on(input.name(), miss.remedy ? with_remedy(cause, *miss.remedy) : cause);
-  }
+void refuse_if_described(const Input& input, const std::optional<std::string>& description) {
+  if (description) fail_on(input.name(), "unknown format: this is " + *description);
 }
 
 std::string format_names() {
@@ -73,11 +53,15 @@ const Format& detect(Input& input, std::string_view forced) {
     return *named;
   }
 
-  refuse_near_miss(input);
-  for (const bool loose : {false, true}) {
-    const auto wanted = [&](const Format& format) { return format.loose == loose; };
-    if (const Format* format = first_that_fits(input, wanted)) return *format;
-  }
+  // The files in a tar archive would pass for one file under a banner.
+  refuse_if_described(input, describe_by_signature(input.peek(kHeadBytes)));
+  if (const Format* format = first_that_fits(input, [](const Format& each) { return !each.loose; }))
+    return *format;
+  constexpr std::size_t kTellingBytes = 4 << 10;
+  refuse_if_described(input, describe_by_words(input.peek(kTellingBytes)));
+  if (const Format* format = first_that_fits(input, [](const Format& each) { return each.loose; }))
+    return *format;
+
   const Diagnostics diagnostics(input.name(), false);
   std::string_view head = trim_left(input.peek(kHeadBytes));
   if (input.cut_short()) diagnostics.fail(0, "the compressed data is truncated; copy the file again");

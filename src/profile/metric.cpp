@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -30,6 +31,12 @@ void Metric::scale(double factor) {
 
 double Metric::total() const {
   if (stated.total) return *stated.total;
+  const auto add_size = [](double sum, double cost) { return sum + std::abs(cost); };
+  return std::accumulate(self.begin(), self.end(), 0.0, add_size) +
+         std::accumulate(table.selves.begin(), table.selves.end(), 0.0, add_size);
+}
+
+double Metric::net() const {
   return std::accumulate(self.begin(), self.end(), 0.0) +
          std::accumulate(table.selves.begin(), table.selves.end(), 0.0);
 }

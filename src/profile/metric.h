@@ -62,7 +62,10 @@ struct Metric {
   }
   /// Multiplies every figure.
   void scale(double factor);
+  /// What shares are taken of. Where there are negative costs, as among differences, their sizes count.
   double total() const;
+  /// The sum of the self costs, with their signs.
+  double net() const;
   bool is_estimate(Basis basis) const { return profile::is_estimate(accuracy, basis); }
   /// The label, or else the name in words.
   std::string heading() const;

@@ -25,7 +25,7 @@ TopTable::TopTable(const profile::Profile& profile, const profile::Metric& metri
       groups_(group_frames(profile, grouping)),
       rows_(top_rows(profile, metric, groups_, order)) {
   if (metric.adding != Adding::peak && !metric.is_estimate(profile::Basis::sum_of_nodes)) {
-    outside_ = metric.total();
+    outside_ = metric.net();
     for (const profile::Row& row : rows_) outside_ -= row.self;
   }
   if (limit != 0 && rows_.size() > limit) {

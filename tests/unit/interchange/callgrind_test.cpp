@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <map>
+#include <set>
+
 #include "helpers.h"
 #include "profile/callers.h"
 
@@ -135,6 +138,80 @@ TEST(Callgrind, MissingCostIsNoticed) {
   EXPECT_EQ(first_run(cut).metric().total(), 5);
   EXPECT_THAT(warnings_of(cut), HasSubstr("truncated"));
   EXPECT_THAT(warnings_of(load_text(start + "totals: 6\n")), HasSubstr("5: the file states a total of 6"));
+}
+
+TEST(Callgrind, AFileWithoutItsSummaryIsCut) {
+  for (const std::string& whole :
+       {read_file("interchange/cart.xdebug"),
+        std::string("cmd: a\nevents: Ir\nfl=a.c\nfn=f\n1 5\n2 6\nsummary: 11\n")}) {
+    const std::string cut = whole.substr(0, whole.find("summary:"));
+    EXPECT_EQ(warnings_of(load_text(whole + whole)), "");
+    EXPECT_THAT(warnings_of(load_text(cut)), HasSubstr("ends before its summary"));
+    EXPECT_THAT(warnings_of(load_text(cut + whole)), HasSubstr("the part before this one is truncated"));
+  }
+}
+
+TEST(Callgrind, XdebugsRunsInOneFileAddUpAsTime) {
+  const std::string run = "\n==== NEW PROFILING FILE ====\n" + read_file("interchange/tree.xdebug");
+  const auto contents = load_text(run + run);
+  EXPECT_EQ(first_run(contents).metric("Time_(10ns)").total(), 2 * 2609719);
+  EXPECT_EQ(first_run(contents).metric().total(), 2 * 26097190);
+  EXPECT_EQ(first_run(contents).metric().unit, "nanoseconds");
+  EXPECT_EQ(warnings_of(contents), "");
+}
+
+TEST(Callgrind, AnEventsDescriptionMayGiveItsUnit) {
+  const auto contents = load_text(
+      "event: curB : currently allocated Bytes\nevent: sysTime : sysTime (elapsed ms)\nevents: curB Bc "
+      "sysTime\nfn=f\n1 0 2 3\n");
+  EXPECT_EQ(first_run(contents).metric("curB").unit, "bytes");
+  EXPECT_EQ(first_run(contents).metric("sysTime").unit, "milliseconds");
+  EXPECT_EQ(first_run(contents).metric().name, "Bc");
+  EXPECT_EQ(first_run(contents).metric().unit, "count");
+}
+
+TEST(Callgrind, ALineThatACallerAndItsClosureShareCountsOnce) {
+  EXPECT_EQ(
+      line_costs(first_run(load_file("interchange/cart.xdebug")), "Time_(10ns)")["/home/ann/work/cart.php:7"],
+      cost(917 + 288 + 623, 1979161));
+}
+
+TEST(Callgrind, ARecursiveCallIsBoundedByItsFunction) {
+  EXPECT_EQ(
+      line_costs(first_run(load_file("interchange/tree.xdebug")), "Time_(10ns)")["/home/ann/work/tree.php:9"],
+      cost(0, 2609089));
+}
+
+// Stacks of four functions on three shared lines, written with a block for each call, as Xdebug does.
+RC_GTEST_PROP(Callgrind, ALinesTotalIsNeverTooLowNorAboveTheWhole, ()) {
+  const auto below = [](int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit)); };
+  std::string text = "events: Ir\nfl=a.c\n";
+  std::map<std::string, double> truth;
+  double whole = 0;
+  for (int stacks = 1 + below(6); stacks > 0; --stacks) {
+    const int weight = 1 + below(100);
+    std::set<int> lines;
+    int function = below(4);
+    for (int depth = below(5); depth >= 0; --depth) {
+      const int line = 1 + below(3);
+      lines.insert(line);
+      text += fmt::format("fn=f{}\n", function);
+      function = below(4);
+      if (depth > 0) text += fmt::format("cfn=f{}\ncalls=1 0\n", function);
+      text += fmt::format("{} {}\n", line, weight);
+    }
+    for (const int line : lines) truth[fmt::format("a.c:{}", line)] += weight;
+    whole += weight;
+  }
+  Costs found = line_costs(first_run(load_text(text)));
+  for (const auto& [line, total] : truth) {
+    RC_ASSERT(found[line].second >= total);
+    RC_ASSERT(found[line].second <= whole);
+  }
+}
+
+TEST(Callgrind, SharesOfDifferencesAreOfTheirSizes) {
+  EXPECT_EQ(first_run(load_text("events: Ir\nfn=f\n1 -20\nfn=g\n1 19\n")).metric().total(), 39);
 }
 
 }  // namespace

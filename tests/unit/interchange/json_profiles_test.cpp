@@ -93,5 +93,37 @@ TEST(Cpuprofile, RefusesCyclesUnknownIdsAndCuts) {
   EXPECT_THAT(refusal_of(read_file("interchange/orders.cpuprofile").substr(0, 9000)), HasSubstr("truncated"));
 }
 
+TEST(Speedscope, SamplesAreCountedWhereEachEntryIsOne) {
+  const auto samples = [](const std::string& weights) {
+    const auto contents = load_text(speedscope(R"("samples": [[0], [1], [0], [0]], "weights": )" + weights));
+    const profile::Metric* metric = first_run(contents).metric_with(profile::Role::samples);
+    return metric == nullptr ? -1 : metric->total();
+  };
+  EXPECT_EQ(samples("[10, 10.2, 9.9, 31]"), 4);
+  EXPECT_EQ(samples("[10, 2500, 70, 400]"), -1);
+}
+
+TEST(Speedscope, JoinedFilesAreRefused) {
+  EXPECT_THAT(refusal_of(evented("O01 C02") + "\n" + evented("O11 C12")),
+              HasSubstr("several JSON documents"));
+}
+
+TEST(Cpuprofile, AHeapProfileHoldsBytes) {
+  const auto contents = load_file("interchange/stock.heapprofile");
+  EXPECT_EQ(first_run(contents).metric().unit, "bytes");
+  EXPECT_EQ(first_run(contents).metric().total(), 17266008);
+}
+
+TEST(Cpuprofile, SourcesAreFoundByTheirUrls) {
+  const Scratch scratch;
+  scratch.write("my app/größe.js", "first\nshelves.push(1);\n");
+  const std::string path = scratch.write(
+      "a.cpuprofile",
+      cpuprofile(
+          R"({"id": 2, "parent": 1, "callFrame": {"functionName": "f", "url": "file:///w/my%20app/gr%C3%B6%C3%9Fe.js"}, "positionTicks": [{"line": 2, "ticks": 1}]})",
+          R"("samples": [2])"));
+  EXPECT_THAT(shell("spent source " + path).out, HasSubstr("shelves.push"));
+}
+
 }  // namespace
 }  // namespace spent::test

@@ -158,5 +158,39 @@ TEST(Pprof, BrokenReferencesAreRefused) {
   EXPECT_THAT(refusal_of(read_file("interchange/go-cpu.pb.gz").substr(0, 1500)), HasSubstr("truncated"));
 }
 
+TEST(Pprof, SharesOfDifferencesAreThoseOfGoToolPprof) {
+  const Value top = answer("top interchange/change.pb.gz");
+  EXPECT_EQ(top["rows"][0]["fraction"], Value(-0.5));
+  EXPECT_EQ(top["rows"][1]["fraction"], Value(0.475));
+  EXPECT_THAT(shell("spent top interchange/change.pb.gz").out, testing::Not(HasSubstr("no function")));
+  const auto unlabelled =
+      load_text(tables() + field(2, encoded({{1, 1}, {2, -5}})) + field(2, encoded({{1, 2}, {2, 4}})));
+  EXPECT_EQ(first_run(unlabelled).metric().total(), 9);
+}
+
+TEST(Pprof, UnitsMayBeSpeltAsPprofAllows) {
+  const auto total_in = [](const std::string& unit) {
+    const auto contents = load_text(field(1, encoded({{1, 1}, {2, 2}})) + field(6, "") + field(6, "x") +
+                                    field(6, unit) + field(2, encoded({{2, 3}})));
+    return fmt::format("{:.0f} {}", first_run(contents).metric().total(), first_run(contents).metric().unit);
+  };
+  EXPECT_EQ(total_in("ms"), "3 milliseconds");
+  EXPECT_EQ(total_in("Secs"), "3 seconds");
+  EXPECT_EQ(total_in("hrs"), "10800 seconds");
+  EXPECT_EQ(total_in("kB"), "3072 bytes");
+  EXPECT_EQ(total_in("megabytes"), "3145728 bytes");
+  EXPECT_EQ(total_in("objects"), "3 objects");
+}
+
+TEST(Pprof, AnExportKeepsTheHeader) {
+  const auto original = load_file("interchange/go-cpu.pb.gz");
+  const auto again = load_text(exported(first_run(original), "pprof").bytes);
+  const Value::Object& info = first_run(again).info;
+  EXPECT_EQ(member(info, "period_type"), Value("cpu"));
+  EXPECT_EQ(member(info, "period_unit"), Value("nanoseconds"));
+  EXPECT_EQ(member(info, "period"), Value(1e7));
+  EXPECT_EQ(Value(info), Value(first_run(original).info));
+}
+
 }  // namespace
 }  // namespace spent::test

@@ -8,13 +8,14 @@
 #include "base/id_table.h"
 #include "base/scan.h"
 #include "base/text.h"
-#include "base/units.h"
-#include "formats/interchange/callgrind/call_graph.h"
+#include "formats/interchange/callgrind/document.h"
 #include "formats/interchange/callgrind/line_scanner.h"
-#include "formats/interchange/limits.h"
+#include "formats/interchange/callgrind/parts.h"
 
 namespace spent::formats::callgrind {
 namespace {
+
+using Costs = profile::CallGraph::Costs;
 
 /// Removes "(7)" from the front, if it is there.
 std::optional<std::uint64_t> take_name_id(std::string_view& value) {
@@ -28,13 +29,16 @@ std::optional<std::uint64_t> take_name_id(std::string_view& value) {
 /// Follows the file's settings from line to line, and adds each cost where they say.
 class Parser {
  public:
-  explicit Parser(Diagnostics& diagnostics) : diagnostics_(diagnostics) { graph_.text.intern(""); }
+  explicit Parser(Diagnostics& diagnostics) : diagnostics_(diagnostics), parts_(document_, diagnostics) {
+    document_.text.intern("");
+  }
 
-  const Layout& layout() const { return layout_; }
+  const Layout& layout() const { return parts_.layout(); }
 
   void read(const Line& line, std::span<const double> counts, std::uint64_t number, bool unterminated) {
     number_ = number;
-    if (unterminated && expects_totals_ && !line.text.starts_with("totals:")) return;
+    if (unterminated && parts_.may_be_cut(line.text, counts.size())) return;
+    if (line.text.starts_with("==== NEW PROFILING FILE")) return;  // Xdebug's, when it appends to a file.
     if (!(line.has_costs ? read_costs(line, counts) : read_keyed(line.text))) {
       in_call_ = false;
       diagnostics_.damage(number_,
@@ -42,16 +46,13 @@ class Parser {
     }
   }
 
-  CallGraph finish() {
-    if (graph_.events.empty())
-      diagnostics_.fail(0, "there is no \"events:\" line; the file may be truncated");
-    if (expects_totals_)
-      diagnostics_.damage(number_, "the file is truncated: it ends before its totals, so costs are missing");
-    for (Event& event : graph_.events) {
-      fit(event.self, graph_.sites.size());
-      fit(event.inclusive, graph_.calls.size());
+  Document finish() {
+    parts_.finish(number_);
+    for (Costs& costs : document_.costs) {
+      fit(costs.self, document_.sites.size());
+      fit(costs.inclusive, document_.calls.size());
     }
-    return std::move(graph_);
+    return std::move(document_);
   }
 
  private:
@@ -70,19 +71,19 @@ class Parser {
   /// A cost line is the current site's own cost or, after "calls=", the inclusive cost of those calls.
   bool read_costs(const Line& line, std::span<const double> counts) {
     line_ = line.source_line + (line.relative ? line_ : 0);
-    if (counts.size() > columns_.size()) return false;
+    if (counts.size() > parts_.columns().size()) return false;
     if (std::exchange(in_call_, false)) {
-      add_counts(&Event::inclusive, add_call(), counts);
+      add_counts(&Costs::inclusive, add_call(), counts);
     } else if (!counts.empty()) {
-      add_counts(&Event::self, site(), counts);
-      part_total_ += counts[0];
+      add_counts(&Costs::self, site(), counts);
+      parts_.add_to_total(counts[0]);
     }
     return true;
   }
 
-  void add_counts(std::vector<double> Event::*costs, std::size_t index, std::span<const double> counts) {
+  void add_counts(std::vector<double> Costs::*costs, std::size_t index, std::span<const double> counts) {
     for (std::size_t at = 0; at < counts.size(); ++at) {
-      item_at(graph_.events[columns_[at]].*costs, index) += counts[at];
+      item_at(document_.costs[parts_.columns()[at]].*costs, index) += counts[at];
     }
   }
 
@@ -91,8 +92,10 @@ class Parser {
     while (end < line.size() && line[end] >= 'a' && line[end] <= 'z') ++end;
     if (end == 0 || end == line.size()) return false;
     if (line[end] == '=') return read_setting(line.substr(0, end), trim_left(line.substr(end + 1)));
-    if (line[end] == ':') read_header(line.substr(0, end), line.substr(end + 1));
-    return line[end] == ':';
+    if (line[end] != ':') return false;
+    if (line.starts_with("positions:")) line_ = 0;
+    parts_.read_header(line.substr(0, end), line.substr(end + 1), number_);
+    return true;
   }
 
   bool read_setting(std::string_view key, std::string_view value) {
@@ -137,70 +140,15 @@ class Parser {
   Text name(IdTable& table, std::string_view value) {
     std::string_view rest = value;
     const auto id = take_name_id(rest);
-    if (!id) return graph_.text.intern(value);
+    if (!id) return document_.text.intern(value);
     Text& text = table[*id];
     if (!rest.empty()) {
-      text = graph_.text.intern(rest);
+      text = document_.text.intern(rest);
     } else if (text == 0) {
       diagnostics_.damage(number_, fmt::format("the name {} is used but was never defined", value));
-      text = graph_.text.intern(value);
+      text = document_.text.intern(value);
     }
     return text;
-  }
-
-  void read_header(std::string_view key, std::string_view value) {
-    if (key == "events") read_events(value);
-    if (key == "positions") read_positions(value);
-    if (key == "cmd") graph_.command = to_utf8(trim(value));
-    if (key == "creator") graph_.creator = to_utf8(trim(value));
-    if (key == "desc") described_ = true;
-    // Callgrind's summary comes first and may exceed the costs; Cachegrind's is its last line.
-    if (key == "totals" || (key == "summary" && from_cachegrind())) check_totals(value);
-  }
-
-  bool from_cachegrind() const {
-    return graph_.creator.empty() && described_ && graph_.calls.empty() && !graph_.sites.empty();
-  }
-
-  void read_events(std::string_view names) {
-    columns_.clear();
-    for (std::string_view word; !(word = take_word(names)).empty();) {
-      const std::uint32_t event = event_names_.intern(to_utf8(word));
-      if (event == graph_.events.size()) graph_.events.push_back({.name = std::string(event_names_[event])});
-      if (std::max<std::size_t>(event, columns_.size()) >= kMostMetrics) {
-        diagnostics_.fail(number_, fmt::format("over the limit of {} events", kMostMetrics));
-      }
-      columns_.push_back(event);
-    }
-    expects_totals_ = graph_.creator.starts_with("callgrind") || graph_.creator.starts_with("spent");
-    part_total_ = 0;
-  }
-
-  void read_positions(std::string_view names) {
-    Layout layout{.positions = 0, .line_column = Layout::kNoLines};
-    for (std::string_view word; !(word = take_word(names)).empty(); ++layout.positions) {
-      if (layout.positions == 3)
-        diagnostics_.fail(number_, "expected at most \"instr bb line\" as positions");
-      if (word == "line") layout.line_column = layout.positions;
-    }
-    // Each change has the rest of a chunk scanned again.
-    constexpr int kMostChanges = 100;
-    if (layout != layout_ && ++layout_changes_ > kMostChanges) {
-      diagnostics_.fail(number_, fmt::format("over the limit of {} changes of \"positions:\"", kMostChanges));
-    }
-    layout_ = layout;
-    line_ = 0;
-  }
-
-  void check_totals(std::string_view value) {
-    constexpr double kLargestExactSum = 9e15;
-    const auto stated = parse_integer(take_word(value));
-    if (stated && part_total_ < kLargestExactSum && static_cast<double>(*stated) != part_total_) {
-      diagnostics_.damage(number_,
-                          fmt::format("the file states a total of {}, but its costs add up to {}",
-                                      format_count(static_cast<double>(*stated)), format_count(part_total_)));
-    }
-    expects_totals_ = false;
   }
 
   /// Few names belong to more than one context, so only those are hashed.
@@ -210,8 +158,8 @@ class Parser {
     ContextId& found =
         first.object == object && first.file == file ? first.id : later_contexts_[{name, object, file}];
     if (!found.valid()) {
-      found = ContextId(graph_.contexts.size());
-      graph_.contexts.emplace_back(name, object, file);
+      found = ContextId(document_.contexts.size());
+      document_.contexts.emplace_back(name, object, file);
       entered_.push_back(false);
     }
     return found;
@@ -229,11 +177,11 @@ class Parser {
 
   SiteId site() {
     const std::uint32_t line = line_ <= INT32_MAX ? static_cast<std::uint32_t>(line_) : 0;
-    if (site_.valid() && graph_.sites[site_].line == line) return site_;
+    if (site_.valid() && document_.sites[site_].line == line) return site_;
     if (!context_.valid()) enter_context();
     const auto [entry, added] =
-        indexes_->sites.try_emplace({context_, line_file_, line}, graph_.sites.size());
-    if (added) graph_.sites.push_back({context_, line_file_, line});
+        indexes_->sites.try_emplace({context_, line_file_, line}, document_.sites.size());
+    if (added) document_.sites.push_back({context_, line_file_, line});
     return site_ = entry->second;
   }
 
@@ -244,33 +192,25 @@ class Parser {
         context(callee_name_, std::exchange(callee_object_, std::nullopt).value_or(function_.object),
                 std::exchange(callee_file_, std::nullopt).value_or(line_file_));
     const auto [entry, added] =
-        indexes_->calls.try_emplace({from, callee}, static_cast<std::uint32_t>(graph_.calls.size()));
-    if (added) graph_.calls.push_back({from, callee});
-    graph_.calls[entry->second].count += call_count_;
+        indexes_->calls.try_emplace({from, callee}, static_cast<std::uint32_t>(document_.calls.size()));
+    if (added) document_.calls.push_back({from, callee});
+    document_.calls[entry->second].count += call_count_;
     return entry->second;
   }
 
   Diagnostics& diagnostics_;
   std::uint64_t number_ = 0;  ///< Of the line being read.
-  CallGraph graph_;
+  Document document_;
+  Parts parts_;
   IdTable objects_;
   IdTable files_;
   IdTable functions_;
-  StringPool event_names_;
   std::vector<FirstContext> first_contexts_;  ///< For each text, the first with that name.
   absl::flat_hash_map<std::tuple<Text, Text, Text>, ContextId> later_contexts_;
   std::vector<bool> entered_;  ///< For each context, whether it has had a block.
   Indexes block_indexes_;
   Indexes lasting_indexes_;
   Indexes* indexes_ = nullptr;
-
-  // The layout of the current part.
-  std::vector<std::uint32_t> columns_;  ///< The event of each count.
-  Layout layout_;
-  int layout_changes_ = 0;
-  bool described_ = false;
-  bool expects_totals_ = false;
-  double part_total_ = 0;  ///< Of its first event.
 
   // Where the next cost line belongs. context_ and site_ are looked up when first needed.
   Context function_;
@@ -320,7 +260,7 @@ class Worker : public ChunkWorker {
 
 }  // namespace
 
-CallGraph parse(Reading& reading) {
+Document parse(Reading& reading) {
   Parser parser(reading.diagnostics);
   map_chunks(reading.input, {.threads = reading.options.threads},
              [&] { return std::make_unique<Worker>(parser); });

@@ -1,16 +1,24 @@
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "base/demangle.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/units.h"
 #include "formats/interchange/callgrind/callgrind.h"
-#include "formats/interchange/callgrind/named_graph.h"
+#include "formats/interchange/callgrind/document.h"
 #include "formats/interchange/roles.h"
+#include "formats/interchange/unit_spellings.h"
 #include "formats/interchange/writing.h"
 
 namespace spent::formats::callgrind {
 namespace {
+
+using profile::CallGraph;
+using profile::Role;
 
 struct PlainName {
   std::string_view name;
@@ -33,54 +41,86 @@ PlainName plain_name(std::string_view name, std::string_view creator) {
 
 std::string_view known(std::string_view text) { return text == "???" ? std::string_view() : text; }
 
-void add_symbols(NamedGraph& graph, profile::Symbols& symbols) {
+/// For each context, the lowest line in its own file; 0 if it has none.
+std::vector<std::uint32_t> first_lines(const Document& document) {
+  std::vector<std::uint32_t> lines(document.contexts.size());
+  for (const Site& site : document.sites) {
+    std::uint32_t& first = lines[site.context];
+    if (site.file == document.contexts[site.context].file && site.line != 0 &&
+        (first == 0 || site.line < first))
+      first = site.line;
+  }
+  return lines;
+}
+
+/// Moves the document's calls and costs to a graph, and its names to the symbols.
+CallGraph take_graph(Document& document, profile::Symbols& symbols) {
   absl::flat_hash_map<Text, profile::FileId> files;
   const auto file = [&](Text text) {
     const auto [entry, added] = files.try_emplace(text);
-    if (added && !known(graph.text[text]).empty()) entry->second = symbols.add_file(graph.text[text]);
+    if (added && !known(document.text[text]).empty()) entry->second = symbols.add_file(document.text[text]);
     return entry->second;
   };
-  std::vector<std::uint32_t> first_lines(graph.contexts.size());
-  for (const Site& site : graph.sites) {
-    std::uint32_t& first = first_lines[site.context];
-    if (site.file == graph.contexts[site.context].file && site.line != 0 && (first == 0 || site.line < first))
-      first = site.line;
-  }
-
-  for (std::size_t index = 0; index < graph.contexts.size(); ++index) {
-    const Context& context = graph.contexts[index];
-    const auto [name, nested] = plain_name(graph.text[context.name], graph.creator);
+  CallGraph graph{.calls = std::move(document.calls), .costs = std::move(document.costs)};
+  const std::vector<std::uint32_t> lines = first_lines(document);
+  for (const Context& context : document.contexts) {
+    const auto [name, nested] = plain_name(document.text[context.name], document.creator);
     const std::string readable = name.empty() ? "???" : demangled(name);
     // Cachegrind, which has no calls, gives inlined code a file of its own without changing the function.
-    const std::string_view distinction = graph.calls.empty() ? "" : known(graph.text[context.file]);
+    const std::string_view distinction = graph.calls.empty() ? "" : known(document.text[context.file]);
     const profile::FileId home = file(context.file);
-    graph.functions.push_back(
-        symbols.add_function({readable, known(graph.text[context.object]), home,
-                              home.valid() ? first_lines[index] : 0, kind_by_name(name)},
-                             distinction));
-    graph.nested.push_back(nested);
+    const profile::Function function{readable, known(document.text[context.object]), home,
+                                     home.valid() ? lines[graph.contexts.size()] : 0, kind_by_name(name)};
+    graph.contexts.push_back({symbols.add_function(function, distinction), nested});
   }
-  graph.frames.reserve(graph.sites.size());
-  graph.entries.resize(graph.contexts.size());
-  for (const Site& site : graph.sites) {
-    graph.frames.push_back(
-        symbols.add_frame({graph.functions[site.context], symbols.add_line(file(site.file), site.line)}));
-    if (!graph.entries[site.context].valid()) graph.entries[site.context] = graph.frames.back();
+  graph.sites.reserve(document.sites.size());
+  for (const Site& site : document.sites) {
+    const profile::RangeId line = symbols.add_line(file(site.file), site.line);
+    graph.sites.push_back({site.context, symbols.add_frame({graph.contexts[site.context].function, line})});
   }
-  for (std::size_t context = 0; context < graph.entries.size(); ++context) {
-    if (!graph.entries[context].valid())
-      graph.entries[context] = symbols.add_frame({graph.functions[context]});
-  }
+  document.text = {};
+  document.sites = std::vector<Site>();
+  return graph;
 }
 
-/// Xdebug and pprof put the unit in the event's name.
-std::string_view unit_of(std::string_view event) {
-  if (event.ends_with("(bytes)") || event.ends_with("(B)")) return unit::kBytes;
-  if (event.ends_with("(ns)")) return unit::kNanoseconds;
-  if (event.ends_with("(us)")) return unit::kMicroseconds;
-  if (event.ends_with("(ms)")) return unit::kMilliseconds;
-  if (event.ends_with("(s)")) return unit::kSeconds;
-  return unit::kCount;
+/// Writers put the unit last in an event's name, "Time_(10ns)", or in its description, "sysTime (elapsed
+/// ms)".
+std::optional<ScaledUnit> unit_of(const Event& event, std::string_view creator) {
+  if (creator.starts_with("xdebug 2") && event.name == "Time") return ScaledUnit{unit::kMicroseconds};
+  if (creator.starts_with("xdebug 2") && event.name == "Memory") return ScaledUnit{unit::kBytes};
+  for (std::string_view text : {std::string_view(event.name), std::string_view(event.description)}) {
+    if (text.ends_with(')')) text.remove_suffix(1);
+    if (const auto unit = unit_spelt(text.substr(text.find_last_of("( ") + 1))) return unit;
+  }
+  return std::nullopt;
+}
+
+/// An event that counts multiples of a unit stays as written, and gains a twin in that unit.
+void add_metrics(const Document& document, CallGraph& graph, profile::Profile& profile) {
+  std::vector<std::size_t> shown;  // For each event.
+  for (const Event& event : document.events) {
+    const ScaledUnit unit = unit_of(event, document.creator).value_or(ScaledUnit{unit::kCount});
+    shown.push_back(unit.factor == 1 ? profile.add_metric(event.name, unit.name,
+                                                          role_of(event.name, unit.name, Role::work))
+                                     : profile.add_metric(event.name, unit::kCount, Role::count));
+  }
+  for (std::size_t event = 0; event < shown.size(); ++event) {
+    const auto unit = unit_of(document.events[event], document.creator);
+    if (!unit || unit->factor == 1) continue;
+    const std::string name = unit->name == unit::kBytes ? "memory" : "time";
+    if (profile.find_metric(name) != nullptr) continue;
+    shown[event] =
+        profile.add_metric(name, unit->name, role_of(profile.metrics[event].name, unit->name, Role::work));
+    CallGraph::Costs scaled = graph.costs[event];
+    for (double& cost : scaled.self) cost *= unit->factor;
+    for (double& cost : scaled.inclusive) cost *= unit->factor;
+    graph.costs.push_back(std::move(scaled));
+  }
+  // Valgrind's memory reports start with the bytes in use, which are 0 after a program without leaks.
+  const auto with_cost = std::ranges::find_if(shown, [&](std::size_t metric) {
+    return std::ranges::any_of(graph.costs[metric].self, [](double cost) { return cost != 0; });
+  });
+  profile.default_metric = with_cost == shown.end() ? shown.front() : *with_cost;
 }
 
 }  // namespace
@@ -97,37 +137,21 @@ bool sniff(std::string_view head) {
 }
 
 void read(Reading& reading) {
-  NamedGraph graph{parse(reading)};
+  Document document = parse(reading);
   profile::Profile& profile = reading.contents.add_run();
-  if (!graph.command.empty()) profile.info.emplace_back("command", graph.command);
-  if (!graph.creator.empty()) profile.info.emplace_back("creator", graph.creator);
+  if (!document.command.empty()) profile.info.emplace_back("command", document.command);
+  if (!document.creator.empty()) profile.info.emplace_back("creator", document.creator);
   profile.how_to_get_lines = "Compile with -g.";
-  add_symbols(graph, profile.symbols);
-  graph.text = {};
+  CallGraph graph = take_graph(document, profile.symbols);
+  add_metrics(document, graph, profile);
 
-  for (const Event& event : graph.events) {
-    const std::string_view unit = unit_of(event.name);
-    profile.add_metric(event.name, unit, role_of(event.name, unit, profile::Role::work));
-  }
+  std::optional<std::size_t> call_counts;
   // The counts in our own files only mark a line as a call.
-  const bool counts_calls =
-      !graph.creator.starts_with("spent") && !profile.find_metric("calls") &&
-      std::any_of(graph.calls.begin(), graph.calls.end(), [](const Call& call) { return call.count > 0; });
-  if (counts_calls)
-    profile.add_metric("calls", unit::kCount, profile::Role::count, profile::Adding::self_only);
-  const std::optional<profile::Grouping> only_table = reading.options.needs.only_table;
-  if (!graph.calls.empty()) {
-    state_totals(graph, profile, only_table);
-    for (std::size_t event = 0; event < graph.events.size(); ++event)
-      profile.metrics[event].accuracy = profile::Accuracy::tree_estimated;
+  if (!document.creator.starts_with("spent") && profile.find_metric("calls") == nullptr &&
+      std::ranges::any_of(graph.calls, [](const CallGraph::Call& call) { return call.count > 0; })) {
+    call_counts = profile.add_metric("calls", unit::kCount, Role::count, profile::Adding::self_only);
   }
-  profile::Metric* const calls = counts_calls ? &profile.metrics.back() : nullptr;
-  if (only_table == profile::Grouping::function || only_table == profile::Grouping::line) {
-    profile.keep_only_table(*only_table);
-    add_flat_costs(graph, profile, calls);
-  } else {
-    estimate_tree(graph, profile, calls);
-  }
+  add_call_graph(graph, profile, call_counts, reading.options.needs.only_table);
 }
 
 }  // namespace spent::formats::callgrind

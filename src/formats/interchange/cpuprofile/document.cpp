@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "formats/interchange/limits.h"
@@ -15,6 +16,7 @@ class DocumentReader : public JsonVisitor {
   explicit DocumentReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
   void begin_object(const JsonPath& path) override {
+    one_document_.check(path, diagnostics_);
     const bool is_head = path.depth() == 1 && path[0] == "head";
     const bool is_listed = path.depth() == 2 && path[0] == "nodes";
     if (is_head || is_listed || (!open_.empty() && path.key(1) == "children")) {
@@ -72,6 +74,7 @@ class DocumentReader : public JsonVisitor {
     if (key == "parent") node().parent_id = id(number);
     if (key.empty() && path.key(1) == "children") node().child_ids.push_back(id(number));
     if (key == "hitCount") node().hits = as_index(number).value_or(0);
+    if (key == "selfSize") node().bytes = std::clamp(number, 0.0, kLargestValue);
     if (key == "lineNumber") node().line = position();
     if (key == "columnNumber") node().column = position();
     if (path.key(2) != "positionTicks" || node().lines.empty()) return;
@@ -91,6 +94,7 @@ class DocumentReader : public JsonVisitor {
   }
 
   Diagnostics& diagnostics_;
+  OneDocument one_document_;
   Document document_;
   std::vector<OpenNode> open_;
   std::vector<double> deltas_;

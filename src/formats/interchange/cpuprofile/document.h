@@ -21,6 +21,7 @@ struct Node {
   std::uint32_t line = 0;  ///< Where the function starts, from 1; 0 if unknown.
   std::uint32_t column = 0;
   std::uint32_t hits = 0;
+  std::optional<double> bytes;  ///< In a heap profile, what it allocated that was still in use.
   std::vector<LineTicks> lines;
   // A file links its nodes in one of three ways.
   std::vector<std::uint32_t> child_ids;
@@ -28,7 +29,8 @@ struct Node {
   std::optional<std::size_t> enclosing_index;
 };
 
-/// A .cpuprofile as it is written, in either its present or its old, nested form.
+/// A .cpuprofile as it is written, in its present or its old, nested form, or a .heapprofile, which is
+/// nested.
 struct Document {
   std::vector<Node> nodes;
   std::vector<std::uint32_t> samples;  ///< The id of each one's innermost node.

@@ -35,6 +35,7 @@ class Builder {
     if (document_.nodes.empty()) diagnostics_.fail(0, "the cpuprofile has no nodes");
     link_nodes();
     for (std::size_t index = 0; index < places_.size(); ++index) add_to_tree(index);
+    if (document_.nodes.front().bytes) return add_bytes();
     profile_.add_metric("samples", unit::kCount, profile::Role::samples);
     if (document_.duration) profile_.info.emplace_back("duration_seconds", *document_.duration / 1e6);
     profile_.timeline.origin = document_.start;
@@ -136,6 +137,12 @@ class Builder {
     return node_at_line(place, lines[place.line].line);
   }
 
+  void add_bytes() {
+    profile_.add_metric("inuse_space", unit::kBytes, profile::Role::live_memory);
+    for (std::size_t index = 0; index < places_.size(); ++index)
+      profile_.metrics[0].add(places_[index].node, document_.nodes[index].bytes.value_or(0));
+  }
+
   void add_hits() {
     for (std::size_t index = 0; index < places_.size(); ++index) {
       double left = document_.nodes[index].hits;
@@ -176,6 +183,7 @@ class Builder {
 }  // namespace
 
 bool sniff(std::string_view head) {
+  if (has_json_key(head, "traceEvents")) return false;  // A trace may hold pieces of a profile.
   if (has_json_key(head, "nodes") || has_json_key(head, "head")) {
     if (has_json_key(head, "functionName")) return true;
   }

@@ -1,16 +1,15 @@
-#include <algorithm>
-#include <cmath>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "base/chunks.h"
 #include "base/depth.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "formats/detect.h"
 #include "formats/interchange/folded/folded.h"
-#include "formats/interchange/limits.h"
-#include "profile/profile.h"
+#include "formats/interchange/folded/stacks.h"
 
 namespace spent::formats::folded {
 namespace {
@@ -20,18 +19,6 @@ using profile::kRoot;
 using profile::NodeId;
 
 bool is_comment_or_blank(std::string_view line) { return line.starts_with('#') || trim(line).empty(); }
-
-/// Removes a blank and a count from the end of the text, if it has them.
-std::optional<double> take_count(std::string_view& text) {
-  std::string_view rest = trim_right(text);
-  const std::size_t end = rest.size();
-  while (!rest.empty() && (is_digit(rest.back()) || rest.back() == '.')) rest.remove_suffix(1);
-  if (rest.empty() || !is_blank(rest.back())) return std::nullopt;
-  const auto count = parse_number(text.substr(rest.size(), end - rest.size()));
-  if (!count || *count > kLargestValue) return std::nullopt;
-  text = trim_right(rest);
-  return count;
-}
 
 /// Prose has several words, and a blank after any semicolon.
 bool is_plainly_stack(std::string_view line) {
@@ -53,75 +40,10 @@ std::size_t banner_size(std::string_view head) {
   return 0;
 }
 
-/// The profile so far. "main;f 7 3" is either a stack that ends in "f 7" or, if every line has two counts,
-/// a comparison of 7 with 3; so such lines wait until one with a single count settles it.
-class Stacks {
- public:
-  explicit Stacks(profile::Profile& profile) : profile_(profile) {
-    profile_.add_metric("samples", unit::kCount, profile::Role::samples);
-  }
-
-  FrameId frame(std::string_view name) {
-    return profile_.symbols.add_frame({profile_.symbols.add_function({.name = name})});
-  }
-  NodeId child(NodeId parent, FrameId callee) { return profile_.tree.child(parent, callee); }
-
-  void add(NodeId node, double count) {
-    if (!single_counts_) settle_on_single_counts();
-    whole_counts_ &= count == std::floor(count);
-    profile_.metrics[0].add(node, count);
-  }
-  void add_with_numbered_leaf(NodeId parent, std::string_view leaf, double count) {
-    if (single_counts_) return add(leaf_node(parent, leaf), count);
-    waiting_.push_back({parent, leaves_.intern(leaf), count});
-  }
-
-  /// False if there was no stack at all.
-  bool finish() {
-    if (!waiting_.empty()) add_comparison();
-    if (!whole_counts_) profile_.metrics[0].role = profile::Role::work;
-    return single_counts_ || !waiting_.empty();
-  }
-
- private:
-  struct Waiting {
-    NodeId parent;
-    std::uint32_t leaf = 0;
-    double count = 0;
-  };
-
-  NodeId leaf_node(NodeId parent, std::string_view leaf) {
-    return leaf.empty() ? parent : child(parent, frame(leaf));
-  }
-
-  void settle_on_single_counts() {
-    single_counts_ = true;
-    for (const Waiting& line : std::exchange(waiting_, {}))
-      add(leaf_node(line.parent, leaves_[line.leaf]), line.count);
-  }
-
-  void add_comparison() {
-    const std::size_t before = profile_.add_metric("samples_before", unit::kCount, profile::Role::count);
-    for (const Waiting& line : waiting_) {
-      std::string_view leaf = leaves_[line.leaf];
-      const double first_count = *take_count(leaf);
-      const NodeId node = leaf_node(line.parent, leaf);
-      profile_.metrics[0].add(node, line.count);
-      profile_.metrics[before].add(node, first_count);
-      whole_counts_ &= line.count == std::floor(line.count);
-    }
-  }
-
-  profile::Profile& profile_;
-  bool single_counts_ = false;
-  bool whole_counts_ = true;
-  std::vector<Waiting> waiting_;
-  StringPool leaves_;
-};
-
 class Worker : public ChunkWorker {
  public:
-  Worker(Stacks& stacks, Diagnostics& diagnostics) : stacks_(stacks), diagnostics_(diagnostics) {}
+  Worker(Stacks& stacks, Diagnostics& diagnostics)
+      : stacks_(stacks), dialect_(stacks.dialect()), diagnostics_(diagnostics) {}
 
   void parse(std::string_view text) override {
     lines_.clear();
@@ -155,10 +77,11 @@ class Worker : public ChunkWorker {
         if (!frames_[*name].valid()) frames_[*name] = stacks_.frame(names_[*name]);
         path_.push_back(stacks_.child(path_.back(), frames_[*name]));
       }
+      const profile::TrackId track = stacks_.track(line.task);
       if (line.rest.empty()) {
-        stacks_.add(path_.back(), *line.count);
+        stacks_.add(track, path_.back(), *line.count);
       } else {
-        stacks_.add_with_numbered_leaf(path_.back(), line.rest, *line.count);
+        stacks_.add_with_numbered_leaf(track, path_.back(), line.rest, *line.count);
       }
     }
   }
@@ -167,12 +90,14 @@ class Worker : public ChunkWorker {
   struct Line {
     std::uint32_t offset = 0;  ///< From the chunk's first line.
     std::optional<double> count;
+    std::string_view task;     ///< The frames that name its process and thread.
     std::uint32_t shared = 0;  ///< How many outer frames are those of the line before.
     std::uint32_t added = 0;   ///< How many follow them, in added_names_.
     std::string_view rest;     ///< A last frame that ends in a number; without a count, the whole line.
   };
 
   void parse_stack(std::string_view stack, Line& line) {
+    line.task = take_task(stack, dialect_);
     if (std::string_view rest = stack; take_count(rest)) {
       line.rest = stack.substr(stack.rfind(';') + 1);
       stack.remove_suffix(line.rest.size());
@@ -193,6 +118,7 @@ class Worker : public ChunkWorker {
   }
 
   Stacks& stacks_;
+  Dialect dialect_;
   Diagnostics& diagnostics_;
   StringPool names_;
   std::vector<FrameId> frames_;  ///< For each of names_, once it has been merged.
@@ -227,8 +153,8 @@ bool sniff(std::string_view head) {
 
 void read(Reading& reading) {
   profile::Profile& profile = reading.contents.add_run();
-  Stacks stacks(profile);
   reading.input.skip(banner_size(reading.input.peek(kHeadBytes)));
+  Stacks stacks(profile, reading.input.peek(kHeadBytes));
   map_chunks(reading.input, {.threads = reading.options.threads},
              [&] { return std::make_unique<Worker>(stacks, reading.diagnostics); });
   if (!stacks.finish()) reading.diagnostics.fail(0, "no line is in the folded format, \"main;parse 12\"");

@@ -25,7 +25,8 @@ enum class ProfileField : Tag {
   default_sample_type = 14,
 };
 enum class ValueTypeField : Tag { type = 1, unit = 2 };
-enum class SampleField : Tag { location_id = 1, value = 2 };
+enum class SampleField : Tag { location_id = 1, value = 2, label = 3 };
+enum class LabelField : Tag { key = 1, text = 2 };
 enum class MappingField : Tag {
   id = 1,
   filename = 5,

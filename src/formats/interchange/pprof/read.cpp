@@ -1,4 +1,3 @@
-#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,10 +9,13 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/interchange/limits.h"
+#include "formats/interchange/pprof/differences.h"
+#include "formats/interchange/pprof/header.h"
 #include "formats/interchange/pprof/message.h"
 #include "formats/interchange/pprof/passes.h"
 #include "formats/interchange/pprof/pprof.h"
 #include "formats/interchange/roles.h"
+#include "formats/interchange/unit_spellings.h"
 #include "formats/interchange/writing.h"
 #include "profile/stack_writer.h"
 
@@ -51,6 +53,7 @@ class Reader {
   void read(std::optional<profile::Grouping> only_table) {
     for_each(message_, ProfileField::string_table, [&](auto bytes) { strings_.push_back(bytes); });
     if (strings_.empty()) fail("it has no string table, so it may be truncated");
+    has_base_ = std::ranges::find(strings_, kBaseLabel) != strings_.end();
     for_each(message_, ProfileField::sample_type, [&](auto bytes) { read_sample_type(bytes); });
     if (profile_.metrics.empty()) fail("it has no sample types");
     for_each(message_, ProfileField::mapping, [&](auto bytes) { read_mapping(bytes); });
@@ -58,9 +61,16 @@ class Reader {
     for_each(message_, ProfileField::location, [&](auto bytes) { read_location(bytes); });
     find_dropped_functions();
     StackWriter stacks(profile_, only_table);
-    passes_.for_each_sample([&](std::string_view bytes) { read_sample(bytes, stacks); });
+    Differences differences(profile_.metrics.size());
+    passes_.for_each_sample([&](std::string_view bytes) {
+      read_sample(bytes, stacks);
+      differences.add(values_, is_of_base(bytes));
+    });
     stacks.finish();
-    read_header();
+    read_header(
+        message_, [this](std::uint64_t index) { return text(index); }, profile_);
+    differences.state_totals(profile_, diagnostics_);
+    profile_.how_to_get_lines = "Add symbols with `go tool pprof -proto PROGRAM PROFILE`.";
   }
 
  private:
@@ -78,8 +88,11 @@ class Reader {
     const Numbers<ValueTypeField> fields(bytes);
     std::string name = to_utf8(text(fields[ValueTypeField::type]));
     if (name.empty() || profile_.find_metric(name)) name += fmt::format("#{}", profile_.metrics.size() + 1);
-    const std::string unit = to_utf8(text(fields[ValueTypeField::unit]));
-    profile_.add_metric(name, unit.empty() ? unit::kCount : unit, role_of(name, unit, profile::Role::count));
+    const std::string written = to_utf8(text(fields[ValueTypeField::unit]));
+    const ScaledUnit unit =
+        unit_spelt(written).value_or(ScaledUnit{written.empty() ? unit::kCount : written});
+    profile_.add_metric(name, unit.name, role_of(name, unit.name, profile::Role::count));
+    factors_.push_back(unit.factor);
   }
 
   void read_mapping(std::string_view bytes) {
@@ -153,10 +166,21 @@ class Reader {
     }
     values_.clear();
     for (const std::uint64_t value : numbers_)
-      values_.push_back(static_cast<double>(static_cast<std::int64_t>(value)));
+      values_.push_back(static_cast<double>(static_cast<std::int64_t>(value)) * factors_[values_.size()]);
     read_numbers(bytes, SampleField::location_id, numbers_);
     move_to(numbers_, stacks);
     stacks.add(values_);
+  }
+
+  /// pprof's -diff_base labels the samples that it subtracts.
+  bool is_of_base(std::string_view sample) const {
+    if (!has_base_) return false;
+    bool of_base = false;
+    for_each(sample, SampleField::label, [&](std::string_view bytes) {
+      const Numbers<LabelField> label(bytes);
+      of_base |= text(label[LabelField::key]) == kBaseLabel && text(label[LabelField::text]) == "true";
+    });
+    return of_base;
   }
 
   /// Neighbouring samples share their outer frames, so the walk starts where this one leaves the last.
@@ -197,25 +221,6 @@ class Reader {
     }
   }
 
-  void read_header() {
-    const profile::Metric* chosen = profile_.find_metric(text(header_[ProfileField::default_sample_type]));
-    profile_.default_metric = chosen ? chosen - profile_.metrics.data() : profile_.metrics.size() - 1;
-    if (const auto time = static_cast<std::int64_t>(header_[ProfileField::time_nanos]); time > 0) {
-      profile_.info.emplace_back(
-          "date", absl::FormatTime("%F %T UTC", absl::FromUnixNanos(time), absl::UTCTimeZone()));
-    }
-    if (const auto duration = static_cast<std::int64_t>(header_[ProfileField::duration_nanos]);
-        duration > 0) {
-      profile_.info.emplace_back("duration_seconds", static_cast<double>(duration) / 1e9);
-    }
-    read_numbers(message_, ProfileField::comment, numbers_);
-    Value::Array comments;
-    for (std::size_t at = 0; at < std::min(numbers_.size(), kMostComments); ++at)
-      comments.emplace_back(to_utf8(text(numbers_[at])));
-    if (!comments.empty()) profile_.info.emplace_back("comments", std::move(comments));
-    profile_.how_to_get_lines = "Add symbols with `go tool pprof -proto PROGRAM PROFILE`.";
-  }
-
   std::string_view text(std::uint64_t index) const {
     if (index >= strings_.size()) fail_missing("string", index);
     return strings_[index];
@@ -231,7 +236,8 @@ class Reader {
     return entry->second;
   }
   [[noreturn]] void fail_repeated(std::string_view what, std::uint64_t id) const {
-    fail(fmt::format("{} id {} is 0 or repeated", what, id));
+    fail(fmt::format("{} id {} is 0 or repeated; if profiles were joined into one file, give them apart",
+                     what, id));
   }
   [[noreturn]] void fail_missing(std::string_view what, std::uint64_t id) const {
     fail(fmt::format("{} {} is missing, so it may be truncated", what, id));
@@ -240,9 +246,9 @@ class Reader {
     diagnostics_.fail(0, "cannot read this pprof profile: " + cause);
   }
 
+  static constexpr std::string_view kBaseLabel = "pprof::base";
   static constexpr std::size_t kFreeFrames = 1 << 20;
   static constexpr std::size_t kFramesPerByte = 16;
-  static constexpr std::size_t kMostComments = 20;
 
   Passes passes_;
   std::string_view message_;  ///< Without the samples.
@@ -250,6 +256,8 @@ class Reader {
   Diagnostics& diagnostics_;
   profile::Profile& profile_;
   std::vector<std::string_view> strings_;
+  bool has_base_ = false;
+  std::vector<double> factors_;  ///< For each metric, from the file's unit to ours.
   Table<std::string_view> mappings_;
   Table<Function> functions_;
   absl::flat_hash_map<std::string_view, FunctionId> functions_by_name_;

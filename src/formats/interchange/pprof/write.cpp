@@ -1,9 +1,12 @@
+#include <absl/time/time.h>
 #include <protozero/pbf_builder.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/compression.h"
 #include "formats/interchange/pprof/fields.h"
+#include "formats/interchange/pprof/header.h"
 #include "formats/interchange/pprof/pprof.h"
 #include "formats/interchange/writing.h"
 
@@ -29,6 +32,7 @@ class Writer {
       type.add_int64(ValueTypeField::unit, strings_.intern(scales_.emplace_back(metric).unit()));
     }
     for (std::size_t node = 0; node < profile_.tree.size(); ++node) write_sample(NodeId(node));
+    write_header();
     message_.add_int64(ProfileField::default_sample_type, strings_.intern(default_metric.name));
     for (std::uint32_t index = 0; index < strings_.size(); ++index) {
       message_.add_string(ProfileField::string_table, strings_[index].data(), strings_[index].size());
@@ -37,6 +41,30 @@ class Writer {
   }
 
  private:
+  /// pprof compares or adds only profiles of one period type.
+  void write_header() {
+    const Value::Object& info = profile_.info;
+    const std::string* type = member(info, "period_type").text();
+    const std::string* unit = member(info, "period_unit").text();
+    if (type != nullptr && unit != nullptr) {
+      pbf_builder<ValueTypeField> period_type(message_, ProfileField::period_type);
+      period_type.add_int64(ValueTypeField::type, strings_.intern(*type));
+      period_type.add_int64(ValueTypeField::unit, strings_.intern(*unit));
+    }
+    const auto add = [&](ProfileField field, const double* number, double factor) {
+      constexpr double kLargest = 9e18;
+      if (number != nullptr && *number > 0 && *number * factor < kLargest)
+        message_.add_int64(field, std::llround(*number * factor));
+    };
+    add(ProfileField::period, member(info, "period").number(), 1);
+    add(ProfileField::duration_nanos, member(info, "duration_seconds").number(), 1e9);
+    absl::Time time;
+    if (const std::string* date = member(info, "date").text();
+        date != nullptr && absl::ParseTime(kDateFormat, *date, &time, nullptr)) {
+      message_.add_int64(ProfileField::time_nanos, absl::ToUnixNanos(time));
+    }
+  }
+
   void write_sample(NodeId leaf) {
     values_.clear();
     for (std::size_t metric = 0; metric < scales_.size(); ++metric)

@@ -37,6 +37,7 @@ class Reader : public JsonVisitor {
   }
 
   void begin_object(const JsonPath& path) override {
+    one_document_.check(path, reading_.diagnostics);
     if (is_frame(path, 3)) document_.frames.emplace_back();
     if (path.depth() == 2 && path[0] == "profiles") {
       document_.threads.emplace_back();
@@ -145,6 +146,7 @@ class Reader : public JsonVisitor {
   }
 
   Reading& reading_;
+  OneDocument one_document_;
   Document document_;
   Event event_;
   std::size_t depth_ = 0;  ///< Of the stack that is being read.

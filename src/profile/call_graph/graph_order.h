@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace spent::formats::callgrind {
+namespace spent::profile {
 
 struct Edge {
   std::uint32_t from = 0;
@@ -18,4 +18,4 @@ std::vector<std::uint32_t> callers_first(const std::vector<Edge>& edges,
 /// For each vertex, one of the vertices that it both reaches and is reached by, the same for all of them.
 std::vector<std::uint32_t> cycle_leaders(const std::vector<Edge>& edges, std::size_t vertices);
 
-}  // namespace spent::formats::callgrind
+}  // namespace spent::profile

@@ -1,10 +1,11 @@
-#include "formats/interchange/callgrind/graph_order.h"
+#include "profile/call_graph/graph_order.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/buckets.h"
 
-namespace spent::formats::callgrind {
+namespace spent::profile {
 
 std::vector<std::uint32_t> callers_first(const std::vector<Edge>& edges,
                                          const std::vector<std::uint32_t>& starts) {
@@ -61,4 +62,4 @@ std::vector<std::uint32_t> cycle_leaders(const std::vector<Edge>& edges, std::si
   return leaders;
 }
 
-}  // namespace spent::formats::callgrind
+}  // namespace spent::profile

@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "base/id.h"
 #include "base/string_pool.h"
 #include "formats/format.h"
+#include "profile/call_graph/call_graph.h"
 
 namespace spent::formats::callgrind {
 
-using ContextId = Id<struct ContextTag>;
-using SiteId = Id<struct SiteTag>;
-/// An index into CallGraph::text, where 0 is the empty text.
+using profile::ContextId;
+using profile::SiteId;
+/// An index into Document::text, where 0 is the empty text.
 using Text = std::uint32_t;
 
 /// A function as the file names it: "f", or "f'2" for its deeper recursive calls, or "f'caller'caller".
@@ -29,31 +29,23 @@ struct Site {
   std::uint32_t line = 0;
 };
 
-struct Call {
-  SiteId site;
-  ContextId callee;
-  double count = 0;
-};
-
 struct Event {
   std::string name;
-  std::vector<double> self;       ///< For each site.
-  std::vector<double> inclusive;  ///< For each call.
+  std::string description;  ///< From its "event:" line, if it has one.
 };
 
 /// What a callgrind file says, with its parts added up. A site or a call may occur twice.
-struct CallGraph {
+struct Document {
   StringPool text;
   std::vector<Context> contexts;
   std::vector<Site> sites;
-  std::vector<Call> calls;
+  std::vector<profile::CallGraph::Call> calls;
   std::vector<Event> events;
+  std::vector<profile::CallGraph::Costs> costs;  ///< For each event.
   std::string creator;
   std::string command;
-
-  ContextId caller(const Call& call) const { return sites[call.site].context; }
 };
 
-CallGraph parse(Reading& reading);
+Document parse(Reading& reading);
 
 }  // namespace spent::formats::callgrind
