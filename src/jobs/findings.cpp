@@ -134,7 +134,9 @@ constexpr std::array<Rule, 8> kRules = {{
 std::string series_title(const Ledger& ledger, const Job& job) {
   const std::string_view user = ledger.text(job.user);
   const std::string_view name = job.name == Name::unknown ? "work" : ledger.text(job.name);
-  return user.empty() ? std::string(name) : fmt::format("{}'s {}", user, name);
+  const std::string title = user.empty() ? std::string(name) : fmt::format("{}'s {}", user, name);
+  const std::string part = part_of(ledger, job);
+  return part.empty() ? title : fmt::format("{} ({})", title, part);
 }
 
 std::vector<Finding> findings(const Selection& selection) {

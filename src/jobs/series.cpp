@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <vector>
 
 namespace spent::jobs {
 namespace {
@@ -25,15 +26,32 @@ std::size_t Series::count(Outcome outcome) const {
       std::count_if(runs.begin(), runs.end(), [&](const Job* run) { return run->outcome == outcome; }));
 }
 
+std::string_view component_of(const Ledger& ledger, const Job& job) {
+  const std::string_view rest = ledger.text(job.id_rest);
+  return rest.starts_with('+') ? rest.substr(1) : "";
+}
+
+std::string part_of(const Ledger& ledger, const Job& job) {
+  if (job.rule != Name::unknown) return std::string("rule ").append(ledger.text(job.rule));
+  const std::string_view component = component_of(ledger, job);
+  return component.empty() ? "" : std::string("component ").append(component);
+}
+
 void for_each_series(const Selection& selection, const std::function<void(const Series&)>& visit) {
   std::vector<const Job*> jobs = selection.jobs();
-  std::stable_sort(jobs.begin(), jobs.end(), [](const Job* a, const Job* b) {
-    return std::tuple(a->user, a->name, *a->start) < std::tuple(b->user, b->name, *b->start);
-  });
+  std::vector<bool> names_component(selection.ledger().name_count());
+  for (const Job* job : jobs)
+    names_component[static_cast<std::size_t>(job->id_rest)] = !component_of(selection.ledger(), *job).empty();
+  const auto key = [&](const Job* job) {
+    const Name component =
+        names_component[static_cast<std::size_t>(job->id_rest)] ? job->id_rest : Name::unknown;
+    return std::tuple(job->user, job->name, job->cluster, job->rule, component);
+  };
+  std::ranges::stable_sort(jobs, {},
+                           [&](const Job* job) { return std::tuple(key(job), *job->start, *job->number); });
   for (auto first = jobs.begin(); first != jobs.end();) {
-    const auto last = std::find_if(first, jobs.end(), [&](const Job* job) {
-      return job->user != (*first)->user || job->name != (*first)->name;
-    });
+    const auto last =
+        std::find_if(first, jobs.end(), [&](const Job* job) { return key(job) != key(*first); });
     visit(series_of(selection, {first, last}));
     first = last;
   }

@@ -4,12 +4,15 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "jobs/usage.h"
 
 namespace spent::jobs {
 
-/// The runs of one user's jobs of one name, oldest first, and the most that any of them needed.
+/// The runs of one user's jobs of one name and part on one cluster, oldest first, and the most that any
+/// needed.
 struct Series {
   std::span<const Job* const> runs;
   Usage usage;
@@ -21,6 +24,11 @@ struct Series {
   const Job& latest() const { return *runs.back(); }
   std::size_t count(Outcome outcome) const;
 };
+
+/// `1` for the job `12+1`; empty unless it is a component of a heterogeneous job.
+std::string_view component_of(const Ledger& ledger, const Job& job);
+/// What tells jobs of one name apart: `component 1`, Snakemake's `rule align`, or nothing.
+std::string part_of(const Ledger& ledger, const Job& job);
 
 /// Visits each series, in a fixed order. A series is valid only during its visit.
 void for_each_series(const Selection& selection, const std::function<void(const Series&)>& visit);

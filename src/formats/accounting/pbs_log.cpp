@@ -11,6 +11,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "formats/accounting/job_id.h"
+#include "formats/accounting/request_text.h"
 #include "formats/accounting/run.h"
 #include "formats/accounting/shared_ledger.h"
 #include "formats/accounting/syslog.h"
@@ -94,8 +95,9 @@ class LogWorker : public ChunkWorker {
                             .account = run.account,
                             .queue = run.queue,
                             .name = run.name,
-                            .hosts = made.substr(run.hosts_at, run.made_end - run.hosts_at),
-                            .other = made.substr(run.other_at, run.hosts_at - run.other_at)});
+                            .hosts = made.substr(run.hosts_at, run.request_at - run.hosts_at),
+                            .other = made.substr(run.other_at, run.hosts_at - run.other_at),
+                            .request = made.substr(run.request_at, run.made_end - run.request_at)});
     }
     for (const Run& run : runs_) {
       if (run.is_phase) {
@@ -119,7 +121,7 @@ class LogWorker : public ChunkWorker {
   struct Run {
     jobs::Job job;
     std::string_view id, user, group, account, queue, name;
-    std::size_t other_at, hosts_at, made_end;  ///< In made_, which moves as it grows.
+    std::size_t other_at, hosts_at, request_at, made_end;  ///< In made_, which moves as it grows.
     std::optional<jobs::Omission> omission;
     bool is_phase;
   };
@@ -164,9 +166,11 @@ class LogWorker : public ChunkWorker {
       return reject("two records run together; the first is truncated");
     if (is_array_parent(record)) return;
     if (!is_phase) ended_[record.id] = fields.start;
+    const std::size_t request_at = made_.size();
+    append_request(fields, made_);
     const auto omission = job.start ? std::nullopt : std::optional(jobs::Omission::never_started);
     runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
-                       fields.jobname, other_at, hosts_at, made_.size(), omission, is_phase);
+                       fields.jobname, other_at, hosts_at, request_at, made_.size(), omission, is_phase);
   }
 
   /// A notice matters only if the logs lack the job's end. Where that is in the same chunk it is not even
@@ -186,7 +190,7 @@ class LogWorker : public ChunkWorker {
                                     : record.type == 'Q' ? pending
                                                          : never_started;
     runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
-                       fields.jobname, kept, kept, kept, omission, false);
+                       fields.jobname, kept, kept, kept, kept, omission, false);
   }
 
   void reject(std::string problem) { problems_.push_back({lines_, std::move(problem)}); }

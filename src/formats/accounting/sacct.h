@@ -11,7 +11,7 @@ namespace spent::formats::accounting {
 constexpr std::string_view kSacctCommand =
     "sacct -a -D -P -S START -E END -o "
     "JobID,Cluster,User,Group,Account,Partition,State,ExitCode,Submit,Start,End,Elapsed,Timelimit,NNodes,"
-    "AllocCPUS,NTasks,TotalCPU,ReqMem,MaxRSS,AllocTRES,TRESUsageInTot,NodeList,JobName";
+    "AllocCPUS,NTasks,TotalCPU,ReqMem,MaxRSS,ReqTRES,AllocTRES,TRESUsageInTot,NodeList,JobName";
 
 bool sniff_sacct(std::string_view head);
 void read_sacct(Reading& reading);

@@ -6,6 +6,7 @@
 
 #include "base/scan.h"
 #include "base/text.h"
+#include "formats/accounting/request_text.h"
 #include "formats/accounting/sacct_figures.h"
 
 namespace spent::formats::accounting {
@@ -118,6 +119,8 @@ std::string SacctRows::add_job(const SacctLayout& row) {
 }
 
 void SacctRows::name(const SacctLayout& row, jobs::Job& job) {
+  request_.clear();
+  append_request(row, job, request_);
   ledger_.name(job, {.id = row[Column::id],
                      .cluster = row[Column::cluster],
                      .user = row[Column::user],
@@ -125,7 +128,9 @@ void SacctRows::name(const SacctLayout& row, jobs::Job& job) {
                      .account = row[Column::account],
                      .queue = row[Column::partition],
                      .name = row[Column::name],
-                     .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]});
+                     .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list],
+                     .request = request_,
+                     .rule = snakemake_rule(row[Column::comment])});
 }
 
 SlurmState SacctRows::read_state(const SacctLayout& row) {

@@ -52,6 +52,7 @@ class SacctRows {
   JobRow above_;  ///< The last job's row.
   std::map<std::tuple<std::string, std::uint32_t, jobs::Outcome>, std::uint8_t> twins_;  ///< For Job::twin.
   std::set<Column> passed_over_;
+  std::string request_;  ///< Of the row in hand.
 };
 
 }  // namespace spent::formats::accounting

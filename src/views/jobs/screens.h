@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "jobs/advice.h"
+#include "jobs/advice/advice.h"
 #include "jobs/groups.h"
 #include "views/jobs/fields.h"
 

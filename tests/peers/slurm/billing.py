@@ -36,14 +36,15 @@ def run_mix():
     ids.append(interrupted("cancelled", "sleep 100", "scancel"))
     requeued = interrupted("requeued", 'sleep $((SLURM_RESTART_COUNT ? 2 : 100))', "scontrol", "requeue")
     # Slurm holds a requeued job back for two minutes.
-    wait_until("it is requeued", lambda: output("squeue", "-h", "-j", requeued, "-o", "%T").strip() == "PENDING")
+    wait_until("it is requeued",
+               lambda: output("squeue", "-h", "-j", requeued, "-o", "%T").strip() == "PENDING")
     output("scontrol", "update", f"job={requeued}", "StartTime=now")
     wait_for_jobs([*ids, requeued])
 
 
 def sreport(resource, start, end):
-    report = output("sreport", "-n", "-P", "-t", "seconds", "-T", resource, "cluster", "AccountUtilizationByUser",
-                    f"start={start}", f"end={end}", "format=Account,Login,Used")
+    report = output("sreport", "-n", "-P", "-t", "seconds", "-T", resource, "cluster",
+                    "AccountUtilizationByUser", f"start={start}", f"end={end}", "format=Account,Login,Used")
     lines = [line.split("|") for line in report.splitlines()]
     return {f"{account}/{user}": int(used) for account, user, used in lines if user}
 

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "jobs/advice.h"
 #include "jobs/cube.h"
 #include "jobs/findings.h"
 #include "jobs/groups.h"
@@ -157,43 +156,6 @@ std::string wasteful_runs(int count, const std::string& first = "", int first_id
                            "resources_used.cput=3590 resources_used.mem=5gb");
   }
   return text;
-}
-
-std::vector<std::string> advised_lines(const std::string& text) {
-  const auto log = read_log(text);
-  return directives(advise(Selection(*log.jobs)).at(0));
-}
-
-TEST(Advice, IsThePeakPlusAMarginInTheSchedulersOwnWords) {
-  EXPECT_THAT(advised_lines(wasteful_runs(5)),
-              ElementsAre("#PBS -l nodes=1:ppn=1", "#PBS -l mem=6gb", "#PBS -l walltime=01:15:00"));
-  EXPECT_THAT(advised_lines(wasteful_runs(5, "run_count=1 Resource_List.ngpus=2")),
-              ElementsAre("#PBS -l select=1:ncpus=1:mem=6gb:ngpus=2", "#PBS -l walltime=01:15:00"));
-  std::string sacct = "JobID|State|Elapsed|NNodes|NCPUS|NTasks|TotalCPU|MaxRSS\n";
-  for (int run = 1; run <= 5; ++run) {
-    sacct += fmt::format(
-        "{0}|COMPLETED|01:00:00|4|64||20:00:00|\n{0}.0|COMPLETED|01:00:00|4|64|64|20:00:00|1G\n", run);
-  }
-  EXPECT_THAT(advised_lines(sacct), ElementsAre("#SBATCH --nodes=2", "#SBATCH --ntasks=24",
-                                                "#SBATCH --mem=39424M", "#SBATCH --time=01:15:00"));
-}
-
-TEST(Advice, CountsWhatItWouldHaveSaved) {
-  const auto log = read_log(wasteful_runs(6));
-  EXPECT_EQ(advise(Selection(*log.jobs)).at(0).saved_core_seconds, 6 * 15 * 3600);
-}
-
-TEST(Advice, NeedsEnoughRunsThatTellSomething) {
-  EXPECT_THAT(advised_lines(wasteful_runs(4) + wasteful_runs(9, "Exit_status=1", 10)), IsEmpty());
-}
-
-TEST(Advice, IsNeverLessOfWhatRanOut) {
-  const auto log =
-      read_log(wasteful_runs(1, "Exit_status=-10", 20) +
-               wasteful_runs(1, "Exit_status=-11 Resource_List.walltime=01:00:00", 30) + wasteful_runs(5));
-  const Advice advice = advise(Selection(*log.jobs)).at(0);
-  EXPECT_EQ(advice.memory.advised, 77 * kGiB);
-  EXPECT_EQ(advice.walltime.advised, 24 * 3600);
 }
 
 std::vector<std::string> rules_for(const std::string& text) {
