@@ -66,7 +66,7 @@ void convert_lines(std::string_view bytes, formats::syslog::OutputFields fields)
     // A copy of the exact size, so that a read past the line is caught.
     const std::string_view line = take_line(bytes);
     const std::vector<char> alone(line.begin(), line.end());
-    formats::syslog::JsonLines json;
+    JsonLines json;
     if (!normaliser.convert({alone.data(), alone.size()}, json)) continue;
     json.end_line();
     require_json(json.bytes());

@@ -40,13 +40,12 @@ std::size_t count_byte_portable(std::string_view text, char byte) {
 std::size_t common_suffix_size(std::string_view one, std::string_view other) {
   const std::size_t most = std::min(one.size(), other.size());
   std::size_t same = 0;
-  const auto extend_by = [&](std::size_t step) {
-    while (same + step <= most &&
-           std::memcmp(&one[one.size() - same - step], &other[other.size() - same - step], step) == 0)
-      same += step;
+  const auto agree = [&](std::size_t step) {
+    return same + step <= most &&
+           std::memcmp(&one[one.size() - same - step], &other[other.size() - same - step], step) == 0;
   };
-  extend_by(sizeof(std::uint64_t));
-  extend_by(1);
+  while (agree(sizeof(std::uint64_t))) same += sizeof(std::uint64_t);
+  while (agree(1)) ++same;
   return same;
 }
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <cstring>
 #include <deque>
 #include <exception>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "base/limits.h"
@@ -27,26 +25,14 @@ struct Chunk {
   std::string_view text;
   bool too_long = false;
   std::exception_ptr failure;
-  std::atomic<Stage> stage = Stage::idle;
+  Stage stage = Stage::idle;
 };
 
 /// A thread has a second chunk to go on with while its first waits to be merged.
 using Lane = std::array<Chunk, 2>;
 
-/// Waking a thread can take longer than a chunk does, above all in a virtual machine, so one that must wait
-/// stays awake for about that long. It gives way to any other work on its core.
-template <class Ready>
-bool is_soon(Ready ready) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds kPatience{300};
-  for (const auto end = Clock::now() + kPatience; !ready(); std::this_thread::yield()) {
-    if (Clock::now() > end) return false;
-  }
-  return true;
-}
-
 /// No thread waits for its turn to merge: whichever finds the oldest chunk parsed merges all that are
-/// ready. So where merging is the slower half it stays on one core, with its tables in that core's cache.
+/// ready. If merging is slower than parsing, one thread thus does it all, with the tables in its cache.
 class ChunkPipeline {
  public:
   ChunkPipeline(Input& input, const ChunkOptions& options) : input_(input), options_(options) {}
@@ -54,8 +40,7 @@ class ChunkPipeline {
   /// Reads and parses one chunk, and merges what can be; false when there is none left.
   bool step(Lane& lane) {
     Chunk& chunk = idle_chunk(lane);
-    std::unique_lock reading(read_mutex_, std::defer_lock);
-    if (!is_soon([&] { return reading.try_lock(); })) reading.lock();
+    std::unique_lock reading(read_mutex_);
     if (ended_) return false;
     enqueue(chunk);
     try {
@@ -80,11 +65,8 @@ class ChunkPipeline {
     const auto find = [&] {
       return std::ranges::find_if(lane, [](const Chunk& chunk) { return chunk.stage == Chunk::Stage::idle; });
     };
-    const auto has_one = [&] { return find() != lane.end(); };
-    if (!is_soon(has_one)) {
-      std::unique_lock queueing(queue_mutex_);
-      merged_.wait(queueing, has_one);
-    }
+    std::unique_lock queueing(queue_mutex_);
+    merged_.wait(queueing, [&] { return find() != lane.end(); });
     return *find();
   }
 
@@ -157,7 +139,7 @@ class ChunkPipeline {
   std::mutex read_mutex_;
   std::string carried_;
 
-  std::mutex queue_mutex_;    ///< Also held to change a chunk's stage.
+  std::mutex queue_mutex_;    ///< Also guards each chunk's stage.
   std::deque<Chunk*> queue_;  ///< Read and not yet merged, oldest first.
   std::condition_variable merged_;
 

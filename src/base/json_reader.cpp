@@ -6,6 +6,7 @@
 #include <rapidjson/reader.h>
 
 #include "base/diagnostics.h"
+#include "base/inlined.h"
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/scan.h"
@@ -13,75 +14,81 @@
 namespace spent {
 namespace {
 
-/// RapidJSON's input stream concept over an Input. At the end it gives NUL for ever.
-class JsonStream {
+/// An input, block by block, and how far it has been read.
+class JsonBlocks {
  public:
-  using Ch = char;
+  explicit JsonBlocks(Input& input) : input_(input), line_(input.first_line()) {}
 
-  explicit JsonStream(Input& input) : input_(input), line_(input.first_line()) { refill(); }
-
-  char Peek() const { return *next_; }
-  [[gnu::always_inline]] char Take() {
-    const char c = *next_;
-    if (++next_ >= end_) refill();
-    return c;
+  /// At the end it is empty, and stands before a NUL. Kept out of the parser's loops, which it would crowd.
+  [[gnu::noinline]] std::string_view next() {
+    line_ += count_newlines({block_.data(), size_});
+    offset_ += size_;
+    if (size_ > 0 && ++blocks_in_value_ > limits::kLineBytes / kBlock) refuse_long_line(input_, line_);
+    size_ = input_.fill(block_.data(), kBlock);
+    if (size_ == 0) block_[0] = '\0';
+    return {block_.data(), size_};
   }
-  std::size_t Tell() const { return offset_ + consumed().size(); }
-  // Needed to compile, and used only for parsing in place.
-  static char* PutBegin() { return nullptr; }
-  static void Put(char /*c*/) {}
-  static std::size_t PutEnd(char* /*begin*/) { return 0; }
 
-  /// The rest of the block, of which all but the last byte may be passed over.
-  std::string_view ahead() const { return {next_, end_}; }
-  void advance(std::size_t count) { next_ += count; }
-
-  bool ended() const { return end_ == block_.data(); }
-  std::uint64_t line() const { return line_ + count_newlines(consumed()); }
+  bool ended() const { return size_ == 0; }
+  std::size_t offset_of(const char* at) const {
+    return offset_ + static_cast<std::size_t>(at - block_.data());
+  }
+  std::uint64_t line_of(const char* at) const { return line_ + count_newlines({block_.data(), at}); }
   /// A value was read, so the next may be as long as the limit.
   void mark_progress() { blocks_in_value_ = 0; }
 
  private:
   static constexpr std::size_t kBlock = 64 << 10;
 
-  std::string_view consumed() const { return {block_.data(), next_}; }
-
-  [[gnu::noinline]] void refill() {
-    const std::string_view done(block_.data(), end_);
-    line_ += count_newlines(done);
-    offset_ += done.size();
-    if (!done.empty() && ++blocks_in_value_ > limits::kLineBytes / kBlock) refuse_long_line(input_, line_);
-    const std::size_t count = input_.fill(block_.data(), kBlock);
-    if (count == 0) block_[0] = '\0';
-    next_ = block_.data();
-    end_ = next_ + count;
-  }
-
   Input& input_;
   std::string block_ = std::string(kBlock, '\0');
-  const char* next_ = block_.data();
-  const char* end_ = block_.data();
+  std::size_t size_ = 0;
   std::size_t offset_ = 0;
   std::size_t blocks_in_value_ = 0;
   std::uint64_t line_;
 };
 
+/// RapidJSON's input stream concept. At the end it gives NUL for ever.
+class JsonStream {
+ public:
+  using Ch = char;
+
+  explicit JsonStream(JsonBlocks& blocks) : blocks_(&blocks) { refill(); }
+
+  char Peek() const { return *next_; }
+  char Take() {
+    const char c = *next_;
+    if (++next_ >= end_) refill();
+    return c;
+  }
+  std::size_t Tell() const { return blocks_->offset_of(next_); }
+  // Needed to compile, and used only for parsing in place.
+  static char* PutBegin() { return nullptr; }
+  static void Put(char /*c*/) {}
+  static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+  std::uint64_t line() const { return blocks_->line_of(next_); }
+
+ private:
+  void refill() {
+    const std::string_view block = blocks_->next();
+    next_ = block.data();
+    end_ = next_ + block.size();
+  }
+
+  JsonBlocks* blocks_;
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+};
+
 }  // namespace
 }  // namespace spent
 
-/// RapidJSON's hook for copying the plain part of a string at once, which it fills only for its own streams.
+/// Lets RapidJSON work on a local copy of the stream, which stays in registers.
 template <>
-template <>
-inline void rapidjson::Reader::ScanCopyUnescapedString(spent::JsonStream& from, StackStream<char>& to) {
-  const std::string_view text = from.ahead();
-  std::size_t plain = 0;
-  while (plain + 1 < text.size() && text[plain] != '"' && text[plain] != '\\' &&
-         static_cast<unsigned char>(text[plain]) >= ' ') {
-    ++plain;
-  }
-  if (plain > 0) text.copy(static_cast<char*>(to.Push(static_cast<SizeType>(plain))), plain);
-  from.advance(plain);
-}
+struct rapidjson::StreamTraits<spent::JsonStream> {
+  static constexpr int copyOptimization = 1;  // NOLINT(readability-identifier-naming): RapidJSON's name.
+};
 
 namespace spent {
 namespace {
@@ -89,7 +96,7 @@ namespace {
 /// RapidJSON's handler concept over a JsonVisitor. Returning false stops the parse.
 class JsonEvents {
  public:
-  JsonEvents(JsonStream& stream, JsonVisitor& visitor) : stream_(stream), visitor_(visitor) {}
+  JsonEvents(JsonBlocks& blocks, JsonVisitor& visitor) : blocks_(blocks), visitor_(visitor) {}
 
   static bool Null() { return true; }
   bool Bool(bool flag) { return scalar(&JsonVisitor::flag, flag); }
@@ -98,7 +105,7 @@ class JsonEvents {
   bool Int64(std::int64_t number) { return Double(static_cast<double>(number)); }
   bool Uint64(std::uint64_t number) { return Double(static_cast<double>(number)); }
   // A number at the very end of the input may have lost digits.
-  bool Double(double number) { return stream_.ended() || scalar(&JsonVisitor::number, number); }
+  bool Double(double number) { return blocks_.ended() || scalar(&JsonVisitor::number, number); }
   static bool RawNumber(const char* /*text*/, unsigned /*size*/, bool /*copy*/) { return false; }
   bool String(const char* text, unsigned size, bool /*copy*/) {
     return scalar(&JsonVisitor::text, std::string_view(text, size));
@@ -109,11 +116,7 @@ class JsonEvents {
   }
   bool StartObject() { return open(&JsonVisitor::begin_object); }
   bool StartArray() { return open(&JsonVisitor::begin_array); }
-  bool EndObject(unsigned /*size*/) {
-    close(&JsonVisitor::end_object);
-    stream_.advance(visitor_.take_known_elements(stream_.ahead(), stream_.Tell()));
-    return true;
-  }
+  bool EndObject(unsigned /*size*/) { return close(&JsonVisitor::end_object); }
   bool EndArray(unsigned /*size*/) { return close(&JsonVisitor::end_array); }
 
  private:
@@ -121,7 +124,7 @@ class JsonEvents {
 
   template <class Content>
   bool scalar(void (JsonVisitor::*receive)(const JsonPath&, Content), Content content) {
-    stream_.mark_progress();
+    blocks_.mark_progress();
     (visitor_.*receive)(path_, content);
     return true;
   }
@@ -136,18 +139,18 @@ class JsonEvents {
     return true;
   }
 
-  JsonStream& stream_;
+  JsonBlocks& blocks_;
   JsonVisitor& visitor_;
   JsonPath path_;
 };
 
 /// Moves to the next line that opens an object, or to one right after the last value.
-bool find_next_object(JsonStream& stream) {
-  for (bool line_start = true; !stream.ended(); stream.Take()) {
+bool find_next_object(JsonStream& stream, JsonBlocks& blocks) {
+  for (bool line_start = true; !blocks.ended(); stream.Take()) {
     const char c = stream.Peek();
     if (c == '{' && line_start) return true;
     line_start = c == '\n' || (line_start && is_space(c));
-    stream.mark_progress();
+    blocks.mark_progress();
   }
   return false;
 }
@@ -208,22 +211,23 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
 
 }  // namespace
 
-// RapidJSON's many small steps run much faster as one function.
-[[gnu::flatten]] JsonEnd read_json(Input& input, JsonVisitor& visitor) {
-  JsonStream stream(input);
-  JsonEvents events(stream, visitor);
+JsonEnd read_json(Input& input, JsonVisitor& visitor) {
+  JsonBlocks blocks(input);
+  JsonStream stream(blocks);
+  JsonEvents events(blocks, visitor);
   rapidjson::Reader reader;
   do {
     constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag;
-    const rapidjson::ParseResult result = reader.Parse<kFlags>(stream, events);
+    const rapidjson::ParseResult result =
+        with_calls_inlined([&] { return reader.Parse<kFlags>(stream, events); });
     if (!result.IsError()) continue;
-    if (stream.ended()) {
+    if (blocks.ended()) {
       return {JsonEnd::Status::truncated, stream.line(),
               fmt::format("the JSON stops at byte {}", stream.Tell())};
     }
     return {JsonEnd::Status::invalid, stream.line(),
             fmt::format("{} at byte {}", explain(result.Code()), result.Offset())};
-  } while (find_next_object(stream));
+  } while (find_next_object(stream, blocks));
   return {};
 }
 

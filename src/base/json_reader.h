@@ -51,11 +51,6 @@ class JsonVisitor {
   virtual void text(const JsonPath& /*path*/, std::string_view /*text*/) {}
   virtual void number(const JsonPath& /*path*/, double /*number*/) {}
   virtual void flag(const JsonPath& /*path*/, bool /*flag*/) {}
-
-  /// Follows end_object(), with some of the raw text from that object's closing brace on, which is at
-  /// `offset` in the input. A visitor that knows the next elements of an array by their bytes may take
-  /// them itself, and return how far ahead the closing brace of the last one is.
-  virtual std::size_t take_known_elements(std::string_view /*raw*/, std::size_t /*offset*/) { return 0; }
 };
 
 struct JsonEnd {

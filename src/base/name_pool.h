@@ -10,20 +10,20 @@
 
 namespace spent {
 
-/// Numbers texts, mended to UTF-8; the empty one is 0. Naming is the part of reading that threads cannot
-/// share, and names are short and recur, so a cache in front of the pool knows most by two machine words.
+/// A StringPool for short texts that recur very often; the empty one is 0. A cache in front of the pool finds
+/// most of them without hashing all their bytes.
 class NamePool {
  public:
   /// The cache has 2^bits entries.
-  explicit NamePool(int bits) : bits_(bits), recent_(std::size_t{1} << bits) { pool_.intern(""); }
+  explicit NamePool(int bits = 10) : bits_(bits), recent_(std::size_t{1} << bits) { pool_.intern(""); }
 
+  /// Stores the text mended to UTF-8.
   [[gnu::always_inline]] std::uint32_t intern(std::string_view text) {
-    if (text.empty()) return 0;
-    const ShortText ends(text);
-    Recent& seen = recent_[ends.slot(bits_)];
-    if (seen.ends != ends || (text.size() > ShortText::kWhole && pool_[seen.number] != text))
-      seen = {ends, is_ascii(text) ? pool_.intern(text) : pool_.intern(to_utf8(text))};
-    return seen.number;
+    return cached(text, [&] { return is_ascii(text) ? pool_.intern(text) : pool_.intern(to_utf8(text)); });
+  }
+  /// Stores it byte for byte. One pool takes either this or intern().
+  [[gnu::always_inline]] std::uint32_t intern_bytes(std::string_view text) {
+    return cached(text, [&] { return pool_.intern(text); });
   }
 
   std::string_view operator[](std::uint32_t number) const { return pool_[number]; }
@@ -34,6 +34,16 @@ class NamePool {
     ShortText ends;
     std::uint32_t number = 0;
   };
+
+  template <class LookUp>
+  [[gnu::always_inline]] std::uint32_t cached(std::string_view text, LookUp look_up) {
+    if (text.empty()) return 0;
+    const ShortText ends(text);
+    Recent& seen = recent_[ends.slot(bits_)];
+    if (seen.ends != ends || (text.size() > ShortText::kWhole && pool_[seen.number] != text))
+      seen = {ends, look_up()};
+    return seen.number;
+  }
 
   int bits_;
   StringPool pool_;

@@ -10,8 +10,8 @@
 
 namespace spent {
 
-/// A text's length and its first and last bytes, in machine words: all of it, if it is no longer than kWhole.
-/// A small table indexed by slot() knows a recurring text in a few instructions.
+/// The key of NamePool's cache: a text's length, and its first and last eight bytes as machine words. Up to
+/// kWhole bytes, equal keys mean equal texts.
 class ShortText {
  public:
   static constexpr std::size_t kWhole = 16;

@@ -6,10 +6,8 @@
 
 namespace spent {
 
-std::uint32_t StringPool::intern(std::string_view text) { return intern(HashedText(text)); }
-
-std::uint32_t StringPool::intern(const HashedText& hashed) {
-  const Key key{hashed.text, hashed.hash, static_cast<std::uint32_t>(size())};
+std::uint32_t StringPool::intern(std::string_view text) {
+  const Key key{text, static_cast<std::uint32_t>(TextHash()(text)), static_cast<std::uint32_t>(size())};
   if (const auto found = index_.find(key); found != index_.end()) return found->number;
   index_.insert({strings_.emplace_back(copy(key.text)), key.hash, key.number});
   return key.number;

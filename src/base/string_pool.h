@@ -28,22 +28,12 @@ struct StoredHash {
   std::size_t operator()(const auto& key) const { return key.hash * kHashMultiplier >> 16; }
 };
 
-/// A text with its hash, so that hashing can be done on another thread than interning.
-struct HashedText {
-  explicit HashedText(std::string_view bytes)
-      : text(bytes), hash(static_cast<std::uint32_t>(TextHash()(bytes))) {}
-
-  std::string_view text;
-  std::uint32_t hash;
-};
-
 /// Stores each distinct string once, byte for byte, and numbers them from 0 in order of arrival.
 /// Views into it stay valid as it grows and when it is moved, and no two start at the same address.
 class StringPool {
  public:
   /// A string not seen before gets the number size().
   std::uint32_t intern(std::string_view text);
-  std::uint32_t intern(const HashedText& hashed);
   /// The stored copy of `text`, mended to UTF-8.
   std::string_view store_utf8(std::string_view text);
 

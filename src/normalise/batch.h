@@ -36,7 +36,7 @@ class Batch {
  private:
   Protocol protocol_;
   formats::syslog::Normaliser normaliser_;
-  formats::syslog::JsonLines json_;
+  JsonLines json_;
   std::string failed_;
   std::vector<Outcome> outcomes_;
 };

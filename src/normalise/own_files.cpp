@@ -26,7 +26,7 @@ bool starts_with_own_json(std::string_view head) {
 
 bool has_readable_line(std::string_view head) {
   formats::syslog::Normaliser normaliser;
-  formats::syslog::JsonLines ignored;
+  JsonLines ignored;
   while (!head.empty()) {
     if (normaliser.convert(take_line(head), ignored)) return true;
   }

@@ -36,10 +36,6 @@ class BenchVisitor final : public JsonVisitor {
     if (path.depth() == kSection) finish_program();
   }
 
-  std::size_t take_known_elements(std::string_view raw, std::size_t offset) override {
-    return report_ ? report_->take_known_elements(raw, offset) : 0;
-  }
-
   void begin_array(const JsonPath& path) override {
     if (in_report(path)) report_->begin_array(path);
   }

@@ -157,29 +157,29 @@ EventRecorder::Layer EventRecorder::layer_of(std::string_view name) {
   return contains(name, "_parloop_") ? Layer::chunk : Layer::task;
 }
 
-std::uint32_t EventRecorder::identify(const EventKind& kind) {
+const EventRecorder::Entry& EventRecorder::entry_for(const EventKind& kind) {
   key_.clear();
   for (const std::string* field : {&kind.name, &kind.provenance, &kind.description, &kind.details}) {
     key_.append(*field).push_back('\0');
   }
   const std::uint32_t number = keys_.intern(key_);
-  if (number == known_.size()) {
+  if (number == entries_.size()) {
     std::vector<Value::Object>& details = profile_.timeline.details;
     Value::Object launch = launch_details(kind.details + kind.description);
     const std::size_t index = launch.empty() ? 0 : details.size();
     if (index != 0) details.push_back(std::move(launch));
-    known_.push_back(
+    entries_.push_back(
         {add_stack(profile_, kind.name, kind.provenance), layer_of(kind.name), static_cast<double>(index)});
-    multicore_ = multicore_ || known_.back().layer != Layer::none;
+    multicore_ = multicore_ || entries_.back().layer != Layer::none;
   }
-  return number;
+  return entries_[number];
 }
 
-void EventRecorder::add(std::uint32_t kind, double duration) {
-  const Known& known = known_[kind];
-  profile_.add_sample(known.node, {duration, 1, known.layer == Layer::task ? duration : 0,
-                                   known.layer == Layer::chunk ? duration : 0});
-  profile_.timeline.detail_indexes.push_back(known.detail_index);
+void EventRecorder::add(const EventKind& kind, double duration) {
+  const Entry& entry = entry_for(kind);
+  profile_.add_sample(entry.node, {duration, 1, entry.layer == Layer::task ? duration : 0,
+                                   entry.layer == Layer::chunk ? duration : 0});
+  profile_.timeline.detail_indexes.push_back(entry.detail_index);
 }
 
 void EventRecorder::finish() {

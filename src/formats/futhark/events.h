@@ -36,26 +36,26 @@ class EventRecorder {
  public:
   explicit EventRecorder(profile::Profile& profile);
 
-  /// A number for the kind, the same whenever it recurs.
-  std::uint32_t identify(const EventKind& kind);
-  void add(std::uint32_t kind, double duration);
+  void add(const EventKind& kind, double duration);
   void finish();
 
  private:
   /// Multicore code times each parallel operation three times over, in layers.
   enum class Layer : std::uint8_t { none, task, loop, chunk };
-  struct Known {
+  struct Entry {
     profile::NodeId node;
     Layer layer;
     double detail_index;
   };
 
   static Layer layer_of(std::string_view name);
+  /// Made when the kind first occurs.
+  const Entry& entry_for(const EventKind& kind);
 
   profile::Profile& profile_;
   StringPool keys_;
   std::string key_;
-  std::vector<Known> known_;
+  std::vector<Entry> entries_;  ///< For each of keys_.
   bool multicore_ = false;
 };
 

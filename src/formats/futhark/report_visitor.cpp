@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/scan.h"
 #include "base/text.h"
@@ -17,44 +16,13 @@ void ReportVisitor::begin_array(const JsonPath& path) {
 void ReportVisitor::end_object(const JsonPath& path) {
   if (path.depth() != level_ + 2 || path[level_] != "events") return;
   if (event_.complete()) {
-    kind_just_read_ = recorder_.identify(event_.kind);
-    recorder_.add(*kind_just_read_, *event_.duration);
+    recorder_.add(event_.kind, *event_.duration);
   } else {
     diagnostics_.damage(0,
                         fmt::format("the event after number {} lacks a name or a duration, and was dropped",
                                     profile_.timeline.nodes.size()));
   }
   event_.clear();
-}
-
-std::size_t ReportVisitor::take_known_elements(std::string_view raw, std::size_t offset) {
-  constexpr std::string_view kBetween = "},{\"";
-  constexpr std::string_view kDuration = "duration\":";
-  const std::optional<std::uint32_t> kind = std::exchange(kind_just_read_, std::nullopt);
-  if (!kind) return 0;
-  if (offset == spelling_end_) kinds_by_spelling_.emplace(spelling_, *kind);
-
-  std::size_t brace = 0;
-  while (raw.substr(brace).starts_with(kBetween)) {
-    const std::size_t next_brace = raw.find(kBetween, brace + 1);
-    if (next_brace == std::string_view::npos) break;
-    const std::string_view event = raw.substr(brace, next_brace - brace);
-    const std::size_t key = event.find(kDuration);
-    if (key == std::string_view::npos) break;
-    std::string_view after = event.substr(key + kDuration.size());
-    const std::optional<double> duration = take_number(after);
-    if (!(duration >= 0)) break;
-    const auto known =
-        kinds_by_spelling_.find(spelling_.assign(event.substr(0, key + kDuration.size())).append(after));
-    if (known == kinds_by_spelling_.end()) {
-      // With the key twice, the first may not be the event's own.
-      spelling_end_ = contains(after, kDuration) ? 0 : offset + next_brace;
-      break;
-    }
-    recorder_.add(known->second, *duration);
-    brace = next_brace;
-  }
-  return brace;
 }
 
 void ReportVisitor::text(const JsonPath& path, std::string_view text) {

@@ -15,8 +15,6 @@ class ReportVisitor final : public JsonVisitor {
   void end_object(const JsonPath& path) override;
   void text(const JsonPath& path, std::string_view text) override;
   void number(const JsonPath& path, double number) override;
-  /// Events repeat but for their durations, so each spelling goes through the JSON parser only once.
-  std::size_t take_known_elements(std::string_view raw, std::size_t offset) override;
 
   /// Keeps the largest figure for each space.
   void add_peak(std::string_view space, double bytes);
@@ -32,12 +30,6 @@ class ReportVisitor final : public JsonVisitor {
   EventRecorder recorder_;
   EventFields event_;
   bool has_event_list_ = false;
-
-  std::optional<std::uint32_t> kind_just_read_;
-  absl::flat_hash_map<std::string, std::uint32_t> kinds_by_spelling_;
-  /// The last event looked at, less its duration; and if it was new, where the parser should end it.
-  std::string spelling_;
-  std::size_t spelling_end_ = 0;
 };
 
 /// Refuses invalid JSON, and cut JSON unless it `holds_costs`; warns of the rest.

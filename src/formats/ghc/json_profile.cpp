@@ -50,38 +50,17 @@ class ProfileVisitor final : public JsonVisitor {
   explicit ProfileVisitor(profile::Profile& profile) : profile_(profile) {}
 
   void begin_object(const JsonPath& path) override {
-    if (is_node(path)) current_ = add_node(kNoCentre);
+    if (!is_node(path)) return;
+    append_to(centre_ids(), kNoCentre);
+    current_ = profile_.tree.append(current_, profile::FrameId());
   }
 
   void end_object(const JsonPath& path) override {
-    after_child_ = is_node(path) && path.depth() > 1 && path.key().empty();
     if (is_node(path)) current_ = profile_.tree.parent(current_);
     if (path.depth() == 2 && path[0] == "cost_centres") {
       frames_[centre_.id] = add_centre(profile_, centre_.label, centre_.module, centre_.src);
       centre_ = {};
     }
-  }
-
-  /// Most nodes are leaves that follow a sibling, and GHC spells them all alike.
-  [[gnu::flatten]] std::size_t take_known_elements(std::string_view raw, std::size_t /*offset*/) override {
-    std::size_t taken = 0;
-    for (std::string_view rest = raw; after_child_; taken = raw.size() - rest.size()) {
-      const auto number_after = [&](std::string_view text) {
-        return take_prefix(rest, text) ? take_integer<std::int64_t>(rest).value_or(-1) : -1;
-      };
-      const std::int64_t id = number_after("}\n,{\"id\": ");
-      const std::int64_t entries = number_after(", \"entries\": ");
-      const std::int64_t alloc = number_after(", \"alloc\": ");
-      const std::int64_t ticks = number_after(", \"ticks\": ");
-      if ((id | entries | alloc | ticks) < 0 || !take_prefix(rest, ", \"children\": []") ||
-          !rest.starts_with('}'))
-        break;
-      const NodeId leaf = add_node(to_id(static_cast<double>(id)));
-      profile_.metrics[kEntries].add(leaf, static_cast<double>(entries));
-      profile_.metrics[kAlloc].add(leaf, static_cast<double>(alloc));
-      profile_.metrics[kTime].add(leaf, static_cast<double>(ticks));
-    }
-    return taken;
   }
 
   void number(const JsonPath& path, double value) override {
@@ -145,10 +124,6 @@ class ProfileVisitor final : public JsonVisitor {
     return is_word(path[0], "profile") && (path.depth() == 1 || is_word(path.key(1), "children"));
   }
   std::vector<std::int64_t>& centre_ids() { return profile_.node_numbers; }
-  NodeId add_node(std::int64_t centre_id) {
-    append_to(centre_ids(), centre_id);
-    return profile_.tree.append(current_, profile::FrameId());
-  }
 
   struct Centre {
     std::int64_t id = 0;
@@ -163,7 +138,6 @@ class ProfileVisitor final : public JsonVisitor {
   Centre centre_;
   absl::flat_hash_map<std::int64_t, profile::FrameId> frames_;
   NodeId current_ = profile::kRoot;
-  bool after_child_ = false;  ///< Whether the object that ended last is one of the "children".
 };
 
 }  // namespace

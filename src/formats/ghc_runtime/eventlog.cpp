@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/name_pool.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/ghc_runtime/census_log.h"
@@ -128,7 +129,7 @@ class Reader {
     if (event.fields.overrun()) return;
     if (stack.size() == kFrameBytes * kMostFrames) ++full_stacks_;
     profile::Timeline& timeline = profile_.timeline;
-    append_to(timeline.nodes, NodeId(stack_index(stack)));
+    append_to(timeline.nodes, NodeId(time_stacks_.intern_bytes(stack)));
     timeline.starts.push_back(microseconds(event.nanoseconds));
     timeline.tracks.push_back(track_of(capability));
   }
@@ -138,16 +139,6 @@ class Reader {
     if (!track.valid())
       track = profile_.add_track({.name = fmt::format("capability {}", capability), .thread = capability});
     return track;
-  }
-
-  /// A sample usually has the stack that was last seen with its innermost centre, which saves hashing it.
-  std::uint32_t stack_index(std::string_view stack) {
-    RecentStack& recent = recent_stacks_[Fields(stack).number<std::uint32_t>() % recent_stacks_.size()];
-    if (stack.empty() || recent.stack != stack) {
-      recent.index = time_stacks_.intern(stack);
-      recent.stack = time_stacks_[recent.index];
-    }
-    return recent.index;
   }
 
   void begin_census(std::uint64_t nanoseconds) {
@@ -223,11 +214,6 @@ class Reader {
     censuses_.add_to(profile_, nodes);
   }
 
-  struct RecentStack {
-    std::string_view stack;
-    std::uint32_t index = 0;
-  };
-
   static constexpr char kStackKey = 's';
   static constexpr char kNameKey = 'n';
 
@@ -235,8 +221,7 @@ class Reader {
   EventStream events_;
   profile::Profile& profile_;
   Names names_;
-  StringPool time_stacks_;
-  std::array<RecentStack, 256> recent_stacks_;
+  NamePool time_stacks_;
   double full_stacks_ = 0;
   double tick_ = 0;  ///< Microseconds.
   CensusLog censuses_;

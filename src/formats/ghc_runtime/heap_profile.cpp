@@ -80,29 +80,19 @@ class Reader {
     const auto bytes = parse_integer(take_last_word(name));
     name = trim(name);
     if (bytes && !name.empty()) {
-      log_.add(band_named(name), *bytes);
+      log_.add(names_.intern(name), *bytes);
     } else if (!trim(line).empty() && !lines_.unterminated()) {
       damage("expected a band's name and its bytes, found " + excerpt(line));
     }
   }
 
-  /// Censuses list their bands in much the same order, so the likely one is tried before the hash table.
-  std::uint32_t band_named(std::string_view name) {
-    if (previous_ < bands_.size() && bands_[bands_[previous_].next].name == name) {
-      return previous_ = bands_[previous_].next;
-    }
-    const std::uint32_t band = names_.intern(name);
-    if (band == bands_.size()) bands_.push_back({.name = names_[band]});
-    bands_[previous_].next = band;
-    return previous_ = band;
-  }
-
   std::vector<profile::NodeId> band_nodes() {
     std::vector<profile::NodeId> nodes;
-    nodes.reserve(bands_.size());
-    for (const Band& band : bands_) {
+    nodes.reserve(names_.size());
+    for (std::uint32_t band = 0; band < names_.size(); ++band) {
+      const std::string_view name = names_[band];
       const auto function =
-          profile_.symbols.add_function({.name = band.name, .stable_name = without_stack_number(band.name)});
+          profile_.symbols.add_function({.name = name, .stable_name = without_stack_number(name)});
       nodes.push_back(profile_.tree.child(profile::kRoot, profile_.symbols.add_frame({function})));
     }
     return nodes;
@@ -110,18 +100,11 @@ class Reader {
 
   void damage(std::string text) { diagnostics_.damage(lines_.number(), std::move(text)); }
 
-  struct Band {
-    std::string_view name;
-    std::uint32_t next = 0;  ///< The band that last followed it.
-  };
-
   Diagnostics& diagnostics_;
   LineReader lines_;
   profile::Profile& profile_;
   CensusLog log_;
   StringPool names_;
-  std::vector<Band> bands_;
-  std::uint32_t previous_ = 0;
   double time_ = 0;
 };
 

@@ -38,6 +38,8 @@ class RprofReader {
     profile_.add_metric("duplicates", unit::kCount, profile::Role::count);
   }
 
+  const Stacks& stacks() const { return stacks_; }
+
   void add_line(const Line& line, std::uint64_t number) {
     if (open_lines_ > 0) {
       if (open_lines_ <= kMostNameLines && !starts_record(line)) return continue_name(line.text);
@@ -140,8 +142,7 @@ class RprofReader {
   void add_sample(const Line& line, std::uint64_t number) {
     require_header(number);
     // R ends each location with a space, so without one it has lost digits, unless an editor took them all.
-    if (last_ended_in_space_ && open_lines_ == 0 && is_digit(line.text.back()) &&
-        is_whole_stack(line.stack.text)) {
+    if (last_ended_in_space_ && open_lines_ == 0 && is_digit(line.last) && is_whole_stack(line.stack.text)) {
       return diagnostics_.damage(number, kCutSample);
     }
     const Stacks::Parsed parsed = stacks_.parse(line.stack, number);
@@ -158,7 +159,7 @@ class RprofReader {
     if (parsed.status == Stacks::Status::malformed || line.memory.has_value() != has_memory_) {
       return diagnostics_.damage(number, "expected a sample, not " + excerpt(line.text));
     }
-    last_ended_in_space_ = line.text.ends_with(' ');
+    last_ended_in_space_ = line.last == ' ';
     if (line.text.size() >= kFullLine) ++full_lines_;
     longest_line_ = std::max(longest_line_, line.text.size());
     const Memory memory = line.memory.value_or(Memory{0, 0});
@@ -195,7 +196,7 @@ class RprofReader {
 
   void continue_name(std::string_view line) {
     auto& [text, first_line] = open_sample_;
-    add_sample(Line(text.append("\n").append(line)), first_line);
+    add_sample(Line(text.append("\n").append(line), stacks_), first_line);
   }
 
   void drop_open_sample() {
@@ -228,7 +229,7 @@ class RprofWorker final : public ChunkWorker {
   void parse(std::string_view text) override {
     lines_.clear();
     unterminated_ = !text.ends_with('\n');
-    while (!text.empty()) lines_.emplace_back(take_line(text));
+    while (!text.empty()) lines_.emplace_back(take_line(text), reader_.stacks());
   }
 
   void merge(std::uint64_t first_line) override {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/string_pool.h"
+#include "formats/r/stacks.h"
 
 /// What can be told of a line of an Rprof file without the lines before it.
 namespace spent::formats::r {
@@ -25,11 +25,12 @@ struct Memory {
 };
 
 struct Line {
-  explicit Line(std::string_view line);
+  Line(std::string_view line, const Stacks& stacks);
 
   std::string_view text;
+  char last;  ///< Of the text; NUL if it is empty.
   std::optional<Memory> memory;
-  HashedText stack;  ///< What follows the memory figures, without the blanks around it.
+  SharedPool::Lookup stack;  ///< What follows the memory figures, without the blanks around it.
 };
 
 }  // namespace spent::formats::r

@@ -20,7 +20,8 @@ using profile::NodeId;
 
 constexpr std::string_view kHideMarker = "..stacktraceoff..";
 constexpr std::string_view kShowMarker = "..stacktraceon..";
-constexpr std::size_t kMostBytesSeen = 64 * limits::kMiB;
+/// Past this, new stacks are parsed each time that they occur.
+constexpr std::size_t kMostBytesSeen = 256 * limits::kMiB;
 
 struct Location {
   std::uint32_t file;
@@ -90,13 +91,11 @@ bool is_whole_stack(std::string_view text) {
   return true;
 }
 
-Stacks::Parsed Stacks::parse(const HashedText& stack, std::uint64_t line) {
-  if (bytes_seen_ > kMostBytesSeen) forget_stacks();
-  const std::uint32_t index = stacks_seen_.intern(stack);
-  NodeId& node = item_at(nodes_, index);
+Stacks::Parsed Stacks::parse(const SharedPool::Lookup& stack, std::uint64_t line) {
+  if (!stack.number && stacks_seen_.bytes() > kMostBytesSeen) return parse_new(stack.text, line);
+  NodeId& node = item_at(nodes_, stacks_seen_.add(stack));
   if (node.valid()) return {Status::whole, node};
-  bytes_seen_ += stack.text.size();
-  const Parsed parsed = parse_new(stacks_seen_[index], line);
+  const Parsed parsed = parse_new(stack.text, line);
   node = parsed.node;
   return parsed;
 }
@@ -198,24 +197,21 @@ NodeId Stacks::child(NodeId parent, FrameId frame) {
   return node;
 }
 
-void Stacks::forget_stacks() {
-  stacks_seen_ = StringPool();
+void Stacks::forget_nodes() {
+  frames_.clear();
   nodes_.clear();
-  bytes_seen_ = 0;
-  previous_ = {};
+  previous_.clear();
   previous_tails_.resize(1);
 }
 
 void Stacks::declare_file(std::uint32_t number, std::string_view path) {
   if (files_.insert_or_assign(number, profile_.symbols.add_file(path)).second) return;
-  frames_.clear();
-  forget_stacks();
+  forget_nodes();
 }
 
 void Stacks::start_run() {
   files_.clear();
-  frames_.clear();
-  forget_stacks();
+  forget_nodes();
 }
 
 }  // namespace spent::formats::r

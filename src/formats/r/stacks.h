@@ -3,10 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "base/shared_pool.h"
 #include "base/string_pool.h"
 #include "profile/profile.h"
 
@@ -33,7 +35,9 @@ class Stacks {
   Stacks(profile::Profile& profile, Diagnostics& diagnostics)
       : profile_(profile), diagnostics_(diagnostics) {}
 
-  Parsed parse(const HashedText& stack, std::uint64_t line);
+  /// The first half of reading a stack. Unlike the rest, it may run on any thread.
+  SharedPool::Lookup look_up(std::string_view stack) const { return stacks_seen_.find(stack); }
+  Parsed parse(const SharedPool::Lookup& stack, std::uint64_t line);
   void declare_file(std::uint32_t number, std::string_view path);
   /// File numbers start again in each run.
   void start_run();
@@ -54,20 +58,20 @@ class Stacks {
   profile::FrameId frame_for(std::string_view token, std::uint64_t line);
   profile::FunctionId anonymous_function(profile::NodeId parent, const profile::Frame& frame);
   profile::NodeId child(profile::NodeId parent, profile::FrameId frame);
-  void forget_stacks();
+  /// For when file numbers change their meaning.
+  void forget_nodes();
 
+  SharedPool stacks_seen_;
   profile::Profile& profile_;
   Diagnostics& diagnostics_;
   absl::flat_hash_map<std::uint32_t, profile::FileId> files_;  ///< Invalid: used but never declared.
   absl::flat_hash_set<std::string_view, TextHash> names_;
   StringPool tokens_seen_;
   std::vector<profile::FrameId> frames_;  ///< For each token seen.
-  StringPool stacks_seen_;
-  std::vector<profile::NodeId> nodes_;  ///< For each stack seen; invalid unless it is whole.
-  std::size_t bytes_seen_ = 0;
+  std::vector<profile::NodeId> nodes_;    ///< For each stack seen; invalid unless it is whole.
 
   /// The stack that was parsed last, whose outer frames the next one mostly shares.
-  std::string_view previous_;
+  std::string previous_;
   std::vector<Tail> previous_tails_{{0, profile::kRoot}};  ///< Shortest first.
   std::vector<Token> tokens_;                              ///< Of the stack being parsed, innermost first.
 

@@ -2,10 +2,10 @@
 
 #include <string_view>
 
+#include "base/json_lines.h"
 #include "base/limits.h"
 #include "formats/syslog/config.h"
 #include "formats/syslog/envelope.h"
-#include "formats/syslog/json_lines.h"
 #include "formats/syslog/torque.h"
 
 namespace spent::formats::syslog {

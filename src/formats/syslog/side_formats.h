@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/syslog/json_lines.h"
+#include "base/json_lines.h"
 
 /// The three small formats that hnormalise reads beside Torque's. Each takes a message without its sender.
 /// A writer that returns false may have left part of an object.

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_lines.h"
 #include "formats/accounting/record.h"
-#include "formats/syslog/json_lines.h"
 #include "formats/syslog/torque_keys.h"
 #include "formats/syslog/torque_values.h"
 

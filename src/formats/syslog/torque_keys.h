@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "formats/syslog/json_lines.h"
+#include "base/json_lines.h"
 
 /// The keys of an accounting record that hnormalise knows, in the order in which it writes them.
 namespace spent::formats::syslog {

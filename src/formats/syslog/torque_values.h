@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_lines.h"
 #include "formats/accounting/resources.h"
-#include "formats/syslog/json_lines.h"
 
 /// The values of an accounting record that hnormalise writes as objects and lists.
 namespace spent::formats::syslog {

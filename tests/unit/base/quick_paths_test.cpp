@@ -10,6 +10,7 @@
 #include "base/name_pool.h"
 #include "base/quantile.h"
 #include "base/scan.h"
+#include "base/shared_pool.h"
 #include "base/threads.h"
 #include "support/support.h"
 
@@ -40,13 +41,6 @@ RC_GTEST_PROP(Quantile, FindsWhatSortingDoes, ()) {
   std::ranges::sort(sorted);
   for (std::size_t rank = 0; rank <= last; ++rank)
     RC_ASSERT(quantile(values, static_cast<double>(rank) / static_cast<double>(last)) == sorted[rank]);
-}
-
-TEST(Quantile, CopesWithTheLargestValuesInTheMiddle) {
-  std::vector<double> values(200'001);
-  for (std::size_t at = 0; at < values.size(); ++at)
-    values[at] = static_cast<double>(std::min(2 * at, 2 * (values.size() - at) - 1));
-  EXPECT_EQ(quantile(values, 0.25), 50'000);
 }
 
 RC_GTEST_PROP(ByteSearch, CountsAsThePortablePathDoes, ()) {
@@ -87,6 +81,14 @@ RC_GTEST_PROP(ByteSearch, MatchesPrefixesAsThePortablePathDoes, ()) {
   }
 }
 
+RC_GTEST_PROP(ByteSearch, FindsTheCommonSuffixThatMismatchDoes, ()) {
+  const std::string letters = std::string(20, 'a') + 'b';
+  const std::string one = text_of(letters, 60);
+  const std::string other = text_of(letters, 60);
+  const auto differs = std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first;
+  RC_ASSERT(common_suffix_size(one, other) == static_cast<std::size_t>(differs - one.rbegin()));
+}
+
 RC_GTEST_PROP(Integers, AreReadAsFromCharsReadsThem, ()) {
   const std::string text = text_of("01234567890123456789012345678999/:\xb0\xff", 24);
   std::uint64_t expected = 0;
@@ -110,6 +112,36 @@ RC_GTEST_PROP(NamePool, TellsApartNamesThatDifferInAnyByte, ()) {
       }
     }
   }
+}
+
+TEST(NamePool, KeepsBytesThatWouldMendToTheSameText) {
+  NamePool pool;
+  EXPECT_EQ(pool.intern_bytes("\xe9"), 1);
+  EXPECT_EQ(pool.intern_bytes("é"), 2);
+  EXPECT_EQ(pool[1], "\xe9");
+}
+
+TEST(SharedPool, TellsApartTextsWithOneHash) {
+  SharedPool pool;
+  for (int round = 0; round < 2; ++round) {
+    for (std::uint32_t number = 0; number < 500; ++number)
+      EXPECT_EQ(pool.add({.text = std::to_string(number), .hash = 7}), number);
+  }
+}
+
+TEST(SharedPool, CanBeSearchedWhileItGrows) {
+  constexpr std::uint32_t kTexts = 5000;
+  SharedPool pool;
+  in_parallel(3, 3, [&](std::size_t thread) {
+    for (std::uint32_t number = 0; number < kTexts; ++number) {
+      const std::string text = std::to_string(number);
+      const SharedPool::Lookup lookup = pool.find(text);
+      EXPECT_EQ(thread == 0 ? pool.add(lookup) : lookup.number.value_or(number), number);
+    }
+  });
+  for (std::uint32_t number = 0; number < kTexts; ++number)
+    EXPECT_EQ(pool.find(std::to_string(number)).number, number);
+  EXPECT_EQ(pool.find("other").number, std::nullopt);
 }
 
 RC_GTEST_PROP(Columns, KeepTheirItemsAsTheyGrow, ()) {

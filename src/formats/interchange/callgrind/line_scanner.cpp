@@ -27,7 +27,6 @@ bool parse_source_line(std::string_view word, Line& line) {
 }  // namespace
 
 void LineScanner::scan(std::string_view text, const Layout& layout) {
-  if (recent_.empty() || layout != layout_) recent_.assign(std::size_t{1} << kRecentBits, {});
   layout_ = layout;
   lines_.clear();
   counts_.clear();
@@ -39,35 +38,12 @@ void LineScanner::scan(std::string_view text, const Layout& layout) {
     const std::string_view raw(text.data() + start, end - start);
     // The last line may have been cut, so it stays apart.
     const bool may_join = cost_lines_in_a_row >= 2 && end < text.size();
-    if (const Recent* known = recall(raw)) {
-      ++cost_lines_in_a_row;
-      if (may_join && known->relative && known->source_line == 0 && lines_.back().count_size == 1) {
-        counts_[lines_.back().first_count] += known->count;
-        continue;
-      }
-      lines_.emplace_back(raw, offset, true, known->relative, known->source_line, count_index(), 1);
-      counts_.push_back(known->count);
-    } else if (Line line{.text = trim(raw), .offset = offset};
-               !line.text.empty() && line.text.front() != '#') {
-      line.has_costs = starts_position(line.text.front()) && parse_costs(line.text, line);
-      cost_lines_in_a_row = line.has_costs ? cost_lines_in_a_row + 1 : 0;
-      if (line.has_costs) remember(raw, line);
-      if (!line.has_costs || !may_join || !add_to_previous(line)) lines_.push_back(line);
-    }
+    Line line{.text = trim(raw), .offset = offset};
+    if (line.text.empty() || line.text.front() == '#') continue;
+    line.has_costs = starts_position(line.text.front()) && parse_costs(line.text, line);
+    cost_lines_in_a_row = line.has_costs ? cost_lines_in_a_row + 1 : 0;
+    if (!line.has_costs || !may_join || !add_to_previous(line)) lines_.push_back(line);
   }
-}
-
-inline const LineScanner::Recent* LineScanner::recall(std::string_view text) const {
-  if (text.empty() || text.size() > ShortText::kWhole) return nullptr;
-  const ShortText bytes(text);
-  const Recent& recent = recent_[bytes.slot(kRecentBits)];
-  return recent.text == bytes ? &recent : nullptr;
-}
-
-inline void LineScanner::remember(std::string_view text, const Line& line) {
-  if (text.size() > ShortText::kWhole || line.count_size != 1) return;
-  const ShortText bytes(text);
-  recent_[bytes.slot(kRecentBits)] = {bytes, line.relative, line.source_line, counts_.back()};
 }
 
 inline bool LineScanner::parse_costs(std::string_view text, Line& line) {

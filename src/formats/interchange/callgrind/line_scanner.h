@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/short_text.h"
-
 namespace spent::formats::callgrind {
 
 /// Which positions a cost line starts with, as "positions:" says.
@@ -43,23 +41,11 @@ class LineScanner {
   }
 
  private:
-  /// A short line with one count. Such lines are most of a file, and recur, so they are known by their bytes.
-  struct Recent {
-    ShortText text;
-    bool relative = false;
-    std::uint64_t source_line = 0;
-    double count = 0;
-  };
-  static constexpr int kRecentBits = 11;
-
-  const Recent* recall(std::string_view text) const;
-  void remember(std::string_view text, const Line& line);
   std::uint32_t count_index() const { return static_cast<std::uint32_t>(counts_.size()); }
   bool parse_costs(std::string_view text, Line& line);
   bool add_to_previous(const Line& line);
 
   Layout layout_;
-  std::vector<Recent> recent_;  ///< For that layout.
   std::vector<Line> lines_;
   std::vector<double> counts_;
 };
