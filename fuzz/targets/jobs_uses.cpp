@@ -32,7 +32,7 @@ void show_advice(const accounting::Screen& screen, const jobs::Selection& select
 
 void show_dashboard(const accounting::Screen& screen, const jobs::Selection& selection) {
   views::html::Report report;
-  add_jobs(report, screen.name, selection, kSite, {});
+  add_jobs(report, selection, {.name = std::string(screen.name), .site = kSite});
   report.write(screen.out);
 }
 

@@ -88,7 +88,7 @@ class Shown {
     const views::diff::Outline outline{comparison, {"old", "new"}, check_gate(comparison, 1), {}};
     write_answer(out, outline, {.grouping = grouping_}, variant_ ? TableFormat::table : TableFormat::json);
     views::html::Report report;
-    add_diff(report, outline);
+    add_diff(report, outline, {});
   }
 
   void write(Output& out, const formats::Exporter& exporter) const {

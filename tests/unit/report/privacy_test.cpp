@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "base/input.h"
+#include "base/text.h"
 #include "support/support.h"
 #include "views/html/privacy/redactor.h"
 
