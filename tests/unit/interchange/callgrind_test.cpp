@@ -171,9 +171,10 @@ TEST(Callgrind, AnEventsDescriptionMayGiveItsUnit) {
 }
 
 TEST(Callgrind, ALineThatACallerAndItsClosureShareCountsOnce) {
-  EXPECT_EQ(
-      line_costs(first_run(load_file("interchange/cart.xdebug")), "Time_(10ns)")["/home/ann/work/cart.php:7"],
-      cost(917 + 288 + 623, 1979161));
+  const auto [self, total] =
+      line_costs(first_run(load_file("interchange/cart.xdebug")), "Time_(10ns)")["/home/ann/work/cart.php:7"];
+  EXPECT_EQ(self, 917 + 288 + 623);
+  EXPECT_NEAR(total, 1979161, 1);  // Xdebug rounds: its 319527 is 288 + 319240.
 }
 
 TEST(Callgrind, ARecursiveCallIsBoundedByItsFunction) {

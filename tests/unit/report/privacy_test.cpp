@@ -124,6 +124,7 @@ TEST_F(PagePrivacy, NoHostOrCredentialFromAHeader) {
   scratch_.write("c.out", "# callgrind format\ncmd: ./fit hunter2\nevents: Ir\nfn=f\n1 5\ntotals: 5\n");
   scratch_.write("run/p.out", read_file(scratch_.path() / "p.out"));
   scratch_.write("run/recording.json", R"({"format": "spent-recording", "version": 1, "profiles": ["p.out"],
+    "sources": {},
     "run": {"command": ["Rscript", "fit.R", "--password", "a.R hunter2"], "exit_status": 0}})");
   const std::string page = page_of("spent report b.json c.out run");
   EXPECT_THAT(page, Not(ContainsRegex("pu7|lab.example|hunter2")));

@@ -97,6 +97,7 @@ TEST_F(ReportCommand, OpensThePageInTheUsersBrowser) {
 TEST_F(ReportCommand, TheLibraryWritesTheSamePage) {
   const std::string input = (scratch_.path() / "p.out").string();
   const std::string output = (scratch_.path() / "library.html").string();
+  scratch_.write("gone.R", "main()\n");  // Only the command line has words for where to name a source.
   write_report({Document::read_file(input)}, output);
   EXPECT_EQ(run("spent report -o - " + shell_word(input)).out, page("library.html"));
   EXPECT_THAT(error_of([&] { write_report({}, output); }), HasSubstr("at least one"));

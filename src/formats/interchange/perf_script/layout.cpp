@@ -21,7 +21,9 @@ std::string_view take_content_line(std::string_view& text) {
 bool is_flat_record(std::string_view line) {
   const auto record = parse_record_line(line, Layout::flat);
   const auto frame = record ? parse_frame_line(record->frame) : std::nullopt;
-  return frame && !frame->symbol.empty() && !is_digit(frame->symbol.front());
+  constexpr std::uint64_t kLowestAddress = 0x100;  // Any indented text may start with a small number.
+  return frame && frame->address >= kLowestAddress && !frame->symbol.empty() &&
+         !is_digit(frame->symbol.front());
 }
 
 }  // namespace

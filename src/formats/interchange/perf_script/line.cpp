@@ -173,6 +173,12 @@ std::size_t find_object(std::string_view text) {
   return kNowhere;
 }
 
+/// "libc.so[1a2b]" does, and a processor's "[001]" does not.
+bool names_an_offset(std::string_view text) {
+  const std::size_t bracket = text.find('[');
+  return bracket != kNowhere && bracket > 0 && !is_blank(text[bracket - 1]);
+}
+
 bool is_source_line(std::string_view line) {
   if (!line.starts_with("  ")) return false;
   return !is_blank(line[2]) || parse_source_line(line).line != 0 || contains(line, "??:") ||
@@ -192,7 +198,7 @@ std::optional<RecordLine> parse_record_line(std::string_view line, Layout layout
   std::optional<RecordLine> record = parse_marked_line(columns, false);
   if (!record) {
     constexpr std::size_t kLongestCommand = 15;
-    const bool is_source = columns.starts_with("  ") && columns.find_first_of(":[") != kNowhere;
+    const bool is_source = columns.starts_with("  ") && (contains(columns, ":") || names_an_offset(columns));
     parse_task_and_period(columns, record.emplace());
     if (record->command.size() > kLongestCommand || (layout != Layout::flat && is_source))
       return std::nullopt;
@@ -223,8 +229,11 @@ bool is_stack_line(std::string_view line) {
   std::string_view rest = line;
   if (!take_padded_address(rest)) return false;
   const std::size_t width = line.size() - rest.size();
-  return line.starts_with('\t') ? width == kAddressWidth
-                                : width > kAddressWidth && width < kAddressWidth + kTabWidth;
+  if (line.starts_with('\t')) return width == kAddressWidth;
+  // Any indented text may start with a small number, or with a name such as a0.
+  const std::string_view address = trim(line.substr(0, width));
+  return width > kAddressWidth && width < kAddressWidth + kTabWidth && address.size() >= 3 &&
+         std::ranges::any_of(address, is_digit) && !trim(rest).empty();
 }
 
 SourceLine parse_source_line(std::string_view line) {

@@ -36,11 +36,12 @@ std::string replace_each(std::string_view text, const RE2& pattern, Replace repl
 /// The first group is the owner. U+2215 is the slash in the title of a diff.
 std::string home_pattern() {
   const std::string_view slash = R"((?:[/∕]|\\+))";
-  const std::string_view part = R"([\pL\w.@$-]+)";
+  // Wide ranges stand in for \pL, whose automaton is too large for RE2's quick matching.
+  const std::string_view part = R"([\w.@$\x{C0}-\x{1FFF}\x{3040}-\x{D7FF}-]+)";
   std::string pattern = fmt::format(
       R"((?:\B|\b[A-Z]:)(?:(?:{0}{1}){{0,3}}?{0}(?:[a-z]?[hH]ome(?:s|dirs?)?(?:[_-]?\d+)?|Users)|(?:{0}{1})??{0}(?:users?|u\d*))"
       R"(|/afs/{1}/(?:user|work))(?:{0}(?:[a-z]|\d+|users?|staff|students?|people|faculty))?)"
-      R"({0}({1}(?: \p{{Lu}}\pL+)?)|\B~([a-z][\w.-]*)\b|\B/root\b)",
+      R"({0}({1}(?: [A-ZÀ-Þ][a-zA-ZÀ-ž]+)?)|\B~([a-z][\w.-]*)\b|\B/root\b)",
       slash, part);
   const char* own = std::getenv("HOME");
   std::string_view home = own == nullptr ? "" : own;
