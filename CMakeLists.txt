@@ -28,6 +28,7 @@ spent_add_sources(spent_binary src/main)
 set_target_properties(spent_binary PROPERTIES OUTPUT_NAME spent)
 target_link_libraries(spent_binary PRIVATE spent_commands)
 
+include(cmake/Hooks.cmake)
 include(cmake/Viewer.cmake OPTIONAL)
 include(cmake/Install.cmake OPTIONAL)
 include(cmake/Fuzz.cmake OPTIONAL)

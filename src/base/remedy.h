@@ -15,7 +15,6 @@ enum class Remedy : std::uint8_t {
   pick_format,
   allow_damage,
   record_program,
-  record_for_lines,
   record_heap,
   read_as_profile,  ///< The file.
   read_as_jobs,     ///< The file.
@@ -50,8 +49,7 @@ enum class Remedy : std::uint8_t {
 
   // Writing and recording
   name_other_output,
-  pick_profiler,
-  sample_with_perf,
+  record_each_task,
 };
 
 using RemedyWording = std::string (*)(Remedy remedy, const std::vector<std::string>& subjects);

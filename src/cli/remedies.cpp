@@ -16,8 +16,6 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
       return "it is an error under --strict";
     case record_program:
       return "spent record -- PROGRAM profiles it";
-    case record_for_lines:
-      return "or use spent record";
     case record_heap:
       return "or use spent record --heap";
     case read_as_profile:
@@ -75,10 +73,8 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
 
     case name_other_output:
       return "give -o another name";
-    case pick_profiler:
-      return "or choose a profiler with --profiler";
-    case sample_with_perf:
-      return "sample it as it is with --profiler perf";
+    case record_each_task:
+      return "put spent record after srun, as in srun spent record -- PROGRAM";
   }
   return "";
 }

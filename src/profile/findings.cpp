@@ -9,8 +9,11 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/activities.h"
 #include "profile/aggregate.h"
 #include "profile/growth.h"
+#include "profile/held/culprit.h"
+#include "profile/held/findings.h"
 #include "profile/timeline.h"
 
 namespace spent::profile {
@@ -27,8 +30,6 @@ constexpr double kManyTinyEvents = 1000;
 constexpr std::size_t kLeastCensuses = 8;
 constexpr double kNotableBandShare = 0.1;
 constexpr double kNotableBandBytes = 1 << 20;
-
-std::string percent(double fraction) { return fmt::format("{:.0f}%", 100 * fraction); }
 
 std::string noun_for(const Metric& metric) {
   if (metric.role == Role::time || metric.is_time()) return "time";
@@ -63,7 +64,7 @@ void rounding_loss(const Profile& profile, Findings& found) {
   found.push_back(
       {"rounding", fmt::format("The file's rows are rounded, and add up to {} of the {}, so sums over "
                                "many rows are unreliable. {}",
-                               percent(worst_kept), noun_for(*worst), profile.how_to_get_exact)});
+                               whole_percent(worst_kept), noun_for(*worst), profile.how_to_get_exact)});
 }
 
 /// The one line or ordinary function with the most self cost, if it has kDominantShare of the metric.
@@ -99,11 +100,11 @@ void dominant_code(const Profile& profile, Findings& found) {
           metric == nullptr ? std::nullopt : dominant_row(profile, *metric, groups);
       if (!row) continue;
       std::string text = fmt::format("{} takes {} of the {}", subject_of(profile, *row),
-                                     percent(row->self / metric->total()), noun_for(*metric));
+                                     whole_percent(row->self / metric->total()), noun_for(*metric));
       const double also = metric == &main && alloc != nullptr
                               ? share(group_costs(profile, *alloc, groups)[row->group].self, alloc->total())
                               : 0;
-      text += also >= kDominantShare ? fmt::format(" and {} of the allocation.", percent(also))
+      text += also >= kDominantShare ? fmt::format(" and {} of the allocation.", whole_percent(also))
                                      : fmt::format(" ({}).", format_quantity(row->self, metric->unit));
       found.push_back(finding_at(profile, *row, metric == &main ? "dominant" : "dominant-allocation", text));
       if (also >= kDominantShare) return;
@@ -143,15 +144,32 @@ void overheads(const Profile& profile, Findings& found) {
   for (std::size_t index = 0; index < kKindRules.size(); ++index) {
     const KindRule& rule = kKindRules[index];
     if (costs[index].total < rule.threshold * metric.total()) continue;
-    Finding finding{
-        std::string(kind_name(rule.kind)),
-        fmt::format("{} {} of the {} ({}). {}", rule.subject, percent(costs[index].total / metric.total()),
-                    noun_for(metric), format_quantity(costs[index].total, metric.unit), rule.advice)};
+    Finding finding{std::string(kind_name(rule.kind)),
+                    fmt::format("{} {} of the {} ({}). {}", rule.subject,
+                                whole_percent(costs[index].total / metric.total()), noun_for(metric),
+                                format_quantity(costs[index].total, metric.unit), rule.advice)};
     for (const Row& row : top_rows(profile, metric, Grouping::function, Order::total)) {
       if (finding.name.empty() && profile.symbols[row.function].kind == rule.kind) finding.name = row.name;
     }
     found.push_back(std::move(finding));
   }
+}
+
+/// By what a stack does itself, since a runtime such as OpenMP's is also the caller of all the work.
+void spinning(const Profile& profile, Findings& found) {
+  constexpr double kNotableSpinning = 0.2;
+  const Metric& metric = profile.metric();
+  if (metric.adding != Adding::sum || metric.unit == unit::kBytes) return;
+  if (std::ranges::count(profile.symbols.functions(), Kind::waiting, &Function::kind) == 0) return;
+  const std::vector<Activity> activity = activities(profile);
+  double cost = 0;
+  for (std::size_t node = 0; node < activity.size(); ++node)
+    cost += activity[node] == Activity::spinning ? metric.self[node] : 0;
+  if (cost <= 0 || cost < kNotableSpinning * metric.total()) return;
+  found.push_back({"spinning", fmt::format("Spinning in MPI or OpenMP takes {} of the {} ({}). Those cores "
+                                           "look busy, but only wait for others.",
+                                           whole_percent(cost / metric.total()), noun_for(metric),
+                                           format_quantity(cost, metric.unit))});
 }
 
 void tiny_events(const Profile& profile, Findings& found) {
@@ -188,7 +206,7 @@ void growing_band(const Profile& profile, Findings& found) {
         finding_at(profile, row, "growing-band",
                    fmt::format("{} keeps growing, to {} ({} of the peak heap): look for a space leak there.",
                                subject_of(profile, row), format_quantity(row.self, heap->unit),
-                               percent(row.self / heap->total()))));
+                               whole_percent(row.self / heap->total()))));
     return;
   }
 }
@@ -203,8 +221,8 @@ void no_lines(const Profile& profile, Findings& found) {
 
 std::vector<Finding> findings(const Profile& profile) {
   Findings found;
-  for (const auto rule :
-       {few_samples, rounding_loss, growing_band, dominant_code, overheads, tiny_events, no_lines}) {
+  for (const auto rule : {uneven_tracks, held_time_findings, few_samples, rounding_loss, growing_band,
+                          dominant_code, overheads, spinning, tiny_events, no_lines}) {
     rule(profile, found);
   }
   found.resize(std::min(found.size(), kMostFindings));

@@ -12,8 +12,8 @@
 namespace spent::profile {
 
 std::string_view role_name(Role role) {
-  constexpr std::array kNames{"other", "cpu_time",   "wall_time",   "time", "samples",
-                              "work",  "allocation", "live_memory", "count"};
+  constexpr std::array kNames{"other",      "cpu_time",    "wall_time", "time", "samples", "work",
+                              "allocation", "live_memory", "count",     "idle", "held"};
   return kNames[static_cast<std::size_t>(role)];
 }
 

@@ -24,6 +24,8 @@ enum class Role : std::uint8_t {
   allocation,
   live_memory,
   count,
+  idle,  ///< The time of other cores that waited for a stack.
+  held,  ///< CPU time and idle time together.
 };
 std::string_view role_name(Role role);
 

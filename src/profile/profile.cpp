@@ -6,11 +6,13 @@
 #include <stdexcept>
 #include <utility>
 
+#include <array>
 #include "base/depth.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/activities.h"
 #include "profile/libraries.h"
 
 namespace spent::profile {
@@ -66,6 +68,12 @@ void finish_tracks(Profile& profile) {
 
 }  // namespace
 
+std::string_view level_name(Level level) {
+  constexpr std::array kNames{"other",   "busy_cores", "held_cores", "queued_threads", "memory",
+                              "reading", "writing",    "gpu_use",    "gpu_memory"};
+  return kNames[static_cast<std::size_t>(level)];
+}
+
 std::size_t Profile::add_metric(std::string metric_name, std::string_view unit, Role role, Adding adding) {
   metrics.push_back(
       {.name = std::move(metric_name), .unit = std::string(unit), .role = role, .adding = adding});
@@ -110,6 +118,7 @@ void Profile::finish() {
   for (Metric& each : metrics) {
     if (each.adding == Adding::peak) take_peaks(censuses, each);
   }
+  mark_wait_loops(symbols);
   mark_libraries(symbols);
   finish_tracks(*this);
 }

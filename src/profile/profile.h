@@ -10,6 +10,7 @@
 
 #include "base/columns.h"
 #include "base/value.h"
+#include "profile/held/held.h"
 #include "profile/metric.h"
 #include "profile/stack_tree.h"
 #include "profile/symbols.h"
@@ -25,13 +26,30 @@ struct Marker {
   TrackId track;  ///< Invalid if it is of the whole run.
 };
 
-/// A level that was read from time to time, such as resident memory or busy cores.
+/// What a counter measures.
+enum class Level : std::uint8_t {
+  other,
+  busy_cores,
+  held_cores,
+  queued_threads,  ///< Runnable, but waiting for a core.
+  memory,
+  reading,
+  writing,
+  gpu_use,
+  gpu_memory,
+};
+std::string_view level_name(Level level);
+
+/// A level that was read from time to time, such as resident memory or busy cores. Each value holds until the
+/// next, and NaN is unknown.
 struct Counter {
   std::string name;
   std::string unit;
   TrackId track;              ///< Invalid if it is of the whole run.
   std::vector<double> times;  ///< Microseconds, rising.
   std::vector<double> values;
+  Level level = Level::other;
+  std::optional<double> limit;
 };
 
 /// The samples or spans in order, where the file has an order. An entry lasts for its duration_metric().
@@ -93,6 +111,7 @@ struct Profile {
   Timeline timeline;
   Censuses censuses;
   Benchmark benchmark;
+  std::optional<Held> held;  ///< Of a whole recording: a filter or a merge drops it.
 
   ColumnUnit column_unit = ColumnUnit::code_points;
   /// Whether the cost of a frame without a range is the self cost of the nearest caller's line.

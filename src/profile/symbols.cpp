@@ -6,8 +6,8 @@
 namespace spent::profile {
 
 std::string_view kind_name(Kind kind) {
-  constexpr std::array kNames{"ordinary", "gc",   "idle",     "waiting",  "runtime",
-                              "jit",      "copy", "internal", "call_site"};
+  constexpr std::array kNames{"ordinary", "gc",   "idle",     "waiting",    "runtime",
+                              "jit",      "copy", "internal", "unprofiled", "call_site"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

@@ -26,8 +26,9 @@ enum class Kind : std::uint8_t {
   runtime,
   jit,
   copy,
-  internal,   ///< A framework's own frames, such as Shiny's.
-  call_site,  ///< Stands in for an unnamed function: in trees, but not in function tables.
+  internal,    ///< A framework's own frames, such as Shiny's.
+  unprofiled,  ///< Stands for CPU time that a recording measured and no profiler saw.
+  call_site,   ///< Stands in for an unnamed function: in trees, but not in function tables.
 };
 std::string_view kind_name(Kind kind);
 
@@ -82,6 +83,7 @@ class Symbols {
   RangeId add_line(FileId file, std::uint32_t line);
   FrameId add_frame(const Frame& frame);
 
+  void set_kind(FunctionId id, Kind kind) { functions_[id].kind = kind; }
   void set_library(FunctionId id) { functions_[id].library = true; }
   void set_library(FileId id) { library_files_[id] = true; }
   bool is_library(FileId id) const { return id.valid() && library_files_[id]; }

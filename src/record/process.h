@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,12 @@ namespace spent::record {
 
 /// A program and its arguments. No shell ever sees them.
 using Words = std::vector<std::string>;
+
+/// How to start the command.
+struct Launch {
+  Words command;
+  std::map<std::string, std::string> variables;  ///< Added to its environment.
+};
 
 /// A pipe whose ends no program inherits unless it is told to.
 class Pipe {

@@ -4,6 +4,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdlib>
+
 namespace spent::record {
 namespace {
 
@@ -38,18 +43,20 @@ Supervisor::~Supervisor() {
   ::sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
 }
 
-Ending Supervisor::run(const Words& command, const std::function<void(pid_t)>& before_start) {
+Ending Supervisor::run(const Launch& launch, const std::function<void(pid_t)>& before_start,
+                       const std::function<double()>& look) {
   Pipe start;
   const pid_t child = fork_to([&] {
     start.close_writer();
     if (!start.receive()) return 1;
     std::signal(SIGCHLD, original_child_handler_);
     ::sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
-    return execute(command);
+    for (const auto& [name, value] : launch.variables) ::setenv(name.c_str(), value.c_str(), 1);
+    return execute(launch.command);
   });
   before_start(child);
   start.send(1);
-  return wait_for(child);
+  return wait_for(child, look);
 }
 
 /// Ctrl-C, `timeout` and batch schedulers signal every process, and `kill` only spent, but a signal does
@@ -70,10 +77,21 @@ bool Supervisor::was_sent_to_all(int signal) {
   return true;
 }
 
-Ending Supervisor::wait_for(pid_t command) {
-  while (true) {
-    if (const std::optional<Ending> ending = reap(command, false)) return *ending;
-    const int signal = ::sigwaitinfo(&awaited_, nullptr);
+Ending Supervisor::wait_for(pid_t command, const std::function<double()>& look) {
+  using Clock = std::chrono::steady_clock;
+  for (Clock::time_point next = Clock::now() + std::chrono::milliseconds(10);;) {
+    // Until it is reaped, its last figures can still be read.
+    siginfo_t ended{};
+    ::waitid(P_PID, command, &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid != 0 || Clock::now() >= next) {
+      const std::chrono::microseconds pause(std::llround(look()));
+      next = Clock::now() + pause;
+    }
+    if (ended.si_pid != 0) return *reap(command);
+    const std::int64_t left =
+        std::max<std::int64_t>(0, std::chrono::nanoseconds(next - Clock::now()).count());
+    const timespec patience{.tv_sec = left / 1'000'000'000, .tv_nsec = left % 1'000'000'000};
+    const int signal = ::sigtimedwait(&awaited_, nullptr, &patience);
     if (signal < 0 || signal == SIGCHLD) continue;
     if (!was_sent_to_all(signal) || ::getpgid(command) != ::getpgrp()) ::kill(command, signal);
   }

@@ -15,13 +15,15 @@ class Supervisor {
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
 
-  /// `before_start` gets the id of the new process while that waits; if it throws, the command never runs.
-  Ending run(const Words& command, const std::function<void(pid_t)>& before_start);
+  /// `before_start` gets the id of the new process while that waits. `look` is called while the command runs
+  /// and once when it has ended, and returns the microseconds until the next call. Neither may throw.
+  Ending run(const Launch& launch, const std::function<void(pid_t)>& before_start,
+             const std::function<double()>& look);
 
  private:
   int witness();
   bool was_sent_to_all(int signal);
-  Ending wait_for(pid_t command);
+  Ending wait_for(pid_t command, const std::function<double()>& look);
 
   sigset_t awaited_{};
   sigset_t original_mask_{};

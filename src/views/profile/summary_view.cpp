@@ -11,7 +11,9 @@
 #include "profile/timeline.h"
 #include "profile/tracks.h"
 #include "views/answer.h"
+#include "views/profile/held_view.h"
 #include "views/profile/runs_table.h"
+#include "views/profile/small_timeline.h"
 #include "views/profile/source_listing.h"
 #include "views/profile/top_table.h"
 
@@ -46,6 +48,7 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
                  {"peak_heap", peak_heap_level(profile.timeline)},
                  {"run_details", rows_value(runs_table(choices))},
                  {"tracks", tracks},
+                 {"held", held_value(profile)},
                  {"recording", summary.recording.empty() ? Value() : Value(summary.recording)}};
   write_summary(out, answer, warnings);
 }
@@ -66,9 +69,15 @@ void add_recorded_facts(const Value::Object& recording, std::vector<std::string>
       facts.push_back(format_quantity(*value, unit) + words);
   };
   add("wall_seconds", unit::kSeconds, " wall time");
-  add("cpu_seconds", unit::kSeconds, " CPU time");
+  // With usage, that is the profile's own total.
+  if (member(recording, "unprofiled").is_null()) add("cpu_seconds", unit::kSeconds, " CPU time");
   add("peak_memory_bytes", unit::kBytes, " peak memory");
   if (const std::string* job = member(recording, "job_id").text()) facts.push_back("job " + *job);
+  for (const char* key : {"task", "node"}) {
+    if (const double* count = member(recording, key + std::string("s")).number();
+        count != nullptr && *count > 1)
+      facts.push_back(count_of(*count, key));
+  }
 }
 
 std::vector<std::string> facts_of(const ProfileSummary& summary) {
@@ -76,7 +85,10 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
   std::vector<std::string> facts{summary.metric.total() == 0 ? "no cost recorded"
                                                              : total_fact(summary.metric)};
   for (const Metric& metric : profile.metrics) {
-    if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0) continue;
+    const bool is_in_bar =
+        profile.held && (metric.role == profile::Role::idle || metric.role == profile::Role::held);
+    if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0 || is_in_bar)
+      continue;
     facts.push_back(is_plain_time(metric) ? total_fact(metric) + " in all" : total_fact(metric));
   }
   if (const auto peak = peak_heap_level(profile.timeline))
@@ -90,6 +102,11 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
   }
   add_recorded_facts(summary.recording, facts);
   return facts;
+}
+
+/// A recording's facts are of that one.
+bool is_last_attempt(const ProfileSummary& summary) {
+  return summary.profile.name == summary.runs.profiles.back().name;
 }
 
 void print_functions(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
@@ -197,15 +214,19 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   if (const std::string* command = member(profile.info, "command").text()) {
     out.print("{}\n", terminal.paint(Style::dim, elide_middle(visible(*command), terminal.prose_width())));
   }
+  print_held(out, terminal, profile);
   print_findings(out, terminal, findings(profile));
   if (summary.metric.adding != Adding::peak) {
     print_functions(out, terminal, summary);
+    if (const std::string note = coverage_note(summary.recording); !note.empty() && is_last_attempt(summary))
+      print_note(out, terminal, note);
     print_lines(out, terminal, summary);
   }
   for (const Metric& metric : profile.metrics) {
     if (metric.adding == Adding::peak) print_bands(out, terminal, profile, metric);
   }
-  print_tracks(out, terminal, summary);
+  if (!print_small_timeline(out, terminal, profile, summary.metric)) print_tracks(out, terminal, summary);
+  print_estimates(out, terminal, profile);
   if (lists_runs) {
     out.put('\n');
     std::vector<profile::RunChoice> runs;

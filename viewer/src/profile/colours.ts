@@ -19,6 +19,7 @@ const KIND_TINTS: Record<Exclude<Kind, "ordinary">, Tint> = {
   waiting: [285, 0.035],
   runtime: [250, 0.02],
   internal: [200, 0.02],
+  unprofiled: [95, 0.02],
   call_site: [80, 0.035],
 };
 

@@ -7,7 +7,16 @@ import { secondsIn } from "../ui/units";
 export const NONE = -1;
 
 export type Kind =
-  "ordinary" | "gc" | "idle" | "waiting" | "runtime" | "jit" | "copy" | "internal" | "call_site";
+  | "ordinary"
+  | "gc"
+  | "idle"
+  | "waiting"
+  | "runtime"
+  | "jit"
+  | "copy"
+  | "internal"
+  | "unprofiled"
+  | "call_site";
 export type Role =
   "other" | "cpu_time" | "wall_time" | "time" | "samples" | "work" | "allocation" | "live_memory" | "count";
 export type Scalar = string | number | boolean | null;

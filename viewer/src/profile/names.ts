@@ -14,6 +14,7 @@ export const KIND_NAMES: Record<Kind, string> = {
   jit: "JIT compiler",
   copy: "copy",
   internal: "framework",
+  unprofiled: "unprofiled",
   call_site: "call site",
 };
 

@@ -163,6 +163,7 @@ class Builder {
     std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return times[a] < times[b]; });
 
     profile_.default_metric = profile_.add_metric("time", unit::kMicroseconds, profile::Role::wall_time);
+    if (document_.start) profile_.timeline.origin = *document_.start + times[order.front()];
     const double to_end = std::max(document_.duration.value_or(0) - times[order.back()], 0.0);
     double longest = order.size() == 1 ? to_end : 0;
     for (std::size_t at = 0; at < order.size(); ++at) {

@@ -1,0 +1,11 @@
+# Embeds the files that `spent record` gives R, Node and Python to read as they start.
+set(definitions "")
+foreach(hook IN ITEMS kRHook=start.R kNodeHook=start.cjs kPythonHook=sitecustomize.py)
+  string(REPLACE "=" ";" hook ${hook})
+  list(POP_FRONT hook name file)
+  file(READ ${PROJECT_SOURCE_DIR}/src/record/hooks/${file} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/record/hooks/${file})
+  string(APPEND definitions "const std::string_view spent::record::${name} = R\"hook(${text})hook\";\n")
+endforeach()
+file(CONFIGURE OUTPUT hook_texts.cpp CONTENT "#include \"record/hooks.h\"\n@definitions@" @ONLY)
+target_sources(spent_commands PRIVATE ${PROJECT_BINARY_DIR}/hook_texts.cpp)
