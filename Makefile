@@ -7,11 +7,12 @@ SHELL := bash
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
   libutfcpp-dev $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 gzip zstd xz-utils bzip2 tzdata graphviz \
+TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 git gzip zstd xz-utils bzip2 tzdata graphviz \
   fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 LINT_PACKAGES := clang-format clang-tidy-19 git
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
-  linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2
+  linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2 \
+  r-cran-knitr r-cran-testthat openmpi-bin libopenmpi-dev make
 BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-events-dev golang-go valgrind \
   libdevel-nytprof-perl heaptrack zstd fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 
@@ -51,6 +52,7 @@ test-sanitize:
 
 test-peers: build
 	@scripts/install-packages $(PEER_PACKAGES)
+	@scripts/install-py-spy
 	@$(WITH_SPENT) scripts/run-each tests/peers/*.sh
 
 test-processors: build

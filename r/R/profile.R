@@ -1,5 +1,5 @@
 profile <- function(expr, interval = 0.01, output = NULL,
-                    open = interactive() || !is.null(getOption("viewer"))) {
+                    open = interactive() || !is.null(getOption("viewer")), summary = TRUE) {
   if (missing(expr)) stop("give the code to profile, as in spent::profile({ ... })")
   if (!is.numeric(interval) || length(interval) != 1 || !is.finite(interval) || interval <= 0) {
     stop("`interval` must be a positive number of seconds")
@@ -27,6 +27,7 @@ profile <- function(expr, interval = 0.01, output = NULL,
     options(before)
     drop_outer_frames(samples)
     run(binary, c("report", samples, "--expr", source, "--source", start, "-o", report))
+    if (summary) print_summary(binary, c(samples, "--expr", source, "--source", start))
     if (open) {
       show_report(report)
     } else if (is.null(output)) {
@@ -55,6 +56,14 @@ run <- function(binary, arguments) {
   said <- suppressWarnings(system2(binary, shQuote(arguments), stdout = TRUE, stderr = TRUE))
   if (!is.null(attr(said, "status"))) stop(paste(said, collapse = "\n"), call. = FALSE)
   for (line in grep("^warning: ", said, value = TRUE)) message(line)
+}
+
+# Without the commands that it ends with, which would name temporary files.
+print_summary <- function(binary, arguments) {
+  lines <- suppressWarnings(system2(binary, shQuote(arguments), stdout = TRUE, stderr = FALSE,
+                                    env = paste0("COLUMNS=", getOption("width"))))
+  Encoding(lines) <- "UTF-8"
+  message(paste(lines[cumsum(lines == "Next") == 0], collapse = "\n"))
 }
 
 show_report <- function(report) {

@@ -3,11 +3,12 @@
 \title{Profile a Block of Code and Open the Report}
 \description{
 Runs the block under \code{\link[utils]{Rprof}} with line, memory and garbage collection profiling, has the
-program \command{spent} write an HTML report with the block's text as its source, and opens it.
+program \command{spent} write an HTML report with the block's text as its source, prints its summary, and
+opens it.
 }
 \usage{
 profile(expr, interval = 0.01, output = NULL,
-        open = interactive() || !is.null(getOption("viewer")))
+        open = interactive() || !is.null(getOption("viewer")), summary = TRUE)
 }
 \arguments{
   \item{expr}{The code, usually in braces. It runs in the calling environment, so its assignments stay.}
@@ -15,6 +16,7 @@ profile(expr, interval = 0.01, output = NULL,
   \item{output}{Where to write the report. By default it goes in the session's temporary folder.}
   \item{open}{Whether to show the report: in RStudio's viewer if there is one and the report is in the
     temporary folder, and otherwise in the browser.}
+  \item{summary}{Whether to print the findings and the costliest functions and lines, as a message.}
 }
 \details{
 The program is looked for on the \env{PATH}, unless the option \code{spent.binary} gives its path.

@@ -18,11 +18,20 @@ namespace {
 /// What a recording says of where and when it was made.
 struct RecordedRun {
   std::string job_id;
+  std::vector<std::string> ids;  ///< That one, or the elements of an array.
   std::optional<jobs::Instant> start;
+  jobs::Instant start_spread = 0;  ///< How much later an element may have started.
   std::optional<double> cpu_seconds;
 
   explicit RecordedRun(const formats::Contents& profile) {
     if (const std::string* id = member(profile.recording, "job_id").text()) job_id = *id;
+    if (const Value::Array* elements = member(profile.recording, "job_ids").array()) {
+      for (const Value& id : *elements) ids.push_back(id.text() == nullptr ? "" : *id.text());
+    }
+    if (ids.empty()) ids = {job_id};
+    const double* wall = member(profile.recording, "wall_seconds").number();
+    if (ids.size() > 1 && wall != nullptr)
+      start_spread = static_cast<jobs::Instant>(std::clamp(*wall, 0.0, 1e9));
     if (const double* seconds = member(profile.recording, "cpu_seconds").number()) cpu_seconds = *seconds;
     const std::string* stamp = member(profile.recording, "start").text();
     if (absl::Time time; stamp != nullptr && absl::ParseTime(absl::RFC3339_full, *stamp, &time, nullptr))
@@ -33,7 +42,7 @@ struct RecordedRun {
   jobs::Instant seconds_outside(const jobs::Job& job) const {
     const std::optional<jobs::Span> span = job.span();
     if (!start || !span) return 0;
-    return std::max({jobs::Instant{0}, span->start - *start, *start + 1 - span->end});
+    return std::max({jobs::Instant{0}, span->start - *start - start_spread, *start + 1 - span->end});
   }
   bool may_be_in(const jobs::Job& job) const {
     constexpr jobs::Instant kClockSlack = 120;
@@ -56,14 +65,17 @@ jobs::Selection recorded_run(const formats::Contents& profile, const RecordedRun
                             Remedy::find_recorded_job));
   }
   std::vector<const jobs::Job*> runs = with_id.jobs();
-  std::erase_if(runs, [&](const jobs::Job* job) { return distance(job) > distance(nearest); });
+  std::erase_if(runs, [&](const jobs::Job* job) {
+    return recorded.ids.size() > 1 ? !recorded.may_be_in(*job) : distance(job) > distance(nearest);
+  });
   return with_id.narrowed_to(std::move(runs));
 }
 
 /// For a recording that was killed before it could note its CPU time.
 std::optional<double> profiled_seconds(const formats::Contents& recording) {
   if (recording.runs->profiles.empty()) return std::nullopt;
-  const profile::Metric* time = time_like_metric(recording.runs->profiles.front());
+  const profile::Metric* time =
+      time_like_metric(recording.runs->profiles[recording.runs->preferred.value_or(0)]);
   const auto seconds = time != nullptr ? seconds_in(time->unit) : std::nullopt;
   return seconds ? std::optional(*seconds * time->total()) : std::nullopt;
 }
@@ -73,12 +85,28 @@ std::optional<double> recorded_cpu_seconds(const formats::Contents& profile,
                                            const jobs::Selection& selection) {
   const RecordedRun recorded(profile);
   if (recorded.job_id.empty()) return std::nullopt;
-  const jobs::Selection with_id(selection.ledger(), {.ids = {recorded.job_id}});
+  const jobs::Selection with_id(selection.ledger(), {.ids = recorded.ids});
   const auto is_it = [&](const jobs::Job* job) {
     return recorded.may_be_in(*job) && std::ranges::count(with_id.jobs(), job) > 0;
   };
   if (!std::ranges::all_of(selection.jobs(), is_it)) return std::nullopt;
   return recorded.cpu_seconds ? recorded.cpu_seconds : profiled_seconds(profile);
+}
+
+/// A recording says why cores were idle only in jobs that held as many as it did.
+double idle_hours_to_share(const formats::Contents& profile, const jobs::Selection& selection,
+                           const views::pricing::Terms& terms) {
+  const std::vector<profile::Profile>& runs = profile.runs->profiles;
+  if (runs.empty() || !runs.back().held) return 0;
+  const profile::Held& held = *runs.back().held;
+  const auto holds_as_many = [&](const jobs::Job* job) {
+    return job->cores && *job->cores == held.slices.front().cores;
+  };
+  if (!std::ranges::all_of(selection.jobs(), holds_as_many)) return 0;
+  if (!terms.is_recorded) return terms.bill.idle;
+  constexpr double kHour = 3600e6;
+  return std::min(terms.bill.idle,
+                  (held[profile::Activity::idle] + held[profile::Activity::starved]) / kHour);
 }
 
 }  // namespace
@@ -91,7 +119,7 @@ jobs::Selection jobs_of(const formats::Contents& profile, const formats::Content
     if (recorded.job_id.empty())
       throw UsageError(
           with_remedy(visible(profile.name) + ": no job id was recorded with it", Remedy::name_jobs));
-    filter.ids = {recorded.job_id};
+    filter.ids = recorded.ids;
   }
   jobs::Selection selection(*logs.jobs, filter);
   if (selection.jobs().empty()) throw Error(explain_no_match(logs, filter));
@@ -106,7 +134,8 @@ views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& s
     throw Error("the logs do not say how many cores those jobs held; with sacct, ask for AllocCPUS");
   if (!terms.bill.knows_use()) return terms;
   try {
-    add_prices(*profile.runs, terms.bill.used, rate);
+    terms.idle_shared = idle_hours_to_share(profile, selection, terms);
+    add_prices(*profile.runs, {terms.bill.used, terms.idle_shared}, rate);
   } catch (const Error& error) {
     fail_on(profile.name, error.what());
   }
@@ -132,7 +161,8 @@ Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& 
       prices.bills[index] = {price(input, selection, rate),
                              static_cast<std::size_t>(inputs.rend() - logs - 1)};
       prices.links.emplace_back(index, input.name, selection);
-      if (filter.ids.empty() && filter.name.empty()) prices.jobs.ids.push_back(RecordedRun(input).job_id);
+      if (filter.ids.empty() && filter.name.empty())
+        std::ranges::copy(RecordedRun(input).ids, std::back_inserter(prices.jobs.ids));
     } catch (const Error& error) {
       refusal = std::current_exception();
       if (asked || !filter.ids.empty() || !RecordedRun(input).job_id.empty())

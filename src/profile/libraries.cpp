@@ -20,7 +20,7 @@ constexpr auto kLibraryStarts = std::to_array<std::string_view>({
     "/usr/local/go/",                    // Go
     "libraries/base/", "libraries/ghc-", // GHC
     "node:",                             // Node
-    "<frozen ", "<built-in",             // Python
+    "<frozen ", "<built-in", "<string>", // Python
     "/rustc/",                           // Rust
     "/prelude/",                         // Futhark
 });
@@ -83,6 +83,12 @@ bool is_library_path(std::string_view path) {
   std::ranges::replace(rooted, '\\', '/');
   // Go's runtime, in a program that was built with -trimpath.
   if (path.starts_with("runtime/") && (path.ends_with(".go") || path.ends_with(".s"))) return true;
+  // Debian's glibc, as in ./csu/../csu/libc-start.c.
+  if (std::string_view rest = path; take_prefix(rest, "./") && !take_until(rest, '/').empty() &&
+                                    (rest.starts_with("../") || rest.starts_with("./")) &&
+                                    contains(rest.substr(3), "/") &&
+                                    (path.ends_with(".c") || path.ends_with(".h") || path.ends_with(".S")))
+    return true;
   if (path.starts_with("file://")) path.remove_prefix(std::string_view("file://").size());
   return std::ranges::any_of(kLibraryStarts,
                              [&](std::string_view start) { return path.starts_with(start); }) ||

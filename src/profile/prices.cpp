@@ -28,8 +28,21 @@ Metric without_waiting(const Profile& profile, const Metric& time) {
   return busy;
 }
 
+/// Adds the idle hours to the price, and as a metric of their own.
+void add_idle_hours(Profile& run, double hours, Metric& price) {
+  const Metric* idle = run.metric_with(Role::idle);
+  if (idle == nullptr || idle->total() <= 0 || hours <= 0) return;
+  Metric part{
+      .name = std::string(kIdleCoreHoursMetric), .unit = std::string(unit::kHours), .self = idle->self};
+  if (run.tracks.size() > 1) part.by_track = track_costs(run, *idle);
+  part.scale(hours / idle->total());
+  for (std::size_t node = 0; node < part.self.size(); ++node) price.self[node] += part.self[node];
+  price.by_track.insert(price.by_track.end(), part.by_track.begin(), part.by_track.end());
+  run.metrics.push_back(std::move(part));
+}
+
 /// Returns false, and adds nothing, if there is no time to go by.
-bool add_prices_to(Profile& run, double core_hours, std::optional<double> rate) {
+bool add_prices_to(Profile& run, SharedHours hours, std::optional<double> rate) {
   run.require_stacks();
   const Metric* time = time_like_metric(run);
   if (time == nullptr || run.find_metric(kCoreHoursMetric) != nullptr ||
@@ -37,14 +50,17 @@ bool add_prices_to(Profile& run, double core_hours, std::optional<double> rate) 
     return false;
   Metric price = without_waiting(run, *time);
   if (price.total() <= 0) return false;
-  const auto add = [&](double factor, std::string_view name, std::string_view unit) {
-    price.scale(factor);
+  price.scale(hours.used / price.total());
+  add_idle_hours(run, hours.idle, price);
+  const auto add = [&](std::string_view name, std::string_view unit) {
     price.name = name;
     price.unit = unit;
     run.metrics.push_back(price);
   };
-  add(core_hours / price.total(), kCoreHoursMetric, unit::kHours);
-  if (rate) add(*rate, kCostMetric, unit::kMoney);
+  add(kCoreHoursMetric, unit::kHours);
+  if (!rate) return true;
+  price.scale(*rate);
+  add(kCostMetric, unit::kMoney);
   return true;
 }
 
@@ -59,9 +75,9 @@ const Metric* time_like_metric(const Profile& profile) {
   return nullptr;
 }
 
-void add_prices(Runs& runs, double core_hours, std::optional<double> rate) {
+void add_prices(Runs& runs, SharedHours hours, std::optional<double> rate) {
   bool priced = false;
-  for (Profile& run : runs.profiles) priced = add_prices_to(run, core_hours, rate) || priced;
+  for (Profile& run : runs.profiles) priced = add_prices_to(run, hours, rate) || priced;
   if (priced) return;
   throw Error(
       fmt::format("core-hours are shared out by time, and this profile holds none; its metrics are {}",

@@ -56,15 +56,17 @@ class PerfProfiler final : public Profiler {
   void look(std::span<const Process* const> running) override {
     std::set<pid_t> busy;
     double cores = 0;
+    double missed = 0;
     for (const Process* process : running) {
       if (process->start >= started_ && sampled_.contains(process->parent)) sampled_.insert(process->id);
       if (!is_native(process->name) || process->busy_cores == 0 || process->cpu < kCpuWorthSampling) continue;
       busy.insert(process->id);
       cores += process->busy_cores;
+      if (!sampled_.contains(process->id)) missed += process->busy_cores;
       if (!is_installed_ && process->cpu > kSecond / 10)
         session_.note("for the lines of native code, install perf (Debian: linux-perf)");
     }
-    if (recorder_ && is_due(busy, cores)) recorder_->interrupt();
+    if (recorder_ && is_due(missed, cores)) recorder_->interrupt();
     if (recorder_ && recorder_->has_ended()) end_stretch();
     unwind();
     if (!recorder_ && !busy.empty() && is_installed_ && failures_ < kMostPerfFailures && waiting_.size() < 2)
@@ -96,12 +98,12 @@ class PerfProfiler final : public Profiler {
     return std::max(usual, cores * tasks_on_node() * kSecond / kMostSamplesASecond);
   }
 
-  bool is_due(const std::set<pid_t>& busy, double cores) const {
+  bool is_due(double missed, double cores) const {
     const double age = session_.now() - started_;
     std::error_code none;
     const std::uintmax_t bytes = fs::file_size(data_, none);
-    if (none) return false;  // It has yet to start.
-    const bool misses_some = !std::ranges::includes(sampled_, busy);
+    if (none) return false;                       // It has yet to start.
+    const bool misses_some = missed > cores / 5;  // A new start loses a moment of all the others.
     return age > kLongestStretch || static_cast<double>(bytes) * tasks_on_node() > kLargestStretchBytes ||
            (age > std::max(kSecond / 4, started_ / 50) &&
             (misses_some || interval_for(cores) >= 4 * interval_));

@@ -34,6 +34,9 @@ options(viewer = NULL, browser = function(url) shown <<- url)
 failure <- tryCatch(spent::profile(stop("boom"), output = "it's here.html", open = TRUE), error = conditionMessage)
 stopifnot(failure == "boom", file.exists("it's here.html"), basename(shown) == "it's here.html")
 told <- capture.output(spent::profile(1, open = FALSE), type = "message")
+stopifnot(any(grepl("^<expr>:[0-9]+ .*sqrt", capture.output(spent::profile({
+  for (i in 1:3e6) sqrt(i)
+}, open = FALSE), type = "message"))))
 stopifnot(any(grepl("index.html until R exits", told)))
 stopifnot(grepl("does not exist", tryCatch(spent::profile(1, output = "absent/a.html"), error = conditionMessage)))
 R

@@ -30,9 +30,9 @@ H
 ghc -v0 -outputdir plain.d Main.hs -o plain
 ghc -v0 -outputdir main.d -prof -fprof-auto Main.hs -o main
 
-exits 1 spent record -o refused -- ./plain
+exits 5 spent record -o unbuilt -- ./plain
 says err "ghc -O -prof -fprof-auto"
-[ ! -e refused ] && [ ! -s out ] || fail "a program that was refused ran, or left a folder"
+holds '.metric.total > 3e5' top unbuilt
 
 echo mine > main.hp
 exits 5 spent record -o first --heap -- ./main "a b" -- +RTS
@@ -40,13 +40,14 @@ says out '["a b","--","+RTS"]'
 says main.hp mine
 bytes=$(awk '/total alloc/ { gsub(",", ""); print $4 }' first/profile.prof)
 holds ".metric.total == $bytes and .rows[0].estimated == false" top first --metric alloc
+holds 'any(.rows[]; .kind == "gc")' top first -n 0
 holds '.metric.total > 0' top first --metric heap_peak
 grep -q '^JOB .* -L120 ' first/profile.hp || fail "the names of bands are cut short"
 
 stopped INT 130 -o interrupted -- ./main wait
 holds 'any(.rows[]; .name == "work")' top interrupted --metric alloc
 stopped TERM 143 -o killed --heap -- ./main wait
-holds '.metric.name == "heap_peak"' top killed
+holds '.metric.total > 0' top killed --metric heap_peak
 
 export CABAL_DIR=$scratch/cabal
 mkdir "$CABAL_DIR" && touch "$CABAL_DIR/config"

@@ -5,6 +5,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/my runs"
 cd "$scratch/my runs"
+export XDG_CACHE_HOME="$scratch/my cache"
 
 fail() {
   echo "failed: $*" >&2
@@ -13,7 +14,7 @@ fail() {
 
 # holds FILTER ARGUMENTS…: the JSON answer of `spent ARGUMENTS` passes the jq filter.
 holds() {
-  spent "${@:2}" --format json 2> /dev/null | jq -e "$1" > /dev/null || fail "$1 of spent ${*:2}"
+  spent "${@:2}" --format json 2> /dev/null | jq -e "$1" > /dev/null || fail "$1 of spent ${*:2}: $(spent "${@:2}" 2>&1)"
 }
 
 # exits STATUS COMMAND…: its output is left in the files out and err.
@@ -36,4 +37,15 @@ stopped() {
   kill "-$1" $!
   wait $! 2> /dev/null || status=$?
   [ "$status" = "$2" ] || fail "after SIG$1 the status is $status, not $2: $(cat err)"
+}
+
+# takes FUNCTION SECONDS RECORDING [OPTIONS…]: with its callees, it has that much CPU time, within a quarter.
+takes() {
+  holds "[.rows[] | select(.name == \"$1\").total] | add / 1e6 / $2 | . > 0.75 and . < 1.25" top -n 0 "${@:3}"
+}
+
+# idles_at LINE RECORDING: at least 80% of the idle time is due to that line and what it calls.
+idles_at() {
+  holds ".metric.total as \$all | any(.rows[]; .line == $1 and .library == false and .total >= 0.8 * \$all)" \
+    top "$2" --by line --metric idle -n 0
 }

@@ -7,7 +7,7 @@ if ((EUID != 0)); then
   echo "Slurm runs jobs as other users, which needs root"
   exit 77
 fi
-(($#)) || set -- advice billing
+(($#)) || set -- advice billing recording
 
 # Not under TMPDIR: the path must be short, since it holds sockets, and open to the cluster's users.
 cluster=$(mktemp -d /tmp/spent-slurm.XXXXXX)
@@ -19,6 +19,7 @@ trap '"$peers/slurm/cluster" stop "$cluster" && rm -rf "$cluster"' EXIT
 eval "$environment"
 
 umask 022
+install "$(command -v spent)" "$cluster/bin/"
 cd "$cluster/work"
 cc -O1 -o use "$peers/slurm/use.c"
 for test in "$@"; do python3 -B "$peers/slurm/$test.py"; done

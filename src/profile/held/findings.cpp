@@ -194,7 +194,8 @@ std::string idle_verdict(const Profile& profile) {
   if (held.jobs > 1 || alone * (held.cores - 1) < kMostly * culprit->row.self)
     return fmt::format("Cores were idle while {} ran: {}.", culprit->name, amount);
   return fmt::format("{} ran on one core for {} of the run while {} waited: {}.", culprit->name,
-                     whole_percent(alone / held.wall), format_count(held.cores - 1), amount);
+                     whole_percent(alone / held.wall),
+                     held.cores == 2 ? "the other" : format_count(held.cores - 1), amount);
 }
 
 }  // namespace spent::profile

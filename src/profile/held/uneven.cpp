@@ -21,6 +21,7 @@ struct Worker {
   std::string name;
   double start = std::numeric_limits<double>::max();
   double end = 0;
+  double total = 0;
   std::map<FunctionId, double> work;  ///< By innermost function.
 };
 
@@ -57,6 +58,7 @@ std::vector<Worker> workers_of(const Profile& profile, const Metric& time) {
       continue;
     Worker& worker = workers[of_track[timeline.track(entry)]];
     worker.work[functions[node]] += time.per_sample[entry];
+    worker.total += time.per_sample[entry];
     worker.start = std::min(worker.start, timeline.starts[entry]);
     worker.end = std::max(worker.end, timeline.starts[entry]);
   }
@@ -97,6 +99,8 @@ void uneven_tracks(const Profile& profile, std::vector<Finding>& found) {
   // Peers work side by side, and not one after another.
   const Worker busiest =
       std::ranges::max(workers, {}, [&](const Worker& worker) { return worker.work.at(main); });
+  if (busiest.work.at(main) < kNotableLoss * std::max(busiest.total, profile.held ? profile.held->wall : 0))
+    return;
   std::erase_if(workers, [&](const Worker& worker) {
     return worker.end < busiest.start || worker.start > busiest.end;
   });
@@ -118,7 +122,7 @@ void uneven_tracks(const Profile& profile, std::vector<Finding>& found) {
     return;
   const Function& function = profile.symbols[main];
   found.push_back({"uneven",
-                   fmt::format("The work in {} is uneven: {} did {} and {} only {}. Shared evenly among the "
+                   fmt::format("The load is uneven in {}: {} did {} and {} only {}. Shared evenly among the "
                                "{}, it would end {} sooner.",
                                function.name, most.second, format_quantity(most.first, time.unit),
                                least.second, format_quantity(least.first, time.unit), format_count(count),

@@ -72,6 +72,10 @@ Statement::Statement(const profile::Profile& profile, const Terms& terms, profil
       rows_(terms.bill.knows_use() ? top_rows(profile, metric_, groups_, profile::Order::self)
                                    : std::vector<profile::Row>()) {}
 
+double Statement::idle_shared() const {
+  return profile_.find_metric(profile::kIdleCoreHoursMetric) == nullptr ? 0 : terms_.idle_shared;
+}
+
 Finding Statement::place_of(const profile::Row& row) const {
   return {"price", label(profile_, row), std::string(profile_.symbols[row.file]), row.line,
           std::string(row.name)};
@@ -102,7 +106,7 @@ std::vector<Item> Statement::rest(double listed) const {
   std::vector<Item> items{
       {"unlisted", fmt::format("{} {}s", listed == 0 ? "all" : "other", noun), grouped - listed},
       {"unplaced", fmt::format("in no {}{}", noun, exact ? "" : ", or rounding"), metric_.total() - grouped},
-      {"filtered", "filtered out", bill.used - metric_.total()},
+      {"filtered", "filtered out", bill.used + idle_shared() - metric_.total()},
       {"unrecorded", "the rest of the job, not recorded", bill.unrecorded},
       terms_.is_recorded ? Item{"unmeasured", "the rest of the job, not measured", bill.unmeasured}
                          : unmeasured};
@@ -112,7 +116,11 @@ std::vector<Item> Statement::rest(double listed) const {
   });
   // Nothing says how much of a job was idle, if its recording is all that was measured.
   if (!terms_.is_recorded || bill.unmeasured == 0)
-    items.push_back({"idle", "cores held but idle", bill.idle});
+    items.push_back({"idle", idle_shared() > 0 ? "idle outside the recording" : "cores held but idle",
+                     bill.idle - idle_shared()});
+  if (idle_shared() > 0 && items.back().key == "idle" &&
+      items.back().core_hours <= kFloatingError * bill.total())
+    items.pop_back();
   return items;
 }
 
@@ -120,14 +128,27 @@ std::vector<std::string> Statement::notes() const {
   const jobs::Bill& bill = terms_.bill;
   std::vector<std::string> notes;
   if (bill.knows_use()) {
+    const profile::Metric& time = *time_like_metric(profile_);
     const std::string shared =
         fmt::format("{} of the {} core-hours held, is shared out, in proportion to the profile's {}.",
-                    hours_text(bill.used), hours_text(bill.total()), time_like_metric(profile_)->name);
+                    hours_text(bill.used), hours_text(bill.total()), time.name);
+    const std::string_view the = idle_shared() > 0 ? "The" : "Only the";
     notes.push_back(
         terms_.is_recorded
-            ? "The profile was recorded in that job. Only the CPU time of the recorded command, " + shared
-            : fmt::format("This assumes that the profile is typical of {}. Only the CPU time used, {}",
-                          bill.jobs == 1 ? "that job" : "those jobs", shared));
+            ? fmt::format("The profile was recorded in that job. {} CPU time of the recorded command, {}",
+                          the, shared)
+            : fmt::format("This assumes that the profile is typical of {}. {} CPU time used, {}",
+                          bill.jobs == 1 ? "that job" : "those jobs", the, shared));
+    if (idle_shared() > 0) {
+      notes.push_back(fmt::format("{} idle core-hours go to the code that the idle cores were waiting for.",
+                                  hours_text(idle_shared())));
+    }
+    if (time.role == profile::Role::wall_time) {
+      notes.emplace_back(
+          "The profile is of wall time and cannot tell all waiting from work, so a call that blocks is "
+          "priced too "
+          "high; spent record measures CPU time.");
+    }
   }
   if (bill.unmeasured > 0) {
     notes.push_back(
@@ -164,6 +185,7 @@ Value::Object Statement::to_value(double listed) const {
           {"until", terms_.until},
           {"core_hours", terms_.bill.total()},
           {"used_core_hours", terms_.bill.knows_use() ? Value(terms_.bill.used) : Value()},
+          {"shared_idle_core_hours", idle_shared()},
           {"left_out", accounting::left_out_value(terms_.left_out)},
           {"rate", terms_.rate},
           {"cost", terms_.cost(terms_.bill.total())},

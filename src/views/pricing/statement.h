@@ -21,6 +21,8 @@ struct Terms {
   jobs::LeftOutCounts left_out;
   bool is_recorded = false;  ///< The profile was recorded in the job, so it is a part of it and no sample.
 
+  double idle_shared = 0;  ///< The part of the bill's idle hours that goes to stacks.
+
   static Terms of(const jobs::Selection& selection, std::optional<double> rate,
                   std::optional<double> recorded_cpu_seconds);
   std::optional<double> cost(double core_hours) const;
@@ -57,6 +59,8 @@ class Statement {
   Value::Object to_value(double listed) const;
 
  private:
+  double idle_shared() const;
+
   const profile::Profile& profile_;
   const Terms& terms_;
   const profile::Metric& metric_;

@@ -1,5 +1,6 @@
 #include "views/profile/held_view.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -119,8 +120,7 @@ void print_estimates(Output& out, const Terminal& terminal, const profile::Profi
     std::string remark = choice.cores == held.cores ? "as recorded" : "";
     if (choice.is_advised) remark += remark.empty() ? "ask for this" : ", and a good choice";
     rows.push_back({choice.cores, estimate_mark(true) + format_quantity(choice.wall, unit::kMicroseconds),
-                    estimate_mark(true) + core_time_text(choice.core_time(), held.core_time),
-                    Value::unless_empty(remark)});
+                    estimate_mark(true) + core_time_text(choice.core_time(), held.core_time), remark});
   }
   out.put('\n');
   write_table(
@@ -137,23 +137,27 @@ void print_estimates(Output& out, const Terminal& terminal, const profile::Profi
 
 std::string coverage_note(const Value::Object& recording) {
   constexpr std::size_t kNamed = 3;
+  constexpr double kLeastNamed = 0.005;
   const double* profiled = member(recording, "profiled_cpu_seconds").number();
   const Value::Array* programs = member(recording, "unprofiled").array();
   if (profiled == nullptr || programs == nullptr) return "";
   double total = *profiled;
-  std::string rest;
-  for (std::size_t index = 0; index < programs->size(); ++index) {
-    const double* cpu = (*programs)[index]["cpu_seconds"].number();
-    const std::string* name = (*programs)[index]["program"].text();
+  std::vector<std::string> named;
+  for (const Value& program : *programs) {
+    const double* cpu = program["cpu_seconds"].number();
+    const std::string* name = program["program"].text();
     if (cpu == nullptr || name == nullptr) return "";
     total += *cpu;
-    if (index<kNamed&& * cpu> 0)
-      rest += fmt::format("{}{} ({})", index == 0 ? "" : ", ", *name, format_quantity(*cpu, unit::kSeconds));
+    if (*cpu > 0 && *cpu >= kLeastNamed * total)
+      named.push_back(fmt::format("{} ({})", *name, format_quantity(*cpu, unit::kSeconds)));
   }
   if (total == 0) return "";
-  if (programs->size() > kNamed) rest += fmt::format(" and {} more", programs->size() - kNamed);
+  if (named.size() > kNamed + 1) {
+    named[kNamed] = fmt::format("and {} more", named.size() - kNamed);
+    named.resize(kNamed + 1);
+  }
   return fmt::format("Profilers saw {} of the CPU time.{}", profile::whole_percent(*profiled / total),
-                     rest.empty() ? "" : " The rest is in " + rest + ".");
+                     named.empty() ? "" : " The rest is in " + absl::StrJoin(named, ", ") + ".");
 }
 
 }  // namespace spent::views

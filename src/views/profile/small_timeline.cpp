@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "profile/aggregate.h"
 #include "profile/over_time.h"
@@ -18,6 +19,9 @@ namespace {
 using profile::Level;
 
 constexpr std::size_t kTracksShown = 8;
+constexpr double kLeastTrackShare = 0.01;
+constexpr std::size_t kNameWidth = 26;
+constexpr std::size_t kOtherColumns = 18;
 
 /// Unlike a sparkline's, its scale is given, and nothing is blank.
 std::string level_line(const std::vector<double>& values, double full) {
@@ -54,7 +58,8 @@ bool print_small_timeline(Output& out, const Terminal& terminal, const profile::
                           const profile::Metric& metric) {
   if (profile.timeline.starts.empty() || profile.duration_metric() == nullptr) return false;
   const double end = timeline_end(profile);
-  const profile::Grid grid(0, end, std::clamp<std::size_t>(terminal.prose_width(), 50, 100) - 42);
+  const profile::Grid grid(
+      0, end, std::clamp<std::size_t>(terminal.prose_width(), 60, 100) - kNameWidth - kOtherColumns);
   std::vector<Table::Cells> rows;
   add_counters(profile, grid, rows);
 
@@ -62,14 +67,16 @@ bool print_small_timeline(Output& out, const Terminal& terminal, const profile::
   if (profile.tracks.size() > 1 && !track_totals(profile, metric).empty()) {
     std::vector<profile::Row> tracks =
         top_rows(profile, metric, profile::Grouping::track, profile::Order::self);
-    more = tracks.size() - std::min(tracks.size(), kTracksShown);
-    tracks.resize(tracks.size() - more);
+    const double least = kLeastTrackShare * tracks.front().self;
+    std::erase_if(tracks, [&](const profile::Row& track) { return track.self < least; });
+    tracks.resize(std::min(tracks.size(), kTracksShown));
+    more = profile.tracks.size() - tracks.size();
     std::ranges::sort(tracks, {}, &profile::Row::group);
     std::vector<profile::TrackId> ids;
     for (const profile::Row& track : tracks) ids.emplace_back(track.group);
     const std::vector<std::vector<double>> loads = working_shares(profile, ids, grid);
     for (std::size_t index = 0; index < tracks.size(); ++index)
-      rows.push_back({tracks[index].name, level_line(loads[index], 1),
+      rows.push_back({elide_middle(visible(tracks[index].name), kNameWidth), level_line(loads[index], 1),
                       format_quantity(tracks[index].self, metric.unit)});
   }
   if (rows.empty()) return false;

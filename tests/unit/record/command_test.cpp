@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <csignal>
 
 #include "base/json_reader.h"
@@ -13,7 +15,7 @@ namespace fs = std::filesystem;
 /// Process control, with a script in the place of node. The real profilers are in tests/peers.
 class Record : public testing::Test {
  protected:
-  /// The stand-in drops the profiler's two flags, writes a profile, and then runs `body`.
+  /// The stand-in writes a profile where Node's hook would, and then runs `body`.
   void stand_in(const std::string& body) const {
     scratch.write("app.js", "spin();\n");
     scratch.write("profile", R"json({"nodes": [
@@ -21,15 +23,26 @@ class Record : public testing::Test {
       {"id": 2, "callFrame": {"functionName": "spin", "url": "app.js", "lineNumber": 0, "columnNumber": 0},
        "positionTicks": [{"line": 1, "ticks": 2}]}],
       "startTime": 0, "endTime": 2000, "samples": [2, 2], "timeDeltas": [0, 1000]})json");
-    const std::string script = "#!/bin/bash\ncp profile \"${2#*=}/a.cpuprofile\"\nshift 2\n" + body + "\n";
-    fs::permissions(scratch.write("node", script), fs::perms::owner_all);
+    program("node", "cp profile \"${SPENT_SPOOL:-.}/node-$$-$$-1.cpuprofile\"\n" + body);
   }
-  Ran run(const std::string& line) const { return shell("cd " + scratch.path().native() + "; " + line); }
+  void program(const std::string& name, const std::string& body) const {
+    fs::permissions(scratch.write(name, "#!/bin/bash\n" + body + "\n"), fs::perms::owner_all);
+  }
+  Value summary(const std::string& folder = "out") const {
+    return answer((scratch.path() / folder).native());
+  }
+  Ran run(const std::string& line) const {
+    return shell("cd " + scratch.path().native() +
+                 R"(; export XDG_CACHE_HOME=$PWD/cache; unset "${!SLURM_@}" PBS_JOBID; )" + line);
+  }
   Value facts(const std::string& folder = "out") const {
     return parse_json(read_file(scratch.path() / folder / "recording.json"))["run"];
   }
 
   static constexpr const char* kWhenReady = "until [ -e ready ]; do sleep 0.01; done; ";
+  /// Uses 0.3 s of CPU time, by the kernel's count.
+  static constexpr const char* kBurn =
+      "while read -ra stat < /proc/$BASHPID/stat && ((stat[13] + stat[14] < 30)); do :; done";
   Scratch scratch;
 };
 
@@ -42,14 +55,14 @@ TEST_F(Record, PassesArgumentsStreamsAndStatusThrough) {
   EXPECT_THAT(ran.err, HasSubstr("spin"));
   EXPECT_EQ(facts()["exit_status"], Value(7));
   EXPECT_EQ(facts()["command"][1], Value("a b"));
-  EXPECT_FALSE(fs::exists(scratch.path() / "out/.scratch"));
+  EXPECT_THAT(ran.err, HasSubstr("copied 1 source file: app.js"));
 }
 
 TEST_F(Record, LeavesTheCommandItsDescriptorsMaskAndIgnoredSignals) {
   const std::string probe = "ls /proc/self/fd; grep -E 'SigBlk|SigIgn' /proc/self/status";
   stand_in(probe);
   EXPECT_EQ(run("trap '' HUP; spent record -o out -- ./node 7</dev/null").out,
-            run("trap '' HUP; ./node - dir=. 7</dev/null").out);
+            run("trap '' HUP; ./node 7</dev/null").out);
 }
 
 TEST_F(Record, KeepsTheSourceAsItWas) {
@@ -111,32 +124,74 @@ TEST_F(Record, StoresTheJobIdAsTheLogSpellsIt) {
   EXPECT_EQ(facts("pbs")["job_id"], Value("5[1].server"));
 }
 
-TEST_F(Record, FindsTheProgramBehindALauncherOrAnOverride) {
-  stand_in("echo $A");
-  EXPECT_EQ(run("spent record -o out -- env A=1 nice -n 1 ./node").out, "1\n");
-  EXPECT_EQ(facts()["profiler"], Value("node"));
-  run("cp node other; spent record -o forced --profiler node -- ./other");
-  EXPECT_EQ(facts("forced")["profiler"], Value("node"));
-}
-
 TEST_F(Record, RefusesBeforeItMakesAnything) {
   stand_in("");
   EXPECT_EQ(run("spent record -o out -- no-such-program").status, 127);
   EXPECT_EQ(run("spent record -o out -- ./app.js").status, 126);
-  EXPECT_EQ(run("spent record -o out --heap -- ./node").status, 2);
+  for (const std::string options : {"--heap", "--interval soon", "--interval 10", "--cores 0"})
+    EXPECT_EQ(run("spent record -o out " + options + " -- ./node").status, 2) << options;
   EXPECT_EQ(run("spent record -o out").status, 2);
-  EXPECT_THAT(run("PATH=/nowhere $(which spent) record -o out -- /bin/true").err, HasSubstr("needs perf"));
   EXPECT_FALSE(fs::exists(scratch.path() / "out"));
 }
 
-TEST_F(Record, SaysWhyPerfCannotRecordAndDoesNotRunTheCommand) {
-  fs::permissions(scratch.write("bin/perf", "#!/bin/sh\necho no permission >&2; exit 255\n"),
-                  fs::perms::owner_all);
+TEST_F(Record, CountsChildrenAndOrphansWithNoProfiler) {
+  program("job", fmt::format("({0}); ( ({0}; touch ready) & ); {1}", kBurn, kWhenReady));
+  ASSERT_EQ(run("spent record -o out --profiler none --cores 3 -- ./job").status, 0);
+  EXPECT_GE(*summary()["held"]["parts"]["unprofiled"].number(), 0.55);
+  EXPECT_NEAR(*summary()["held"]["parts"]["unprofiled"].number(), *facts()["cpu_seconds"].number(), 0.1);
+  EXPECT_EQ(summary()["held"]["cores"], Value(3));
+}
+
+TEST_F(Record, ARefusedProfilerCostsOnlyTheLines) {
+  program("bin/perf", "echo No permission to enable it >&2; exit 255");
   const Ran ran = run("PATH=$PWD/bin:$PATH spent record -o out -- touch ran");
-  EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.err, HasSubstr("no permission"));
-  EXPECT_FALSE(fs::exists(scratch.path() / "ran"));
-  EXPECT_FALSE(fs::exists(scratch.path() / "out"));
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.err, HasSubstr("perf_event_paranoid"));
+  EXPECT_TRUE(fs::exists(scratch.path() / "ran"));
+}
+
+TEST_F(Record, ARecordingThatCannotBeWrittenDoesNotStopTheCommand) {
+  const Ran ran = run("spent record -o out -- bash -c 'rm -r out; touch out; sleep 1.2; echo done; exit 5'");
+  EXPECT_EQ(ran.status, 5);
+  EXPECT_EQ(ran.out, "done\n");
+  EXPECT_THAT(ran.err, HasSubstr("the command was not affected"));
+}
+
+TEST_F(Record, KeepsWhatItHadWhenItIsKilledWithTheJob) {
+  program("job",
+          fmt::format("{}; until grep -qs ^use out/usage.tsv; do sleep 0.05; done; kill -KILL $PPID", kBurn));
+  run("TMPDIR=$PWD spent record -o out -- ./job");
+  EXPECT_GT(*summary()["metrics"][0]["total"].number(), 0);
+  EXPECT_THAT(*summary()["warnings"][0]["text"].text(), HasSubstr("unfinished"));
+}
+
+TEST_F(Record, TheTasksOfAJobShareAFolderAndAnotherJobIsRefused) {
+  ASSERT_EQ(
+      run("export SLURM_JOB_ID=8 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=6 SLURM_JOB_CPUS_PER_NODE='2(x2),4';"
+          "for rank in {0..5}; do SLURM_PROCID=$rank spent record -- sleep 0.1 & done; wait")
+          .status,
+      0);
+  EXPECT_EQ(summary("spent-8.0")["recording"]["tasks"], Value(6));
+  EXPECT_EQ(summary("spent-8.0")["held"]["cores"], Value(8));
+  EXPECT_EQ(run("SLURM_JOB_ID=9 spent record -o spent-8.0 -- true").status, 1);
+  EXPECT_EQ(run("SLURM_JOB_ID=8 SLURM_RESTART_COUNT=1 spent record -o spent-8.0 -- true").status, 0);
+  EXPECT_EQ(summary("spent-8.0")["runs"], Value(Value::Array{"attempt 1", "attempt 2"}));
+}
+
+TEST_F(Record, WatchesOnlyTheJobsGpus) {
+  program("bin/nvidia-smi",
+          "while echo $'0, GPU-a, 99, 5\\n1, GPU-b, 0, 7'; do touch ready; sleep 0.05; done");
+  run(fmt::format("PATH=$PWD/bin:$PATH CUDA_VISIBLE_DEVICES=1 spent record -o out -- bash -c '{} sleep 1'",
+                  kWhenReady));
+  EXPECT_EQ(summary()["findings"][0]["rule"], Value("idle-gpu"));
+  EXPECT_EQ(run("cut -f1,3-5 out/usage.tsv | grep ^gpu | sort -u").out, "gpu\t1\t0\t7340032\n");
+}
+
+TEST_F(Record, KeepsTheCommit) {
+  const Ran ran =
+      run("git init -q; git -c user.name=a -c user.email=a@b.example commit -qm a --allow-empty;"
+          "spent record -o out -- true; git rev-parse HEAD");
+  EXPECT_EQ(*facts()["commit"].text() + "\n", ran.out);
 }
 
 }  // namespace

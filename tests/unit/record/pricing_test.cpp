@@ -154,7 +154,7 @@ TEST(Prices, WaitingCostsNoCpuTime) {
       {"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2, 3]},
       {"id": 2, "callFrame": {"functionName": "(idle)"}}, {"id": 3, "callFrame": {"functionName": "work"}}],
       "startTime": 0, "endTime": 4, "samples": [2, 2, 2, 3], "timeDeltas": [0, 1, 1, 1]})json");
-  add_prices(*contents.runs, 10, {});
+  add_prices(*contents.runs, {10}, {});
   EXPECT_EQ(costs(first_run(contents), "core_hours"), (Costs{{"work", {10, 10}}}));
 }
 
@@ -169,7 +169,7 @@ RC_GTEST_PROP(Prices, ThreadsDivideTheHoursAndDatasetsEachGetThemAll, (bool thre
     runs.profiles.clear();
     runs.profiles.push_back(std::move(sum));
   }
-  add_prices(runs, 90, 2);
+  add_prices(runs, {90}, 2);
   double cost = 0;
   for (const profile::Profile& run : runs.profiles) {
     for (const double in_track : track_totals(run, run.metric("cost"))) cost += in_track;

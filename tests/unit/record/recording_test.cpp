@@ -42,6 +42,17 @@ TEST(Recording, ReadsVersionOne) {
   EXPECT_EQ(lines.at("grow.R:7").first, 12);
 }
 
+TEST(Recording, VersionOneHasTheFiguresOfItsOwnFiles) {
+  for (const auto& [folder, file] : {std::pair("v1", "Rprof.out"), std::pair("v1-ghc", "profile.prof"),
+                                     std::pair("v1-node", "main.cpuprofile")}) {
+    const std::string recording = std::string("recording/") + folder;
+    EXPECT_EQ(answer("top -n 0 " + recording)["rows"], answer("top -n 0 " + recording + "/" + file)["rows"]);
+    EXPECT_TRUE(answer(recording)["held"].is_null());
+  }
+  EXPECT_EQ(answer("top --metric heap_peak recording/v1-ghc")["metric"]["total"],
+            answer("top recording/v1-ghc/profile.hp")["metric"]["total"]);
+}
+
 TEST(Recording, IsInputToEveryProfileCommand) {
   for (const std::string command : {"", "top", "tree", "callers grow", "source", "events",
                                     "export --to folded", "diff recording/v1", "report -o -"}) {
@@ -62,9 +73,9 @@ TEST(Recording, IsFoundInsideAFolderAndNeverOverwritten) {
 }
 
 TEST(Recording, RefusesALaterVersion) {
-  EXPECT_THAT(Forged(R"("version": 2)").refusal(),
-              HasSubstr("version 2, and this spent reads up to version 1"));
-  EXPECT_THAT(Forged(R"("version": "1")").refusal(), HasSubstr("expected \"version\": 1"));
+  EXPECT_THAT(Forged(R"("version": 3)").refusal(),
+              HasSubstr("version 3, and this spent reads up to version 2"));
+  EXPECT_THAT(Forged(R"("version": "1")").refusal(), HasSubstr("expected \"version\": 2"));
 }
 
 TEST(Recording, IgnoresKeysThatItDoesNotKnow) {
