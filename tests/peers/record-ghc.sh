@@ -42,7 +42,7 @@ bytes=$(awk '/total alloc/ { gsub(",", ""); print $4 }' first/profile.prof)
 holds ".metric.total == $bytes and .rows[0].estimated == false" top first --metric alloc
 holds 'any(.rows[]; .kind == "gc")' top first -n 0
 holds '.metric.total > 0' top first --metric heap_peak
-grep -q '^JOB .* -L120 ' first/profile.hp || fail "the names of bands are cut short"
+grep -q '^JOB .* -L120' first/profile.hp || fail "the names of bands are cut short"
 
 stopped INT 130 -o interrupted -- ./main wait
 holds 'any(.rows[]; .name == "work")' top interrupted --metric alloc

@@ -12,9 +12,9 @@ function inMain() { burn(); }
 function inWorker() { burn(); }
 if (isMainThread) {
   console.log(JSON.stringify(process.argv.slice(2)));
-  new Worker(__filename);
   inMain();
   require("node:child_process").execSync("sleep 1");
+  new Worker(__filename);
   process.exitCode = 6;
 } else inWorker();
 J

@@ -54,7 +54,7 @@ exits 0 env OMP_NUM_THREADS=2 spent record -o two --cores 2 -- ./threads
 takes prepare 1.5 two
 takes solve 2 two
 takes solve 1 two --track " thread "
-idles_at 3 two
+idles_at threads.c 3 two
 exits 0 env OMP_NUM_THREADS=1 spent record -o one --cores 1 --interval 20ms -- ./threads
 holds '.metric.total | . > 150 and . < 200' top one --metric samples
 # Each real run is set against the estimate that the two-core run gives for it.

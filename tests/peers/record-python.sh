@@ -43,5 +43,6 @@ holds 'all(.rows[]; .name | test("s3cret|process") | not)' top fork -n 0
 
 exits 3 spent record -o spawn --cores 2 -- bash -c "'$conda/python3.8' train.py spawn"
 takes in_worker 2 spawn
-idles_at 11 spawn
+idles_at train.py 11 spawn
+holds '[.rows[] | select(.file | endswith("train.py"))] | length == 1' top spawn --by file -n 0
 echo "record with Python: passed"

@@ -79,7 +79,7 @@ invisible(parallel::mclapply(c(1, 1), function(seconds) simulate(seconds), mc.co
 R
 exits 0 spent record -o fork --cores 2 -- Rscript fork.R
 takes simulate 2 fork
-idles_at 2 fork
+idles_at fork.R 2 fork
 holds 'any(.rows[]; .name == "parallel")' top fork --by module
 
 cat > cluster.R <<'R'

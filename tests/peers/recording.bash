@@ -14,7 +14,7 @@ fail() {
 
 # holds FILTER ARGUMENTS…: the JSON answer of `spent ARGUMENTS` passes the jq filter.
 holds() {
-  spent "${@:2}" --format json 2> /dev/null | jq -e "$1" > /dev/null || fail "$1 of spent ${*:2}: $(spent "${@:2}" 2>&1)"
+  spent "${@:2}" --format json 2> /dev/null | jq -e "$1" > /dev/null || fail "$1 of spent ${*:2}: $(COLUMNS=110 spent "${@:2}" 2>&1 | head -20)"
 }
 
 # exits STATUS COMMAND…: its output is left in the files out and err.
@@ -44,8 +44,8 @@ takes() {
   holds "[.rows[] | select(.name == \"$1\").total] | add / 1e6 / $2 | . > 0.75 and . < 1.25" top -n 0 "${@:3}"
 }
 
-# idles_at LINE RECORDING: at least 80% of the idle time is due to that line and what it calls.
+# idles_at FILE LINE RECORDING: at least 80% of the idle time is due to that line and what it calls.
 idles_at() {
-  holds ".metric.total as \$all | any(.rows[]; .line == $1 and .library == false and .total >= 0.8 * \$all)" \
-    top "$2" --by line --metric idle -n 0
+  holds ".metric.total as \$all | any(.rows[]; (.file | endswith(\"$1\")) and .line == $2 and .total >= 0.8 * \$all)" \
+    top "$3" --by line --metric idle -n 0
 }

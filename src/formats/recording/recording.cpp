@@ -43,8 +43,23 @@ std::string track_prefix(const Task& task, const Attempt& attempt) {
   return rank ? fmt::format("{}rank {}: ", job, *rank) : job;
 }
 
+/// Python 3.8 names the script as it was typed, and its workers name it by its whole path. A copy is named by
+/// its checksum, so names that share one are of one source.
+Names aliases_in(const Contents& contents) {
+  std::map<fs::path, std::string> shortest;
+  for (const auto& [name, copy] : contents.saved_sources) {
+    std::string& known = shortest.try_emplace(copy, name).first->second;
+    if (name.size() < known.size()) known = name;
+  }
+  Names aliases;
+  for (const auto& [name, copy] : contents.saved_sources) {
+    if (name != shortest[copy] && name.ends_with("/" + shortest[copy])) aliases[name] = shortest[copy];
+  }
+  return aliases;
+}
+
 void add_run(Attempt& attempt, std::string name, Files& files) {
-  RunBuilder builder;
+  RunBuilder builder(aliases_in(files.contents));
   Tally tally;
   bool knows_all_work = true;
   for (std::vector<Task>& job : attempt.jobs) {

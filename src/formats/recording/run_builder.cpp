@@ -6,7 +6,6 @@
 #include "base/units.h"
 #include "formats/interchange/limits.h"
 #include "profile/activities.h"
-#include "profile/symbol_map.h"
 #include "profile/timeline.h"
 
 namespace spent::formats::recording {
@@ -17,34 +16,47 @@ using profile::Metric;
 using profile::NodeId;
 using profile::Profile;
 
-/// Rprof does not say which package a function is from, so the recorder asked R.
-FrameId frame_with_module(const Profile& part, FrameId id, const std::map<std::string, std::string>& modules,
-                          profile::SymbolMap& translate, profile::Symbols& symbols) {
-  const profile::Frame& frame = part.symbols[id];
-  if (modules.empty() || !frame.function.valid()) return translate(id);
-  profile::Function function = part.symbols[frame.function];
-  const auto module = modules.find(std::string(function.name));
-  if (module == modules.end() || !function.module.empty() || !function.library) return translate(id);
-  function.module = module->second;
-  function.file = translate(function.file);
-  return symbols.add_frame({symbols.add_function(function, part.symbols.distinction(frame.function)),
-                            translate(frame.range), frame.internal});
+std::string_view looked_up(const Names& names, std::string_view name, std::string_view otherwise) {
+  const auto found = names.empty() ? names.end() : names.find(std::string(name));
+  return found == names.end() ? otherwise : found->second;
+}
+
+/// The frame in `to`, with its source under one name, and with the package that the recorder got from R.
+FrameId renamed(const profile::Symbols& from, profile::Frame frame, const Names& aliases, const Names& modules,
+                profile::Symbols& to) {
+  const auto alias = [&](std::string_view name) { return looked_up(aliases, name, name); };
+  const auto file_of = [&](profile::FileId file) { return file.valid() ? to.add_file(alias(from[file])) : file; };
+  if (frame.function.valid()) {
+    profile::Function function = from[frame.function];
+    if (function.module.empty() && function.library) function.module = looked_up(modules, function.name, "");
+    function.file = file_of(function.file);
+    frame.function = to.add_function(function, alias(from.distinction(frame.function)));
+  }
+  if (frame.range.valid()) {
+    profile::Range range = from[frame.range];
+    range.file = file_of(range.file);
+    frame.range = to.add_range(range);
+  }
+  return to.add_frame(frame);
+}
+
+void pad(profile::SampleValues& values, std::size_t size, double filler) {
+  while (values.size() < size) values.push_back(filler);
 }
 
 }  // namespace
 
-RunBuilder::RunBuilder() {
+RunBuilder::RunBuilder(Names aliases) : aliases_(std::move(aliases)) {
   run.add_metric("time", unit::kMicroseconds, profile::Role::cpu_time);
   run.metrics.front().label = "CPU time";
 }
 
 RunBuilder::Adopted RunBuilder::adopt(const Profile& part,
-                                      const std::map<std::string, std::string>& modules) {
+                                      const Names& modules) {
   Adopted adopted{part, {profile::kRoot}};
-  profile::SymbolMap translate(part.symbols, run.symbols);
   std::vector<FrameId> frames;
-  for (FrameId frame(0); frame < part.symbols.frames().size(); frame = FrameId(frame + 1))
-    frames.push_back(frame_with_module(part, frame, modules, translate, run.symbols));
+  for (const profile::Frame& frame : part.symbols.frames())
+    frames.push_back(renamed(part.symbols, frame, aliases_, modules, run.symbols));
   for (NodeId node(1); node < part.tree.size(); node = NodeId(node + 1))
     adopted.nodes.push_back(
         run.tree.child(adopted.nodes[part.tree.parent(node)], frames[part.tree.frame(node)]));
@@ -82,10 +94,6 @@ NodeId RunBuilder::stand_in(const std::string& name, profile::Kind kind) {
 void RunBuilder::start_job(profile::Holding holding) {
   holding.first_entry = run.timeline.nodes.size();
   jobs_.push_back(std::move(holding));
-}
-
-void RunBuilder::pad(profile::SampleValues& values, std::size_t size, double filler) {
-  while (values.size() < size) values.push_back(filler);
 }
 
 void RunBuilder::add_entry(profile::TrackId track, NodeId node, const profile::Occupancy& use, double time) {

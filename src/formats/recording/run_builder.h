@@ -9,6 +9,8 @@
 
 namespace spent::formats::recording {
 
+using Names = std::map<std::string, std::string>;
+
 /// Fills the one profile of an attempt. Its first metric is CPU time; those of the parts follow, by name.
 class RunBuilder {
  public:
@@ -19,10 +21,11 @@ class RunBuilder {
     std::vector<std::pair<const profile::Metric*, std::size_t>> metrics;
   };
 
-  RunBuilder();
+  /// `aliases` has the one name for each source that the profilers call by several.
+  explicit RunBuilder(Names aliases);
 
   /// Adds the part's stacks and kinds of metric, and its heap. `modules` has packages by function name.
-  Adopted adopt(const profile::Profile& part, const std::map<std::string, std::string>& modules);
+  Adopted adopt(const profile::Profile& part, const Names& modules);
   /// A stack of one function that stands for CPU time without stacks.
   profile::NodeId stand_in(const std::string& name, profile::Kind kind);
 
@@ -41,8 +44,7 @@ class RunBuilder {
   profile::Profile run;
 
  private:
-  void pad(profile::SampleValues& values, std::size_t size, double filler);
-
+  Names aliases_;
   std::vector<profile::Holding> jobs_;
   std::size_t parts_ = 0;
 };
