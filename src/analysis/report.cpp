@@ -151,6 +151,7 @@ class PageWriter {
     written_.documents.push_back(what +
                                  (request_.anonymise ? ", without their names" : ", with their names"));
     if (!request_.anonymise) return add_jobs(report_, selection, input);
+    input.anonymised = true;
     const auto ledger = jobs::anonymised(selection);
     add_jobs(report_, jobs::Selection(*ledger, {.since = filter.since, .until = filter.until}), input);
   }

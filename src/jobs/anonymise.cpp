@@ -36,6 +36,7 @@ std::unique_ptr<Ledger> anonymised(const Selection& selection) {
   Pseudonyms name(ledger, "job");
   for (const Job* job : selection.jobs()) {
     Job renamed = *job;
+    renamed.last_step = std::nullopt;
     copy->name(renamed, {.id = ledger.id_of(*job),
                          .cluster = ledger.text(job->cluster),
                          .user = user(job->user),

@@ -6,16 +6,16 @@
 #include <array>
 #include <utility>
 
+#include <iterator>
+#include <tuple>
 #include "base/units.h"
 #include "jobs/series.h"
 
 namespace spent::jobs {
 namespace {
 
-constexpr std::size_t kMostFindings = 5;
 /// Anything smaller is not worth a mail to its owner.
 constexpr double kLeastCoreSeconds = kSecondsPerHour;
-constexpr double kLeastShare = 0.005;
 constexpr std::size_t kRepeats = 3;
 
 /// What a rule has to say of a series. The text follows the series' title.
@@ -139,31 +139,38 @@ std::string series_title(const Ledger& ledger, const Job& job) {
   return part.empty() ? title : fmt::format("{} ({})", title, part);
 }
 
+std::vector<SeriesFinding> findings_of(const Ledger& ledger, const Series& series) {
+  std::vector<SeriesFinding> found;
+  const double weight = std::max(held_by(series), series.usage.cpu.used);
+  if (weight < kLeastCoreSeconds) return found;
+  for (const Rule& rule : kRules) {
+    const auto remark = rule.apply(series);
+    if (!remark || remark->core_seconds <= 0) continue;
+    found.push_back({{.rule = std::string(rule.name),
+                      .text = series_title(ledger, series.latest()) + " " + remark->text,
+                      .name = std::string(ledger.text(series.latest().name))},
+                     remark->core_seconds,
+                     weight});
+  }
+  return found;
+}
+
 std::vector<Finding> findings(const Selection& selection) {
-  const Ledger& ledger = selection.ledger();
-  const double least =
-      std::max(kLeastCoreSeconds, kLeastShare * total_usage(selection).core_seconds.value().value_or(0));
-  // Each rule speaks once, of its worst case.
-  std::array<std::pair<double, Finding>, kRules.size()> worst{};
+  const double least = kLeastFindingShare * total_usage(selection).core_seconds.value().value_or(0);
+  std::vector<SeriesFinding> all;
   for_each_series(selection, [&](const Series& series) {
     if (std::max(held_by(series), series.usage.cpu.used) < least) return;
-    for (std::size_t rule = 0; rule < kRules.size(); ++rule) {
-      const auto remark = kRules[rule].apply(series);
-      if (!remark || remark->core_seconds < worst[rule].first) continue;
-      std::string text = series_title(ledger, series.latest()) + " " + remark->text;
-      // A tie goes by the text, not by which came first in the logs.
-      if (remark->core_seconds == worst[rule].first && text >= worst[rule].second.text) continue;
-      worst[rule] = {remark->core_seconds,
-                     {.rule = std::string(kRules[rule].name),
-                      .text = std::move(text),
-                      .name = std::string(ledger.text(series.latest().name))}};
-    }
+    std::ranges::move(findings_of(selection.ledger(), series), std::back_inserter(all));
   });
-  std::stable_sort(worst.begin(), worst.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  // A tie goes by the text, not by which came first in the logs.
+  std::ranges::sort(all, [](const SeriesFinding& a, const SeriesFinding& b) {
+    return std::tie(b.at_stake, a.finding.text) < std::tie(a.at_stake, b.finding.text);
+  });
   std::vector<Finding> found;
-  for (auto& [at_stake, finding] : worst) {
-    if (at_stake > 0 && found.size() < kMostFindings) found.push_back(std::move(finding));
+  for (SeriesFinding& one : all) {
+    // Each rule speaks once, of its worst case.
+    if (found.size() < kMostFindings && std::ranges::count(found, one.finding.rule, &Finding::rule) == 0)
+      found.push_back(std::move(one.finding));
   }
   return found;
 }

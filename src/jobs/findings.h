@@ -5,9 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "jobs/selection.h"
+#include "jobs/series.h"
 
 namespace spent::jobs {
+
+constexpr std::size_t kMostFindings = 5;
+/// A series that held less than this share of the selection's core-hours gets no finding.
+constexpr double kLeastFindingShare = 0.005;
+
+struct SeriesFinding {
+  Finding finding;
+  double at_stake = 0;  ///< Core-seconds, for ranking.
+  double weight = 0;    ///< The core-seconds that kLeastFindingShare is held to.
+};
+/// What every rule has to say of one series, before findings() takes the worst.
+std::vector<SeriesFinding> findings_of(const Ledger& ledger, const Series& series);
 
 /// Up to five findings, the costliest first; none for a healthy cluster. docs/jobs.md has the rules.
 /// A finding's `name` is the name of its jobs.

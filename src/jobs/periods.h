@@ -16,6 +16,8 @@ class Periods {
     // A user's window can span centuries. Periods are made only for the years that a job's times can be in.
     const Span possible{std::max<Instant>(window_.start, 0), std::min(window_.end, 2 * Instant{UINT32_MAX})};
     starts_ = selection.ledger().calendar().boundaries(possible, period);
+    if (period == Period::week)
+      cut_at_months(selection.ledger().calendar().boundaries(possible, Period::month));
   }
 
   std::size_t size() const { return starts_.empty() ? 0 : starts_.size() - 1; }
@@ -36,6 +38,14 @@ class Periods {
   }
 
  private:
+  /// So that a month is a whole number of periods.
+  void cut_at_months(const std::vector<Instant>& months) {
+    for (const Instant start : months) {
+      const auto after = std::lower_bound(starts_.begin(), starts_.end(), start);
+      if (after != starts_.begin() && after != starts_.end() && *after != start) starts_.insert(after, start);
+    }
+  }
+
   Span window_;
   std::vector<Instant> starts_;
 };

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
-import { answer, expect, expectAccessible, rowsOf, test } from "./fixtures";
+import { answer, expect, expectAccessible, rowsOf, spent, test } from "./fixtures";
 
 const MONTH = "examples/cluster/march.sacct";
 
@@ -79,7 +79,94 @@ test("a finding leads to its jobs, and the table can be searched", async ({ page
   await page.getByRole("listitem").filter({ hasText: "ann's model holds" }).getByRole("link").click();
   await expect(panel(page, "Jobs")).toContainText(`${answer("jobs", MONTH, "--name", "model").jobs} listed`);
   await page.getByRole("searchbox").fill("no such job");
-  await expect(panel(page, "Jobs")).toContainText("No job matches.");
+  await expect(page.getByRole("main")).toContainText("No job matches.");
+  await expect(page.getByRole("list", { name: "Totals" })).toHaveText("0 jobs");
+});
+
+test("a search or a name narrows the totals too, within any period", async ({ page, open }) => {
+  const zone = ["--timezone", "Europe/Brussels"];
+  await open("report", MONTH, ...zone, "#wasters=account&q=lattice");
+  await expectSameAs(page, MONTH, ...zone, "--name", ".*lattice.*");
+  await expect(page.getByRole("group", { name: "Filters" })).toContainText("CET/CEST");
+  await page.getByLabel("From").fill("2026-03-27");
+  await page.getByLabel("To", { exact: true }).fill("2026-03-30");
+  const days = ["--since", "2026-03-27", "--until", "2026-03-31"];
+  await expectSameAs(page, MONTH, ...zone, ...days, "--name", ".*lattice.*");
+});
+
+test("findings follow the filter", async ({ page, open }) => {
+  for (const user of ["ann", "emil", "ivo"]) {
+    await open("report", MONTH, `#user=${user}`);
+    const texts = answer("jobs", MONTH, "--user", user).findings.map(
+      ({ text }: { text: string }) => `${text} Show →`,
+    );
+    await expect(page.getByRole("list", { name: "Findings" }).getByRole("listitem")).toHaveText(texts);
+  }
+});
+
+test("a week can be picked, and a label shows hours that it cuts", async ({ page, open }) => {
+  await open("report", MONTH, "#wasters=account&user=ivo&from=518&to=678");
+  await expect(page.getByRole("button", { name: /^Undo: 2026-03-\d\d \d\d:00 to/ })).toBeVisible();
+  await page.getByLabel("Period").selectOption("Week of 2026-03-23");
+  await expect(page.getByRole("button", { name: "Undo: 2026-03-23 to 2026-03-29" })).toBeVisible();
+  await expectSameAs(page, MONTH, "--user", "ivo", "--since", "2026-03-23", "--until", "2026-03-30");
+});
+
+test("a month is exact where the page's sums go by weeks", async ({ page, open, write }) => {
+  // 600 users for 330 days are 198,000 sums.
+  const rows = Array.from({ length: 600 }, (_, job) => {
+    const start = 1767225600 + job * 600;
+    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|330-00:00:00|4|${job * 9000}|4G|\n${job + 1}.0||||||||| ${job}M`;
+  });
+  const header = "JobID|User|Account|State|Start|Elapsed|NCPUS|TotalCPU|ReqMem|MaxRSS";
+  const log = write("year.sacct", `${header}\n${rows.join("\n")}\n`);
+  await open("report", log, "#wasters=account");
+  await expect(panel(page, "Cores in use")).toContainText("drag to choose weeks");
+  await page.getByLabel("Period").selectOption("April 2026");
+  await expectSameAs(page, log, "--since", "2026-04-01", "--until", "2026-05-01");
+});
+
+test("a job opens into its card and advice, and Back closes it", async ({ page, open }) => {
+  await open("report", MONTH, "#user=ann&name=model");
+  const [{ id }] = await jobs(page);
+  await panel(page, "Jobs").locator('[data-column="id"]').first().click();
+  const card = page.getByRole("dialog", { name: `Job ${id} · model` });
+  const squeezed = (text: string) => text.replace(/[▏-█]/g, "").replace(/\s+/g, " ");
+  const shown = squeezed(await card.innerText());
+  const lines =
+    spent("jobs", MONTH, "--job", String(id)).match(/^\s*(State|Held|CPU|Memory|Walltime) .*/gm) ?? [];
+  expect(lines).toHaveLength(5);
+  for (const line of lines)
+    expect(shown).toContain(
+      squeezed(line)
+        .replace(/ \(node.*?\)/, "")
+        .trim(),
+    );
+  const [advice] = answer("jobs", MONTH, "--advise", "--name", "model").advice;
+  await expect(card.locator("pre")).toContainText(advice.directives);
+  await expectAccessible(page);
+  await page.goBack();
+  await expect(card).toHaveCount(0);
+  await page.goForward();
+  await page.keyboard.press("Escape");
+  await expect(card).toHaveCount(0);
+  await expect(page.getByRole("button", { name: "Undo: user: ann" })).toBeVisible();
+});
+
+test("a user whom the page lacks has no jobs, and users are in natural order", async ({ page, open }) => {
+  await open("report", MONTH, "--anonymise", "#user=nobody");
+  await expect(page.getByRole("list", { name: "Totals" })).toHaveText("0 jobs");
+  const users = await page.getByRole("combobox", { name: "User" }).getByRole("option").allInnerTexts();
+  expect(users.slice(0, 4)).toEqual(["all", "user1", "user2", "user3"]);
+});
+
+test("the findings scroll away, and the table gets the screen", async ({ page, open }) => {
+  await page.setViewportSize({ width: 1366, height: 650 });
+  await open("report", MONTH);
+  await panel(page, "Jobs").evaluate((table) => table.scrollIntoView(false));
+  await expect(page.getByRole("list", { name: "Findings" })).not.toBeInViewport();
+  await expect(page.getByRole("searchbox")).toBeInViewport();
+  await expect(panel(page, "Jobs").getByRole("row").nth(18)).toBeInViewport();
 });
 
 test("--anonymise leaves no name, and changes no number", async ({ page, open, write }) => {
@@ -100,8 +187,18 @@ test("a large log keeps exact totals and says that its table is partial", async 
   const log = write("year.sacct", `${header}\n${rows.join("\n")}\n`);
   await open("report", log, "#wasters=account&user=u5");
   await expectSameAs(page, log, "--user", "u5");
-  await expect(panel(page, "Jobs")).toContainText("only the 20,000 costliest of 21,000 jobs");
+  await expect(panel(page, "Jobs")).toContainText(/the 2\d\d costliest of 217 jobs are listed/);
   expect(statSync(fileURLToPath(page.url())).size).toBeLessThan(2e6);
+});
+
+test("a small user's jobs are listed on a large log", async ({ page, open, write }) => {
+  const rows = Array.from({ length: 21_000 }, (_, job) => `${job + 10}|big|COMPLETED|01:00:00|8`);
+  const log = write(
+    "many.sacct",
+    `JobID|User|State|Elapsed|NCPUS\n${rows.join("\n")}\n1|small|FAILED|00:01:00|1\n`,
+  );
+  await open("report", log, "#user=small");
+  expect(await jobs(page)).toMatchObject([{ id: "1" }]);
 });
 
 test("names stay text, and what is unknown is said to be", async ({ page, open, write }) => {

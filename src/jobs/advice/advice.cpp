@@ -74,6 +74,7 @@ Advice describe_runs(const Selection& selection, std::span<const Evidence> runs)
   advice.latest = &latest;
   advice.request = runs.back().request;
   advice.runs = runs.size();
+  for (const Evidence& run : runs) advice.jobs.push_back(run.job);
   advice.cores.requested = latest.cores.number();
   advice.memory.requested = latest.mem_requested_bytes.number();
   advice.walltime.requested = latest.wall_requested_seconds.number();

@@ -42,7 +42,8 @@ struct Directive {
 /// What to ask for, for the runs of one user's job that hold the same cores and GPUs.
 struct Advice {
   const Job* latest = nullptr;
-  Request request;  ///< Of the latest run.
+  Request request;               ///< Of the latest run.
+  std::vector<const Job*> jobs;  ///< The runs, oldest first.
   std::size_t runs = 0;
   std::size_t telling_runs = 0;  ///< Those that count towards kFewestRuns.
   bool one_of_several = false;   ///< Other runs of this name hold other cores or GPUs.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/remedy.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "jobs/findings.h"
@@ -145,6 +146,15 @@ void add_explanations(Fields<Advice>& fields, const jobs::Ledger& ledger) {
 }
 
 }  // namespace
+
+std::string advice_text(const jobs::Ledger& ledger, const Advice& advice, const jobs::Rates& rates) {
+  Output out;
+  const Screen screen{out, Terminal{}};
+  print_one(screen, ledger, advice, rates);
+  if (!advice.directives.empty()) out.put('\n');
+  print_how_to_paste(screen, {&advice, 1});
+  return std::string(trim(out.text()));
+}
 
 void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::vector<Advice>& advice,
                   const Site& site, std::size_t count) {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "jobs/step_use.h"
 #include "views/jobs/ending.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
@@ -56,18 +55,6 @@ std::string cpu_words(const Job& job) {
                      time);
 }
 
-void print_failed_steps(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
-  constexpr int kMostShown = 5;
-  int shown = 0;
-  for (const jobs::Step& step : ledger.steps_of(job)) {
-    // The script's end is the job's, unless Slurm knows a cause that the job's state does not give.
-    const bool adds = step.kind == jobs::Step::Kind::launched ||
-                      (step.outcome == jobs::Outcome::out_of_memory && step.outcome != job.outcome);
-    if (has_failed(step, job) && adds && shown++ < kMostShown)
-      print_fact(screen, "", ending_words(step, ledger.text(step.name)));
-  }
-}
-
 std::string memory_words(const Job& job) {
   const std::string words =
       use_words(job.mem_used_bytes.number(), job.mem_requested_bytes.number(), unit::kBytes);
@@ -77,8 +64,8 @@ std::string memory_words(const Job& job) {
 void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job, const Site& site) {
   print_job_heading(screen, ledger, job, ledger.id_of(job));
   screen.out.put('\n');
-  print_fact(screen, "State", ending_words(job));
-  print_failed_steps(screen, ledger, job);
+  const std::vector<std::string> ending = ending_lines(ledger, job);
+  for (const std::string& line : ending) print_fact(screen, &line == ending.data() ? "State" : "", line);
   if (job.start) {
     std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
     if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/units.h"
+#include "jobs/step_use.h"
 #include "views/jobs/wording.h"
 
 namespace spent::views::accounting {
@@ -30,18 +31,6 @@ std::string ending_of(jobs::Outcome outcome, std::optional<std::int32_t> code, s
   return tells ? fmt::format("{} (exit code {})", words, *code) : words;
 }
 
-}  // namespace
-
-std::string ending_remark(const jobs::Job& job) {
-  if (job.signal && job.outcome == jobs::Outcome::failed) {
-    const std::string name = signal_name(*job.signal);
-    return name.empty() ? fmt::format("signal {}", *job.signal) : name;
-  }
-  if (job.failed_steps.value_or(0) > 0 && job.outcome == jobs::Outcome::completed)
-    return count_of(*job.failed_steps, "step") + " failed";
-  return job.resized && job.outcome != jobs::Outcome::resized ? "resized" : "";
-}
-
 std::string ending_words(const jobs::Job& job) {
   std::string words = ending_of(job.outcome, job.exit_code.optional(), job.signal.value_or(0));
   if (job.failed_steps.value_or(0) > 0) words += "; " + count_of(*job.failed_steps, "step") + " failed";
@@ -59,6 +48,31 @@ std::string ending_words(const jobs::Step& step, std::string_view name) {
   return title + ": " +
          ending_of(step.outcome == jobs::Outcome::cancelled ? jobs::Outcome::failed : step.outcome,
                    step.exit_code, step.signal);
+}
+
+}  // namespace
+
+std::string ending_remark(const jobs::Job& job) {
+  if (job.signal && job.outcome == jobs::Outcome::failed) {
+    const std::string name = signal_name(*job.signal);
+    return name.empty() ? fmt::format("signal {}", *job.signal) : name;
+  }
+  if (job.failed_steps.value_or(0) > 0 && job.outcome == jobs::Outcome::completed)
+    return count_of(*job.failed_steps, "step") + " failed";
+  return job.resized && job.outcome != jobs::Outcome::resized ? "resized" : "";
+}
+
+std::vector<std::string> ending_lines(const jobs::Ledger& ledger, const jobs::Job& job) {
+  constexpr std::size_t kMostSteps = 5;
+  std::vector<std::string> lines = {ending_words(job)};
+  for (const jobs::Step& step : ledger.steps_of(job)) {
+    // The script's end is the job's, unless Slurm knows a cause that the job's state does not give.
+    const bool adds = step.kind == jobs::Step::Kind::launched ||
+                      (step.outcome == jobs::Outcome::out_of_memory && step.outcome != job.outcome);
+    if (has_failed(step, job) && adds && lines.size() <= kMostSteps)
+      lines.push_back(ending_words(step, ledger.text(step.name)));
+  }
+  return lines;
 }
 
 }  // namespace spent::views::accounting

@@ -1,17 +1,16 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "jobs/step.h"
+#include "jobs/ledger.h"
 
 /// How a run or a step ended, in words.
 namespace spent::views::accounting {
 
 /// "SIGSEGV", "1 step failed" or "resized": what its state alone would hide. Mostly empty.
 std::string ending_remark(const jobs::Job& job);
-/// "failed (killed by signal 11, SIGSEGV)".
-std::string ending_words(const jobs::Job& job);
-/// "step 0 (solve): failed (exit code 1)".
-std::string ending_words(const jobs::Step& step, std::string_view name);
+/// "failed (killed by signal 11, SIGSEGV)", then lines such as "step 0 (solve): failed (exit code 1)".
+std::vector<std::string> ending_lines(const jobs::Ledger& ledger, const jobs::Job& job);
 
 }  // namespace spent::views::accounting

@@ -26,6 +26,8 @@ Table spread_table(const jobs::Selection& selection);
 /// The first `count` that have advice, or all for 0, and a word on those with too few runs.
 void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::vector<jobs::Advice>& advice,
                   const Site& site, std::size_t count);
+/// What print_advice says of one that has enough runs, without colours.
+std::string advice_text(const jobs::Ledger& ledger, const jobs::Advice& advice, const jobs::Rates& rates);
 Fields<jobs::Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rates);
 
 }  // namespace spent::views::accounting

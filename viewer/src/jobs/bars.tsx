@@ -59,7 +59,7 @@ export function Waits({ ledger, filter }: PanelProps) {
   }));
   const [median, p95] = [ledger.waitMedian, ledger.waitP95].map((wait) => formatQuantity(wait, "seconds"));
   const note =
-    total > 0 && isUnfiltered(filter)
+    total > 0 && isUnfiltered(ledger, filter)
       ? `median ${median} · 95th percentile ${p95}`
       : "from submission to start";
   return (

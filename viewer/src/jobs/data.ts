@@ -8,6 +8,13 @@ type Names = (string | null)[];
 
 type Period = "hour" | "day" | "week" | "month" | "quarter" | "year";
 
+/** It is about the jobs whose figure `series` is the same. `atStake` and `weight` are core-seconds. */
+export interface SeriesFinding extends Pick<Finding, "rule" | "text" | "name"> {
+  series: number;
+  atStake: number;
+  weight: number;
+}
+
 interface Shape {
   jobs: number;
   knowsCores: boolean;
@@ -19,7 +26,14 @@ interface Shape {
   capacity: number | null;
   /** The filter that the page was written with, in words; empty if it holds all the jobs of its logs. */
   writtenWith: string;
+  /** The zone of all its times, such as "CET/CEST". */
+  zone: string;
+  /** When the first period starts, in Unix seconds. */
+  firstInstant: number;
   findings: Finding[];
+  seriesFindings: SeriesFinding[];
+  mostFindings: number;
+  leastFindingShare: number;
   warnings: Warning[];
   period: Period;
   "outline.period"?: Period;
@@ -33,6 +47,11 @@ interface Shape {
   names: string[];
   /** What an outcome alone would hide, such as "SIGSEGV". The figure `remark` is an index here. */
   remarks: string[];
+  /** How a run and its failed steps ended, a line each. The figure `ending` is an index here. */
+  endings: string[];
+  /** What `spent jobs --advise` prints, by the figure `advice`. Null if the page was anonymised. */
+  advice: string[] | null;
+  fewestRuns: number;
   /** Of the listed jobs, which are the costliest, in that order. */
   ids: string[];
   /** Those in the report that were priced. The figure `profile` + document is 1 for each of their jobs. */
@@ -65,6 +84,8 @@ export interface Ledger extends Shape, Timeline {
   outline?: Outline;
   cells: Keys;
   listed: Keys;
+  /** Set when the cells hold only these of the listed jobs. */
+  picked?: ReadonlySet<number>;
   cell(measure: string): Float64Array;
   job(figure: string): Float64Array;
 }
@@ -114,11 +135,23 @@ export function readLedger(document: ReportDocument): Ledger {
 export const clockText = (seconds: number, length = 16): string =>
   new Date(seconds * 1000).toISOString().slice(0, length).replace("T", " ");
 
-/** From the start of one period to the end of another. */
+export const DAY = 86400;
+
+/** The start of the period, or the end of the last. */
+export const boundary = ({ periodStart, periodSeconds }: Timeline, index: number): number =>
+  periodStart[index] ?? periodStart[index - 1] + periodSeconds[index - 1];
+
+export function periodAt({ periodStart }: Timeline, time: number): number {
+  const after = periodStart.findIndex((start) => start > time);
+  return Math.max((after < 0 ? periodStart.length : after) - 1, 0);
+}
+
+/** From the start of one period to the end of another. Dates alone stand for all that the logs have of them. */
 export function periodsText(timeline: Timeline, first: number, last: number): string {
-  const start = timeline.periodStart[first];
-  const end = timeline.periodStart[last + 1] ?? timeline.periodStart[last] + timeline.periodSeconds[last];
-  if (timeline.period === "hour" && end - start < 3 * 86400) {
+  const [start, end] = [boundary(timeline, first), boundary(timeline, last + 1)];
+  const cutsDay =
+    (first > 0 && start % DAY !== 0) || (last < timeline.periodStart.length - 1 && end % DAY !== 0);
+  if (cutsDay) {
     const sameDay = clockText(start, 10) === clockText(end, 10);
     return `${clockText(start)} to ${clockText(end).slice(sameDay ? 11 : 0)}`;
   }

@@ -3,7 +3,7 @@ import { go, type Link } from "../shell/link";
 import { DIMENSIONS, type Dimension, type Keys, type Ledger } from "./data";
 
 export interface Filter {
-  /** The chosen index in each dimension that has one. */
+  /** The chosen index in each dimension that has one. That of a name which the page lacks matches nothing. */
   chosen: Partial<Record<Dimension, number>>;
   /** The first and last period. */
   periods?: readonly [number, number];
@@ -12,16 +12,21 @@ export interface Filter {
 export function filterAt(link: Link, ledger: Ledger): Filter {
   const chosen: Filter["chosen"] = {};
   for (const dimension of DIMENSIONS) {
-    const index = ledger.labels[dimension].indexOf(link[dimension] ?? "");
-    if (index >= 0 && (dimension !== "wait" || ledger.byWait)) chosen[dimension] = index;
+    const label = link[dimension];
+    if (!label || (dimension === "wait" && !ledger.byWait)) continue;
+    const index = ledger.labels[dimension].indexOf(label);
+    chosen[dimension] = index < 0 ? ledger.labels[dimension].length : index;
   }
   const [first, last] = [Number(link.from), Number(link.to)];
   const valid = first in ledger.periodStart && last in ledger.periodStart && first <= last;
   return { chosen, periods: valid ? [first, last] : undefined };
 }
 
-export const isUnfiltered = ({ chosen, periods }: Filter): boolean =>
-  !periods && Object.keys(chosen).length === 0;
+/** Whether nothing but time narrows the jobs. */
+export const holdsEveryone = (ledger: Ledger, { chosen }: Filter): boolean =>
+  !ledger.picked && Object.keys(chosen).length === 0;
+export const isUnfiltered = (ledger: Ledger, filter: Filter): boolean =>
+  !filter.periods && holdsEveryone(ledger, filter);
 
 /** Chooses a value, or lets go of it if it is the chosen one. */
 export function toggle(ledger: Ledger, filter: Filter, dimension: Dimension, index: number): void {
@@ -45,3 +50,7 @@ export function passing(keys: Keys, filter: Filter, lastPeriod: ArrayLike<number
   const [first, last] = filter.periods;
   return rows.filter((row) => lastPeriod[row] >= first && keys.period[row] <= last);
 }
+
+/** The listed jobs that pass. */
+export const jobsPassing = (ledger: Ledger, filter: Filter): Int32Array =>
+  passing(ledger.listed, filter, ledger.job("lastPeriod")).filter((job) => ledger.picked?.has(job) ?? true);

@@ -1,22 +1,16 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { go, linkToDocument, useLink } from "../shell/link";
+import { useMemo } from "preact/hooks";
+import { go, linkToDocument } from "../shell/link";
 import type { Column, Columns } from "../ui/columns";
-import { Crumb, SearchField } from "../ui/controls";
 import { Table } from "../ui/table";
 import { baseName, capitalised, countOf, formatCount } from "../ui/units";
 import { outcomeColour } from "./bars";
-import { clockText, type Dimension, type Ledger, OWNERS } from "./data";
-import { passing, toggle } from "./filter";
+import { jobKey } from "./card";
+import { clockText, type Dimension, type Ledger } from "./data";
+import { jobsPassing, toggle } from "./filter";
+import { type Figures, figuresOf, labelOf, nameOf, profilesOf } from "./listed";
 import { Panel, type PanelProps, Swatch } from "./panel";
-import { cost, hours, knowsCost } from "./totals";
+import { hours, knowsCost, sumCells } from "./totals";
 import { WASTED_MEANS } from "./wasters";
-
-const nameOf = (ledger: Ledger, job: number) => ledger.names[ledger.job("name")[job]];
-const labelOf = (ledger: Ledger, dimension: Dimension, job: number) =>
-  ledger.labels[dimension][ledger.listed[dimension][job]];
-
-const profilesOf = (ledger: Ledger, job: number) =>
-  ledger.profiles.filter(({ document }) => ledger.job(`profile${document}`)[job] === 1);
 
 function profileColumn(ledger: Ledger): Column<number> {
   return {
@@ -32,28 +26,18 @@ function profileColumn(ledger: Ledger): Column<number> {
   };
 }
 
-/** Each word must be somewhere in the job's id, name, user, account, queue or outcome. */
-function search(ledger: Ledger, jobs: Int32Array, query: string): Int32Array {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return jobs;
-  return jobs.filter((job) => {
-    const labels = [...OWNERS, "outcome" as const].map((dimension) => labelOf(ledger, dimension, job));
-    const text = `${ledger.ids[job]} ${nameOf(ledger, job)} ${labels.join(" ")}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
-}
+/** Room for the longest id, whose end tells the elements of an array apart. */
+const idWidth = ({ ids }: Ledger) =>
+  Math.min(240, 24 + 8 * ids.reduce((most, id) => Math.max(most, id.length), 6));
 
 function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
-  const figure = (name: string, scale = 1) => {
-    const values = ledger.job(name);
-    return (job: number) => (values[job] < 0 ? null : values[job] / scale);
+  const figure = (name: Exclude<keyof Figures, `${string}IsBound`>) => (job: number) =>
+    figuresOf(ledger, job)[name];
+  const inHours = (name: "core" | "wasted") => (job: number) => {
+    const seconds = figure(name)(job);
+    return seconds === null ? null : hours(seconds);
   };
-  const [cores, gpus, wall, start] = ["cores", "gpus", "wallSeconds", "start"].map((name) => figure(name));
-  const held = (count: number | null, job: number) => (count ?? 0) * (wall(job) ?? 0);
-  const coreSeconds = (job: number) => held(cores(job), job) - ledger.job("releasedCore")[job];
-  const gpuSeconds = (job: number) => held(gpus(job), job) - ledger.job("releasedGpu")[job];
-  const priced = (job: number) =>
-    (ledger.rate !== null && cores(job) !== null) || (ledger.gpuRate !== null && gpus(job) !== null);
+  const start = figure("start");
   const choice = (dimension: Dimension): Column<number> => ({
     id: dimension,
     heading: capitalised(dimension),
@@ -75,16 +59,16 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       </button>
     ),
   });
-  const efficiency = (id: string, heading: string): Column<number> => ({
+  const efficiency = (id: "cpu" | "memory" | "wall", heading: string): Column<number> => ({
     id,
     heading,
     unit: "fraction",
     width: 78,
-    value: figure(`${id}PerMille`, 1000),
+    value: figure(`${id}Efficiency`),
     optional: id !== "cpu",
   });
   return [
-    { id: "id", heading: "Job", width: 104, value: (job) => ledger.ids[job] },
+    { id: "id", heading: "Job", width: idWidth(ledger), keepEnd: true, value: (job) => ledger.ids[job] },
     { id: "name", heading: "Name", value: (job) => nameOf(ledger, job) },
     ledger.profiles.length > 0 && profileColumn(ledger),
     choice("user"),
@@ -103,21 +87,21 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       optional: true,
       value: (job) => (start(job) === null ? null : clockText(start(job) as number)),
     },
-    { id: "cores", heading: "Cores", unit: "count", width: 62, value: cores },
-    { id: "elapsed", heading: "Elapsed", unit: "seconds", width: 80, value: wall },
+    { id: "cores", heading: "Cores", unit: "count", width: 62, value: figure("cores") },
+    { id: "elapsed", heading: "Elapsed", unit: "seconds", width: 80, value: figure("wall") },
     {
       id: "core",
       heading: "Core-hours",
       unit: "hours",
       width: 100,
-      value: (job) => (cores(job) === null ? null : hours(coreSeconds(job))),
+      value: inHours("core"),
     },
     knowsCost(ledger) && {
       id: "cost",
       heading: "Cost",
       unit: "money",
       width: 76,
-      value: (job) => (priced(job) ? cost(ledger, coreSeconds(job), gpuSeconds(job)) : null),
+      value: figure("cost"),
     },
     {
       id: "wasted",
@@ -126,56 +110,37 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       unit: "hours",
       width: 76,
       optional: true,
-      value: figure("wasted", 3600),
+      value: inHours("wasted"),
     },
     efficiency("cpu", "CPU"),
     efficiency("memory", "Memory"),
     efficiency("wall", "Walltime"),
-    { id: "wait", heading: "Wait", unit: "seconds", width: 80, optional: true, value: figure("waitSeconds") },
+    { id: "wait", heading: "Wait", unit: "seconds", width: 80, optional: true, value: figure("wait") },
     { ...choice("account"), optional: true },
     { ...choice("queue"), optional: true },
   ];
 }
 
+function noteOn(ledger: Ledger, listed: number, all: number): string {
+  const more = "a page written with --user or --since lists more";
+  if (listed < all)
+    return `the ${formatCount(listed)} costliest of ${countOf(all, "job")} are listed; ${more}`;
+  const partial = ledger.picked && ledger.ids.length < ledger.jobs;
+  return `${formatCount(listed)} listed · ${partial ? more : "a click opens a job and its advice"}`;
+}
+
 export function JobTable({ ledger, filter }: PanelProps) {
-  const { q: query = "", profile } = useLink();
-  const priced = ledger.profiles.find(({ document }) => String(document) === profile);
-  const anchor = useRef<HTMLSpanElement>(null);
-  // Whoever comes from a profile has come for this table.
-  useEffect(() => anchor.current?.closest("section")?.scrollIntoView(), [priced]);
-  const filtered = useMemo(() => passing(ledger.listed, filter, ledger.job("lastPeriod")), [ledger, filter]);
-  const rows = useMemo(
-    () =>
-      search(ledger, filtered, query).filter((job) => !priced || profilesOf(ledger, job).includes(priced)),
-    [ledger, filtered, query, priced],
-  );
-  const partial = ledger.ids.length < ledger.jobs;
-  const scope = `the table holds only the ${formatCount(ledger.ids.length)} costliest of ${countOf(ledger.jobs, "job")}; the totals above cover them all`;
+  const rows = useMemo(() => jobsPassing(ledger, filter), [ledger, filter]);
+  const all = useMemo(() => sumCells(ledger, filter)[0].jobs, [ledger, filter]);
   return (
-    <Panel
-      area="jobs"
-      title="Jobs"
-      note={`${formatCount(rows.length)} listed${partial ? ` · ${scope}` : ""}`}
-      controls={
-        <>
-          {priced && (
-            <span ref={anchor}>
-              <Crumb
-                text={`profile: ${baseName(priced.name) || priced.name}`}
-                onRemove={() => go({ profile: undefined })}
-              />
-            </span>
-          )}
-          <SearchField label="Search jobs" name="q" />
-        </>
-      }
-    >
+    <Panel area="jobs" title="Jobs" note={noteOn(ledger, rows.length, all)}>
       <Table
         label="Jobs"
         rows={rows}
         columns={columnsOf({ ledger, filter })}
         sort={{ id: "core", descending: true }}
-        empty={partial ? "None of the costliest jobs matches." : "No job matches."}
+        onSelect={(job) => go({ job: jobKey(ledger, job) })}
+        empty="These jobs are among the cheapest, which the page does not list."
       />
     </Panel>
   );

@@ -4,13 +4,16 @@ import type { PageProps } from "../shell/documents";
 import { type Fact, Header } from "../shell/header";
 import { useKeys } from "../shell/keys";
 import { go, linkTo, useLink } from "../shell/link";
-import { Crumb, Select } from "../ui/controls";
-import { capitalised, formatQuantity } from "../ui/units";
+import { formatQuantity } from "../ui/units";
 import { Outcomes, Waits } from "./bars";
-import { DIMENSIONS, type Ledger, OWNERS, POOLED, periodsText, readLedger } from "./data";
-import { type Filter, filterAt, isUnfiltered } from "./filter";
+import { JobCard, jobAt } from "./card";
+import { DIMENSIONS, type Ledger, readLedger } from "./data";
+import { type Filter, filterAt, holdsEveryone } from "./filter";
+import { FilterBar, OwnerChoices } from "./filter_bar";
+import { findingsUnder } from "./findings";
 import { JobTable } from "./job_table";
-import type { PanelProps } from "./panel";
+import { pickedJobs } from "./listed";
+import { narrowedTo } from "./narrow";
 import { CoresInUse, HeldAgainstUsed } from "./timelines";
 import {
   cost,
@@ -25,11 +28,12 @@ import {
 import { Wasters } from "./wasters";
 
 const FILTER_KEYS = [...DIMENSIONS, "from", "to"];
-const NO_FILTER = Object.fromEntries([...FILTER_KEYS, "q", "profile"].map((key) => [key, undefined]));
+const NO_FILTER = Object.fromEntries([...FILTER_KEYS, "q", "name", "profile"].map((key) => [key, undefined]));
 const SHORTCUTS = {
   Dashboard: [
     ["/", "Search the jobs"],
-    ["Escape", "Clear all filters"],
+    ["Enter", "Open the job in the table"],
+    ["Escape", "Close the job, or clear all filters"],
   ],
 } as const;
 
@@ -37,7 +41,8 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
   const [totals] = sumCells(ledger, filter);
   const [first, last] = filter.periods ?? [0, ledger.periodSeconds.length - 1];
   const seconds = ledger.periodSeconds.subarray(first, last + 1).reduce((sum, each) => sum + each, 0);
-  const offered = (ledger.capacity ?? 0) * seconds;
+  // The command measures a user's share over that user's own first to last job, which the page does not know.
+  const offered = filter.periods || holdsEveryone(ledger, filter) ? (ledger.capacity ?? 0) * seconds : 0;
   const facts: [value: number | null, unit: string, label: string][] = [
     [totals.jobs, "count", totals.jobs === 1 ? "job" : "jobs"],
     [ledger.knowsCores ? hours(totals.core) : null, "hours", "core-hours"],
@@ -58,92 +63,47 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
     .map(([value, unit, label]) => ({ value: formatQuantity(value, unit), label }));
 }
 
-function OwnerChoices({ ledger, filter }: PanelProps) {
-  const options = useMemo(
-    () =>
-      OWNERS.map((owner) =>
-        ["", ...[...ledger.labels[owner]].sort()].map((label) => [label, label || "all"] as const),
-      ),
-    [ledger],
-  );
-  return (
-    <>
-      {OWNERS.map((owner, index) => (
-        <Select
-          key={owner}
-          label={capitalised(owner)}
-          value={ledger.labels[owner][filter.chosen[owner] ?? -1] ?? ""}
-          options={options[index]}
-          onChange={(label) => go({ [owner]: label })}
-        />
-      ))}
-    </>
-  );
-}
-
-function FilterBar({ ledger, filter }: PanelProps) {
-  const periods = ledger.periodStart.length;
-  const pooled = OWNERS.some((owner) => ledger.labels[owner].includes(POOLED));
-  return (
-    <div class="toolbar" role="group" aria-label="Filters">
-      {ledger.writtenWith && <span class="badge">This page holds only: {ledger.writtenWith}</span>}
-      {filter.periods ? (
-        <Crumb
-          text={periodsText(ledger, ...filter.periods)}
-          onRemove={() => go({ from: undefined, to: undefined })}
-        />
-      ) : (
-        periods > 0 && <span>{periodsText(ledger, 0, periods - 1)}</span>
-      )}
-      {DIMENSIONS.map((dimension) => {
-        const label = ledger.labels[dimension][filter.chosen[dimension] ?? -1];
-        return (
-          label && (
-            <Crumb
-              key={dimension}
-              text={`${dimension}: ${label}`}
-              onRemove={() => go({ [dimension]: undefined })}
-            />
-          )
-        );
-      })}
-      {isUnfiltered(filter) && (
-        <span class="muted">Click on a name, bar or area to filter everything by it.</span>
-      )}
-      {pooled && (
-        <span class="muted push">To keep this page small, the smallest users and accounts are pooled.</span>
-      )}
-    </div>
-  );
-}
-
 export function JobsPage({ document }: PageProps) {
   const link = useLink();
-  const ledger = useMemo(() => readLedger(document), [document]);
-  const filter = useMemo(() => filterAt(link, ledger), [ledger, ...FILTER_KEYS.map((key) => link[key])]);
-  const facts = useMemo(() => factsOf(ledger, filter), [ledger, filter]);
-  useKeys({ Escape: () => go(NO_FILTER) });
+  const whole = useMemo(() => readLedger(document), [document]);
+  const ledger = useMemo(() => {
+    const picked = pickedJobs(whole, link);
+    return picked ? narrowedTo(whole, picked) : whole;
+  }, [whole, link.q, link.name, link.profile]);
+  const filter = useMemo(() => filterAt(link, whole), [whole, ...FILTER_KEYS.map((key) => link[key])]);
+  const { facts, findings, count } = useMemo(
+    () => ({
+      facts: factsOf(ledger, filter),
+      findings: findingsUnder(ledger, filter),
+      count: sumCells(ledger, filter)[0].jobs,
+    }),
+    [ledger, filter],
+  );
+  const opened = useMemo(() => jobAt(whole, link.job), [whole, link.job]);
+  useKeys({ Escape: () => go(opened === undefined ? NO_FILTER : { job: undefined }) });
   const shown = { ledger, filter };
   return (
-    <>
+    <div class="scroll jobs-page">
       <Header
-        facts={facts}
-        findings={ledger.findings}
+        facts={count > 0 ? facts : facts.slice(0, 1)}
+        findings={findings}
         findingLink={({ name, text }) => {
           const user = ledger.labels.user.find((label) => text.startsWith(`${label}'s `));
-          return linkTo({ ...NO_FILTER, user, q: name ?? undefined });
+          return linkTo({ ...NO_FILTER, user, name: name ?? undefined });
         }}
         warnings={ledger.warnings}
         shortcuts={SHORTCUTS}
       >
         <OwnerChoices {...shown} />
       </Header>
-      <main class="fill">
+      <main>
         <FilterBar {...shown} />
-        {ledger.jobs === 0 ? (
-          <p class="empty">There is no finished job in these logs.</p>
+        {count === 0 ? (
+          <p class="empty">
+            {whole.jobs === 0 ? "There is no finished job in these logs." : "No job matches."}
+          </p>
         ) : (
-          <div class="scroll jobs-dashboard">
+          <div class="jobs-dashboard">
             <CoresInUse {...shown} />
             <HeldAgainstUsed {...shown} />
             <Wasters {...shown} />
@@ -152,7 +112,8 @@ export function JobsPage({ document }: PageProps) {
             <JobTable {...shown} />
           </div>
         )}
+        {opened !== undefined && <JobCard ledger={whole} job={opened} />}
       </main>
-    </>
+    </div>
   );
 }

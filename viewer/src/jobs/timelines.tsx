@@ -5,18 +5,13 @@ import { seriesVariable } from "../shell/theme";
 import { Chart, type Plot } from "../ui/chart";
 import { clamp } from "../ui/size";
 import { countOf, formatQuantity, formatShare } from "../ui/units";
-import { type Ledger, type Outline, type Owner, periodsText, type Timeline } from "./data";
+import { type Ledger, type Outline, type Owner, periodAt, periodsText, type Timeline } from "./data";
 import { type Filter, passing, toggle } from "./filter";
 import { Panel, type PanelProps, Swatch, useOwner } from "./panel";
 import { sumCells } from "./totals";
 
 const MOST_LAYERS = 8;
 const NO_TIMES = "The logs do not say when jobs started.";
-
-function periodAt({ periodStart }: Timeline, time: number): number {
-  const after = periodStart.findIndex((start) => start > time);
-  return Math.max((after < 0 ? periodStart.length : after) - 1, 0);
-}
 
 /** The periods in sight, and how values for them become steps. */
 class Axis {

@@ -15,10 +15,12 @@ function metricFact(stacks: Stacks, metric: Metric): Fact {
   const total = totalOf(stacks, metric);
   const approximate = accuracyOf(stacks, metric) === "estimated";
   const name = metric.role === "allocation" ? "allocated" : metricName(metric);
+  // Only a price has these units, and the Bill's is that of the whole jobs.
+  const part = ["hours", "money"].includes(metric.unit) ? " in this code" : "";
   const ofWhole = stacks.whole ? "" : ` (${formatShare(total, metric.total)} of all)`;
   return {
     value: estimateMark(total, approximate) + formatQuantity(total, metric.unit),
-    label: name + ofWhole,
+    label: name + part + ofWhole,
   };
 }
 

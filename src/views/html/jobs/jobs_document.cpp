@@ -9,7 +9,7 @@
 #include "jobs/findings.h"
 #include "jobs/outline.h"
 #include "views/answer.h"
-#include "views/jobs/ending.h"
+#include "views/html/jobs/job_notes.h"
 #include "views/jobs/job_fields.h"
 
 namespace spent::views::html {
@@ -50,13 +50,14 @@ class JobsWriter {
         ledger_(selection.ledger()),
         cube_(selection, kMostCells) {}
 
-  void write(const std::vector<ProfileLink>& links) {
+  void write(const JobsInput& input) {
     write_periods("", cube_.period(), cube_.periods());
     write_cells();
     write_outline();
-    const std::vector<const Job*> listed = costliest_jobs(links);
+    const std::vector<const Job*> listed = costliest_jobs(input.links);
     write_jobs(listed);
-    write_links(listed, links);
+    write_links(listed, input.links);
+    write_job_notes(document_, selection_, listed, input);
     JsonWriter& json = document_.json();
     json.member("users", users_.texts())
         .member("accounts", accounts_.texts())
@@ -148,18 +149,25 @@ class JobsWriter {
     }
   }
 
-  /// Those that have a profile are kept however little they cost, up to as many again.
+  /// The costliest of all, the costliest of each user, and those that have a profile, the costliest first.
   std::vector<const Job*> costliest_jobs(const std::vector<ProfileLink>& links) const {
-    std::vector<const Job*> listed = selection_.jobs();
-    std::stable_sort(listed.begin(), listed.end(),
+    std::vector<const Job*> all = selection_.jobs();
+    std::stable_sort(all.begin(), all.end(),
                      [](const Job* a, const Job* b) { return a->core_seconds() > b->core_seconds(); });
-    const auto has_no_profile = [&](const Job* job) {
-      return std::none_of(links.begin(), links.end(),
-                          [&](const ProfileLink& link) { return link.covers(ledger_, *job); });
-    };
-    const auto cheaper = listed.begin() + std::min(listed.size(), kMostListedJobs);
-    listed.erase(std::remove_if(cheaper, listed.end(), has_no_profile), listed.end());
-    listed.resize(std::min(listed.size(), 2 * kMostListedJobs));
+    const std::size_t users = selection_.largest({&Job::user}, kMostListedJobs).size();
+    const std::size_t each = kMostListedJobs / std::max<std::size_t>(users, 2);
+    std::vector<std::size_t> seen(ledger_.name_count());
+    std::vector<const Job*> listed;
+    std::size_t for_users = 0;
+    std::size_t for_profiles = 0;
+    for (const Job* job : all) {
+      const bool leads_its_user = seen[static_cast<std::size_t>(job->user)]++ < each;
+      const auto covers = [&](const ProfileLink& link) { return link.covers(ledger_, *job); };
+      if (listed.size() < kMostListedJobs || (leads_its_user && for_users++ < kMostListedJobs) ||
+          (std::ranges::any_of(links, covers) && for_profiles++ < kMostListedJobs)) {
+        listed.push_back(job);
+      }
+    }
     return listed;
   }
 
@@ -200,8 +208,6 @@ class JobsWriter {
         return std::round(value_of(*listed[index]).value_or(kUnknown));
       });
     };
-    const auto per_mille = [](std::optional<double> fraction) { return jobs::ratio(fraction, 0.001); };
-    std::map<std::string, std::size_t> remarks;
     add("name", [&](const Job& job) { return names_(job.name); });
     add("start", [&](const Job& job) {
       return job.start ? std::optional<double>(ledger_.calendar().as_shown(*job.start)) : std::nullopt;
@@ -213,16 +219,19 @@ class JobsWriter {
     // Nearly always zero, so these pack to nothing.
     add("releasedCore", [](const Job& job) { return job.released_core_seconds; });
     add("releasedGpu", [](const Job& job) { return job.released_gpu_seconds; });
-    add("remark", [&](const Job& job) {
-      return remarks.try_emplace(accounting::ending_remark(job), remarks.size()).first->second;
-    });
     add("wasted", &Job::wasted_core_seconds);
-    add("cpuPerMille", [&](const Job& job) { return per_mille(job.cpu_efficiency()); });
-    add("memoryPerMille", [&](const Job& job) { return per_mille(job.mem_efficiency()); });
-    add("wallPerMille", [&](const Job& job) { return per_mille(job.wall_efficiency()); });
-    Value::Array texts(remarks.size());
-    for (const auto& [text, index] : remarks) texts[index] = text;
-    document_.json().member("remarks", texts);
+    add("nodes", [](const Job& job) { return job.nodes.number(); });
+    add("cpuMilliseconds", [](const Job& job) { return jobs::ratio(job.cpu_seconds.number(), 0.001); });
+    add("memoryUsed", [](const Job& job) { return jobs::ratio(job.mem_used_bytes.number(), kKibibyte); });
+    add("memoryHeld",
+        [](const Job& job) { return jobs::ratio(job.mem_requested_bytes.number(), kKibibyte); });
+    add("wallHeld", [](const Job& job) { return job.wall_requested_seconds.number(); });
+    add("cpuIsBound", [](const Job& job) { return job.cpu_is_lower_bound; });
+    add("memoryIsBound", [](const Job& job) { return job.mem_is_lower_bound; });
+    // With these two, the page finds when a job held its cores.
+    add("zoneShift",
+        [&](const Job& job) { return job.start ? ledger_.calendar().as_shown(*job.start) - *job.start : 0; });
+    add("suspended", [](const Job& job) { return job.start ? job.span()->seconds() - job.wall_seconds : 0; });
   }
 
   Document& document_;
@@ -234,6 +243,19 @@ class JobsWriter {
   NameList queues_{ledger_};
   NameList names_{ledger_};
 };
+
+/// "CET", or "CET/CEST" if the clocks changed.
+std::string zone_words(const jobs::Selection& selection) {
+  if (!selection.period()) return {};
+  const jobs::Calendar& calendar = selection.ledger().calendar();
+  const jobs::Periods months(selection, jobs::Period::month);
+  std::string first = calendar.format(selection.period()->start, "%Z");
+  for (std::size_t month = 0; month < months.size(); ++month) {
+    const std::string later = calendar.format(months[month].end, "%Z");
+    if (later != first) return first.append("/").append(later);
+  }
+  return first;
+}
 
 }  // namespace
 
@@ -260,9 +282,11 @@ void add_jobs(Report& report, const jobs::Selection& selection, const JobsInput&
                            {"gpuRate", site.rates.gpu_hour},
                            {"capacity", site.capacity},
                            {"findings", to_value(jobs::findings(selection))},
+                           {"firstInstant", selection.period() ? selection.period()->start : 0},
+                           {"zone", zone_words(selection)},
                            {"writtenWith", input.filter},
                            {"warnings", to_value(input.warnings)}});
-  JobsWriter(document, selection).write(input.links);
+  JobsWriter(document, selection).write(input);
 }
 
 }  // namespace spent::views::html

@@ -39,6 +39,8 @@ struct JobsInput {
   std::string filter;  ///< In words, how the jobs were chosen from the logs; empty if they are all there.
   std::optional<jobs::Instant> since;
   std::optional<jobs::Instant> until;
+  /// Its ledger then lacks the requests and steps that advice needs.
+  bool anonymised = false;
 };
 
 /// The dashboard's data, which viewer/src/jobs/data.ts reads. Its size is bounded, whatever the logs'.
