@@ -2,14 +2,14 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .NOTPARALLEL:
-.PHONY: build build-tests demo test test-sanitize test-peers test-processors lint format bench clean
+.PHONY: build build-tests demo test test-sanitize test-threads test-peers test-processors lint format bench clean
 
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
   libutfcpp-dev $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 git gzip zstd xz-utils bzip2 tzdata graphviz \
   fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
-LINT_PACKAGES := clang-format clang-tidy-19 git
+LINT_PACKAGES := clang-format clang-tidy-19 git flake8 mypy shellcheck
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
   linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2 \
   r-cran-knitr r-cran-testthat openmpi-bin libopenmpi-dev make
@@ -50,6 +50,12 @@ test-sanitize:
 	cmake --build build/sanitize -j $(JOBS)
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
 
+test-threads:
+	@scripts/install-packages $(BUILD_PACKAGES) python3 clang-19 libclang-rt-19-dev
+	@$(CONFIGURE) threads >/dev/null
+	cmake --build build/threads -j $(JOBS)
+	python3 -B tests/threads/readers.py build/threads/spent
+
 test-peers: build
 	@scripts/install-packages $(PEER_PACKAGES)
 	@scripts/install-py-spy
@@ -63,6 +69,7 @@ lint: $(NPM_TOOLS)
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	$(LIST_CPP) | xargs -0 clang-format --dry-run --Werror
 	scripts/check-layers
+	scripts/lint-scripts
 	npm run lint
 	@$(CONFIGURE) release -DSPENT_TESTS=ON >/dev/null
 	scripts/tidy
@@ -74,6 +81,7 @@ format: $(NPM_TOOLS)
 
 bench: build $(NPM_TOOLS)
 	@scripts/install-packages $(BENCH_PACKAGES)
+	@scripts/install-py-spy
 	$(WITH_SPENT) INPUTS="$(INPUTS)" python3 -B bench/run.py $(ONLY)
 
 clean:

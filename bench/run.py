@@ -1,6 +1,6 @@
 """Times spent beside its peers and prints Markdown tables. It fails if a figure misses its target.
 
-Usage: run.py [peers|start-up|pages|growth|CASE]…    The default is the first three.
+Usage: run.py [peers|start-up|pages|record|growth|CASE]…    The default is the first four.
 With INPUTS=FOLDER in the environment, the peers' table uses that folder's files instead of generated ones.
 """
 
@@ -125,6 +125,11 @@ def pages() -> None:
         )
 
 
+def record() -> None:
+    if subprocess.run([sys.executable, "-B", BENCH / "record.py"]).returncode != 0:
+        missed.append("record")
+
+
 def growth() -> None:
     program = Case("program", "accelerate", "chain.acc", ["program"], "", [], 0)
     heading("At ten times the size", "Time (at most 11×)", "Peak heap (at most 11×)")
@@ -135,7 +140,7 @@ def growth() -> None:
 
 
 def main(wanted: list[str]) -> int:
-    parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages, "growth": growth}
+    parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages, "record": record, "growth": growth}
     if unknown := set(wanted) - {*parts, *(case.name for case in CASES)}:
         sys.exit(f"unknown: {', '.join(unknown)}\n{__doc__}")
     WORK.mkdir(parents=True, exist_ok=True)
@@ -150,4 +155,4 @@ def main(wanted: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["peers", "start-up", "pages"]))
+    sys.exit(main(sys.argv[1:] or ["peers", "start-up", "pages", "record"]))

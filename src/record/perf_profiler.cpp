@@ -23,6 +23,7 @@ constexpr double kMostSamplesASecond = 1000;
 constexpr double kLargestStretchBytes = 128 * limits::kMiB;
 constexpr double kLongestStretch = 600 * kSecond;
 constexpr double kCpuWorthSampling = 20'000;
+constexpr std::size_t kMostResting = 64;
 constexpr int kMostPerfFailures = 3;
 
 /// One perf at a time samples the native processes, for a stretch. Each stretch is then unwound into text.
@@ -55,11 +56,16 @@ class PerfProfiler final : public Profiler {
 
   void look(std::span<const Process* const> running) override {
     std::set<pid_t> busy;
+    std::set<pid_t> resting;
     double cores = 0;
     double missed = 0;
     for (const Process* process : running) {
       if (process->start >= started_ && sampled_.contains(process->parent)) sampled_.insert(process->id);
-      if (!is_native(process->name) || process->busy_cores == 0 || process->cpu < kCpuWorthSampling) continue;
+      if (!is_native(process->name)) continue;
+      if (process->busy_cores == 0 || process->cpu < kCpuWorthSampling) {
+        if (resting.size() < kMostResting) resting.insert(process->id);
+        continue;
+      }
       busy.insert(process->id);
       cores += process->busy_cores;
       if (!sampled_.contains(process->id)) missed += process->busy_cores;
@@ -69,8 +75,12 @@ class PerfProfiler final : public Profiler {
     if (recorder_ && is_due(missed, cores)) recorder_->interrupt();
     if (recorder_ && recorder_->has_ended()) end_stretch();
     unwind();
-    if (!recorder_ && !busy.empty() && is_installed_ && failures_ < kMostPerfFailures && waiting_.size() < 2)
+    if (!recorder_ && !busy.empty() && is_installed_ && failures_ < kMostPerfFailures &&
+        waiting_.size() < 2) {
+      // Ranks wake one after another, and a new start for each would lose a moment of the others.
+      if (failures_ == 0) busy.merge(resting);
       start(busy, cores);
+    }
   }
 
   void finish() override {

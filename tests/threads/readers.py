@@ -1,0 +1,38 @@
+"""Reads inputs of many chunks with a ThreadSanitizer build, and holds four threads to one thread's answer."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench" / "generators"))
+
+# Each scale gives about 3 MB.
+CASES = [
+    ("rprof", 0.15, ["tree"]),
+    ("ghc_text", 0.1, ["top"]),
+    ("folded", 0.05, ["tree"]),
+    ("callgrind", 0.05, ["top"]),
+    ("perf_script", 0.02, ["top"]),
+    ("torque", 0.02, ["jobs", "--list"]),
+    ("torque", 0.02, ["normalise"]),
+]
+
+
+def answer(*words):
+    # ThreadSanitizer cannot start under the widest randomisation of addresses.
+    command = ["setarch", "--addr-no-randomize"] * can_fix_addresses + [sys.argv[1], *words]
+    environment = {**os.environ, "TSAN_OPTIONS": "halt_on_error=1"}
+    return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
+
+
+can_fix_addresses = subprocess.run(["setarch", "--addr-no-randomize", "true"]).returncode == 0
+with tempfile.TemporaryDirectory() as scratch:
+    for generator, scale, words in CASES:
+        path = Path(scratch, generator)
+        import_module(generator).generate(path, scale)
+        alone, together = (answer(*words, path, "--threads", count) for count in "14")
+        assert alone and alone == together, f"{generator}: four threads give another answer"
+        print(f"spent {words[0]} on {generator}, {path.stat().st_size / 1e6:.0f} MB: passed")
