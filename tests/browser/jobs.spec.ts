@@ -116,7 +116,7 @@ test("a month is exact where the page's sums go by weeks", async ({ page, open, 
   // 600 users for 330 days are 198,000 sums.
   const rows = Array.from({ length: 600 }, (_, job) => {
     const start = 1767225600 + job * 600;
-    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|330-00:00:00|4|${job * 9000}|4G|\n${job + 1}.0||||||||| ${job}M`;
+    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|330-00:00:00|4|${job * 9000}|4G|\n${job + 1}.batch||||||||| ${job}M`;
   });
   const header = "JobID|User|Account|State|Start|Elapsed|NCPUS|TotalCPU|ReqMem|MaxRSS";
   const log = write("year.sacct", `${header}\n${rows.join("\n")}\n`);
@@ -131,7 +131,7 @@ test("a job opens into its card and advice, and Back closes it", async ({ page, 
   const [{ id }] = await jobs(page);
   await panel(page, "Jobs").locator('[data-column="id"]').first().click();
   const card = page.getByRole("dialog", { name: `Job ${id} · model` });
-  const squeezed = (text: string) => text.replace(/[▏-█]/g, "").replace(/\s+/g, " ");
+  const squeezed = (text: string) => text.replace(/[█-▏]/g, "").replace(/\s+/g, " ");
   const shown = squeezed(await card.innerText());
   const lines =
     spent("jobs", MONTH, "--job", String(id)).match(/^\s*(State|Held|CPU|Memory|Walltime) .*/gm) ?? [];
@@ -139,7 +139,7 @@ test("a job opens into its card and advice, and Back closes it", async ({ page, 
   for (const line of lines)
     expect(shown).toContain(
       squeezed(line)
-        .replace(/ \(node.*?\)/, "")
+        .replace(/ \(n\d+\)/, "")
         .trim(),
     );
   const [advice] = answer("jobs", MONTH, "--advise", "--name", "model").advice;
@@ -181,7 +181,7 @@ test("--anonymise leaves no name, and changes no number", async ({ page, open, w
 test("a large log keeps exact totals and says that its table is partial", async ({ page, open, write }) => {
   const rows = Array.from({ length: 21_000 }, (_, job) => {
     const start = 1772323200 + job * 1500;
-    return `${job + 1}|u${job % 97}|a${job % 7}|COMPLETED|${start}|${100 + (job % 5000)}|4|${job % 900}|4G|\n${job + 1}.0||||||||| ${job % 4000}M`;
+    return `${job + 1}|u${job % 97}|a${job % 7}|COMPLETED|${start}|${100 + (job % 5000)}|4|${job % 900}|4G|\n${job + 1}.batch||||||||| ${job % 4000}M`;
   });
   const header = "JobID|User|Account|State|Start|ElapsedRaw|NCPUS|TotalCPU|ReqMem|MaxRSS";
   const log = write("year.sacct", `${header}\n${rows.join("\n")}\n`);
@@ -235,7 +235,7 @@ test("with too many sums for hours, filters go by days and stay exact", async ({
   // 400 users for 480 hours are 192,000 sums.
   const rows = Array.from({ length: 400 }, (_, job) => {
     const start = 1772323200 + job * 600;
-    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|20-00:00:00|4|${job * 9000}|4G|\n${job + 1}.0||||||||| ${job}M`;
+    return `${job + 1}|u${job}|a${job % 7}|COMPLETED|${start}|20-00:00:00|4|${job * 9000}|4G|\n${job + 1}.batch||||||||| ${job}M`;
   });
   const header = "JobID|User|Account|State|Start|Elapsed|NCPUS|TotalCPU|ReqMem|MaxRSS";
   const log = write("long.sacct", `${header}\n${rows.join("\n")}\n`);

@@ -28,7 +28,11 @@ test("dragging over the heap restricts every view to that time", async ({ page, 
   await open("report", writeModel(write), "#tab=memory");
   await expect(page.getByText("Garbage collector running")).toBeVisible();
   await page.mouse.move(...(await chartPoint(page, 0.38, 0.5)));
-  expect(await tooltipOf(page)).toMatchObject({ name: "8.00 MiB in use", Running: "c", Line: "model.R:3" });
+  expect(await tooltipOf(page)).toMatchObject({
+    name: "8.00 MiB in vectors",
+    Running: "c",
+    Line: "model.R:3",
+  });
 
   // The samples that start at 50, 60 and 70 ms.
   await dragChart(page, 0.45, 0.75);
@@ -65,13 +69,13 @@ test("bands are stacked by size or growth, and one can be isolated", async ({ pa
   expect(await bandAt(0.75, 0.1)).toMatchObject({ name: "steady", "Whole heap": "7.81 KiB" });
 
   await press(page, "By growth");
-  expect((await rowsOf(grid(page, "Bands"))).map(({ name }) => name)).toEqual(["leak", "steady", "spike"]);
+  expect((await rowsOf(grid(page, "Bands"))).map(({ name }) => name)).toEqual(["leak", "spike", "steady"]);
   await page.mouse.click(...(await chartPoint(page, 0.75, 0.1)));
   expect(await bandAt(0.99, 0.9)).toMatchObject({ name: "leak", Live: "3.91 KiB" });
   await press(page, "Show all bands");
 
   await dragChart(page, 0.4, 0.9);
-  expect(await rowsOf(grid(page, "Bands"))).toMatchObject([{ name: "leak", peak: 3000 }, { name: "steady" }]);
+  expect(await rowsOf(grid(page, "Bands"))).toMatchObject([{ name: "steady" }, { name: "leak", peak: 3000 }]);
   await expect(totals(page)).toContainText("7.81 KiB");
   expect(page.url()).not.toContain("fn=");
 });

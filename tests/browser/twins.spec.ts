@@ -118,7 +118,8 @@ for (const { file, metric, filter } of CASES) {
         await expect(details(page).getByRole("heading", { level: 2 })).toContainText(name);
         for (const more of await details(page).locator("button.more").elementHandles()) await more.click();
         for (const [title, rows] of [
-          ["Called by", calls.callers],
+          // An inlined call is listed by its range, under "Called from".
+          ["Called by", calls.callers.filter(({ name }: { name: string }) => !/\.fut:\d+:/.test(name))],
           ["Calls", calls.callees],
         ]) {
           const shown = (await costList(page, title)).map(([other, value]) => [other, rounded(value)]);

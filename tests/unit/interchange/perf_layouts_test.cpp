@@ -68,7 +68,7 @@ TEST(PerfLayouts, ACutGivesWholeStacksAndAWarning) {
       const double samples = first_run(contents).metric("samples").total();
       ASSERT_EQ(costs(first_run(contents), "samples")["main"].second, samples);
       ASSERT_EQ(warnings_of(contents).empty(), samples == 4);
-      if (kept >= last.size() - 2) ASSERT_EQ(samples, 4);
+      ASSERT_TRUE(kept < last.size() - 2 || samples == 4) << samples;
     }
   }
 }

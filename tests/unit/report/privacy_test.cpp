@@ -1,5 +1,6 @@
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 #include <re2/re2.h>
 

@@ -33,7 +33,7 @@ export type Columns<Row> = readonly (Column<Row> | false)[];
 
 const TEXT_WIDTH = 110;
 /** A text column that is squeezed keeps this much, and the table scrolls instead. */
-const SQUEEZED_WIDTH = 190;
+const SQUEEZED_WIDTH = 170;
 const PADDING = 16;
 
 function fixedWidth<Row>(column: Column<Row>): number | undefined {
