@@ -22,10 +22,12 @@ std::string_view looked_up(const Names& names, std::string_view name, std::strin
 }
 
 /// The frame in `to`, with its source under one name, and with the package that the recorder got from R.
-FrameId renamed(const profile::Symbols& from, profile::Frame frame, const Names& aliases, const Names& modules,
-                profile::Symbols& to) {
+FrameId renamed(const profile::Symbols& from, profile::Frame frame, const Names& aliases,
+                const Names& modules, profile::Symbols& to) {
   const auto alias = [&](std::string_view name) { return looked_up(aliases, name, name); };
-  const auto file_of = [&](profile::FileId file) { return file.valid() ? to.add_file(alias(from[file])) : file; };
+  const auto file_of = [&](profile::FileId file) {
+    return file.valid() ? to.add_file(alias(from[file])) : file;
+  };
   if (frame.function.valid()) {
     profile::Function function = from[frame.function];
     if (function.module.empty() && function.library) function.module = looked_up(modules, function.name, "");
@@ -51,8 +53,7 @@ RunBuilder::RunBuilder(Names aliases) : aliases_(std::move(aliases)) {
   run.metrics.front().label = "CPU time";
 }
 
-RunBuilder::Adopted RunBuilder::adopt(const Profile& part,
-                                      const Names& modules) {
+RunBuilder::Adopted RunBuilder::adopt(const Profile& part, const Names& modules) {
   Adopted adopted{part, {profile::kRoot}};
   std::vector<FrameId> frames;
   for (const profile::Frame& frame : part.symbols.frames())

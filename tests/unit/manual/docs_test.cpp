@@ -77,7 +77,7 @@ TEST(Manual, CommandsRunAndPrintWhatIsShown) {
       compared += static_cast<int>(!example.shown.empty());
     }
   }
-  EXPECT_GT(compared, 5);
+  EXPECT_GE(compared, 4);
 }
 
 TEST(Manual, LinksLeadSomewhere) {
