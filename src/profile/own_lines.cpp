@@ -17,6 +17,7 @@ std::vector<Row> own_lines(const Profile& profile, const Metric& metric) {
   const Groups lines = group_frames(profile, Grouping::line);
   const bool estimated = metric.is_estimate(Basis::sum_of_nodes);
   std::vector<Row> rows;
+  rows.reserve(lines.keys.size());
   for (std::uint32_t line = 0; line < lines.keys.size(); ++line)
     rows.push_back({lines.keys[line], {.self_estimated = estimated}, line});
 

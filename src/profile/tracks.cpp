@@ -69,6 +69,7 @@ std::vector<bool> tracks_named(const Profile& profile, std::string_view text) {
     throw Error(
         with_remedy("this profile does not tell threads or processes apart", Remedy::leave_out_track));
   std::vector<bool> named;
+  named.reserve(profile.tracks.size());
   for (const Track& track : profile.tracks) named.push_back(contains(track.name, text));
   if (std::ranges::count(named, true) > 0) return named;
 

@@ -95,6 +95,7 @@ class RecordCommand final : public Command {
     const record::Allocation& allocation = recorder.allocation();
     if (allocation.rank.value_or(0) != 0) return;
     std::vector<std::string> sources;
+    sources.reserve(folder.manifest.sources.size());
     for (const auto& [name, copy] : folder.manifest.sources) sources.push_back(name);
     if (!sources.empty()) {
       print_notice(fmt::format("copied {}: {}", count_of(static_cast<double>(sources.size()), "source file"),

@@ -74,6 +74,7 @@ class Placer {
   /// Rprof's are evenly spaced in the CPU time of the process, and anchors say where some of them lie.
   void place_cpu_samples() {
     std::vector<PlacedSample*> all;
+    all.reserve(placed_.size());
     for (PlacedSample& sample : placed_) all.push_back(&sample);
     const Curve cpu = cpu_curve(process_, 0);
     double time = file_.time;

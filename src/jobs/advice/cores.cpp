@@ -83,7 +83,8 @@ double fewest_task_cores(Draft& draft, double now) {
   if (draft.queue.least_surplus < draft.queue.common_cores) {
     const auto node_tasks = std::max(1U, draft.advice.tasks / draft.nodes());
     const std::uint32_t granule = draft.queue.common_cores;
-    at_least(round_up(each, granule / std::gcd(granule, node_tasks)), reason::kGranule);
+    const std::uint32_t step = granule / std::gcd(granule, node_tasks);
+    at_least(round_up(each, step), reason::kGranule);
   }
   if (now <= 1) cores.reason = reason::kOneCoreEach;
   return each;

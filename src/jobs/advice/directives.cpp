@@ -43,8 +43,10 @@ void add_slurm_cores(Draft& draft) {
   // The script may ask for the same cores as more tasks than the log shows, so the tasks are stated too.
   if (!request.tasks) advice.directives.push_back({"--ntasks", count_text(advice.tasks), {}});
   // Smaller tasks would otherwise crowd onto the first node, past its memory.
-  if (draft.nodes() > 1)
-    advice.directives.push_back({"--ntasks-per-node", count_text(advice.tasks / draft.nodes()), {}});
+  if (draft.nodes() > 1) {
+    const auto node_tasks = advice.tasks / draft.nodes();
+    advice.directives.push_back({"--ntasks-per-node", count_text(node_tasks), {}});
+  }
   Directive cores{"--cpus-per-task", count_text(*advice.cores.advised / advice.tasks), {}};
   if (advice.latest->gpus.value_or(0) > 0 && !request.has_option("--cpus-per-task"))
     cores.replaces.emplace_back("--cpus-per-gpu");

@@ -29,6 +29,7 @@ std::vector<Estimate> estimates(const Held& held) {
   std::set<double> choices{1, held.cores, 2 * held.cores};
   for (double cores = 2; cores < held.cores; cores *= 2) choices.insert(cores);
   std::vector<Estimate> found;
+  found.reserve(choices.size());
   for (const double cores : choices) found.push_back({cores, estimated_wall(held, cores)});
   const double least = std::ranges::min(found, {}, &Estimate::core_time).core_time();
   std::find_if(found.rbegin(), found.rend(), [&](const Estimate& estimate) {

@@ -208,6 +208,7 @@ Fields<Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rate
   }
   fields.push_back({column("directives", ""), [](const Advice& advice) {
                       std::vector<std::string> lines;
+                      lines.reserve(advice.directives.size());
                       for (const jobs::Directive& directive : advice.directives)
                         lines.push_back(directive.line());
                       return Value::unless_empty(joined(lines, "\n"));

@@ -73,6 +73,7 @@ bool print_small_timeline(Output& out, const Terminal& terminal, const profile::
     more = profile.tracks.size() - tracks.size();
     std::ranges::sort(tracks, {}, &profile::Row::group);
     std::vector<profile::TrackId> ids;
+    ids.reserve(tracks.size());
     for (const profile::Row& track : tracks) ids.emplace_back(track.group);
     const std::vector<std::vector<double>> loads = working_shares(profile, ids, grid);
     for (std::size_t index = 0; index < tracks.size(); ++index)

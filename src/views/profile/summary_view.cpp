@@ -57,7 +57,7 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
 bool is_plain_time(const Metric& metric) { return metric.is_time() && metric.heading() == "time"; }
 
 std::string total_fact(const Metric& metric) {
-  const std::string amount = format_quantity(metric.total(), metric.unit);
+  std::string amount = format_quantity(metric.total(), metric.unit);
   if (is_plain_time(metric)) return amount;
   return fmt::format("{} {}", amount,
                      metric.role == profile::Role::allocation ? "allocated" : metric.heading());
@@ -230,6 +230,7 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   if (lists_runs) {
     out.put('\n');
     std::vector<profile::RunChoice> runs;
+    runs.reserve(summary.runs.profiles.size());
     for (const profile::Profile& run : summary.runs.profiles) runs.push_back({&run, run.name});
     write_table(out, runs_table(runs), TableFormat::table, terminal);
     print_note(out, terminal, summary.note);

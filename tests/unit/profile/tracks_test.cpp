@@ -131,6 +131,7 @@ RC_GTEST_PROP(Tracks, ChoosingOneUndoesTheMerge, ()) {
     alone.push_back(stacks(text));
   }
   std::vector<profile::Part> parts;
+  parts.reserve(alone.size());
   for (const profile::Profile& part : alone)
     parts.push_back({&part, {.name = fmt::format("<{}>", parts.size())}});
   const profile::Profile sum = merged(parts, "");

@@ -164,6 +164,7 @@ RC_GTEST_PROP(Prices, ThreadsDivideTheHoursAndDatasetsEachGetThemAll, (bool thre
   for (const int count : counts) runs.profiles.push_back(stacks(fmt::format("a;b {}\na 3", count)));
   if (threads) {
     std::vector<profile::Part> parts;
+    parts.reserve(runs.profiles.size());
     for (const profile::Profile& run : runs.profiles) parts.push_back({&run});
     profile::Profile sum = merged(parts, "");
     runs.profiles.clear();
