@@ -36,8 +36,7 @@ void sort_by_start(Profile& profile) {
   const auto reorder = [&]<class Column>(Column& column) {
     if (column.empty()) return;
     Column ordered;
-    ordered.reserve(order.size());
-    for (const std::uint32_t entry : order) ordered.push_back(column[entry]);
+    std::ranges::for_each(order, [&](std::uint32_t entry) { ordered.push_back(column[entry]); });
     column = std::move(ordered);
   };
   reorder(timeline.nodes);
