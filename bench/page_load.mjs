@@ -32,7 +32,7 @@ function watchForFirstView() {
  * @param {number} count
  */
 async function zoomFrames(count) {
-  const canvas = document.querySelector(".flame canvas");
+  const canvas = document.querySelector(".flame canvas, .timeline canvas");
   if (!canvas) return [];
   const { left, top, width } = canvas.getBoundingClientRect();
   const times = [];

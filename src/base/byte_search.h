@@ -22,8 +22,8 @@ std::size_t common_suffix_size(std::string_view one, std::string_view other);
 
 // The searches below usually end within a few bytes, where a call costs more than wider vectors save.
 
-constexpr std::size_t find_either_portable(std::string_view text, std::size_t from, char first, char second) {
-  while (from < text.size() && text[from] != first && text[from] != second) ++from;
+constexpr std::size_t find_any_portable(std::string_view text, std::size_t from, auto... bytes) {
+  while (from < text.size() && ((text[from] != bytes) && ...)) ++from;
   return from;
 }
 
@@ -42,22 +42,20 @@ constexpr std::size_t find_either_portable(std::string_view text, std::size_t fr
 }
 #endif
 
-/// The position of the first of these two bytes at or after `from`; text.size() if there is none.
-[[gnu::always_inline]] inline std::size_t find_either(std::string_view text, std::size_t from, char first,
-                                                      char second) {
+/// The position of the first of these bytes at or after `from`; text.size() if there is none.
+[[gnu::always_inline]] inline std::size_t find_any(std::string_view text, std::size_t from, auto... bytes) {
 #if defined(__SSE2__)
   for (; from + 16 <= text.size(); from += 16) {
-    const std::uint32_t found =
-        matches_in_16(text.data() + from, first) | matches_in_16(text.data() + from, second);
+    const std::uint32_t found = (matches_in_16(text.data() + from, bytes) | ...);
     if (found != 0) [[likely]]
       return from + std::countr_zero(found);
   }
 #endif
-  return find_either_portable(text, from, first, second);
+  return find_any_portable(text, from, bytes...);
 }
 
 [[gnu::always_inline]] inline std::size_t find_byte(std::string_view text, std::size_t from, char byte) {
-  return find_either(text, from, byte, byte);
+  return find_any(text, from, byte);
 }
 
 /// A short text that is looked for again and again, at known places.
@@ -114,7 +112,7 @@ struct WordMarks {
     if (stops != 0 && spaces != 0) return {from + std::countr_zero(stops), from + std::countr_zero(spaces)};
   }
 #endif
-  const std::size_t stop = find_either(text, from, mark, ' ');
+  const std::size_t stop = find_any(text, from, mark, ' ');
   return {stop, find_byte(text, stop, ' ')};
 }
 

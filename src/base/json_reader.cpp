@@ -5,6 +5,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include "base/byte_search.h"
 #include "base/diagnostics.h"
 #include "base/inlined.h"
 #include "base/limits.h"
@@ -53,10 +54,10 @@ class JsonStream {
  public:
   using Ch = char;
 
-  explicit JsonStream(JsonBlocks& blocks) : blocks_(&blocks) { refill(); }
+  JsonStream(JsonBlocks& blocks, JsonDialect dialect) : blocks_(&blocks), dialect_(dialect) { refill(); }
 
   char Peek() const { return *next_; }
-  char Take() {
+  [[gnu::always_inline]] char Take() {
     const char c = *next_;
     if (++next_ >= end_) refill();
     return c;
@@ -66,6 +67,18 @@ class JsonStream {
   static char* PutBegin() { return nullptr; }
   static void Put(char /*c*/) {}
   static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+  /// Takes a string's bytes up to its end, an escape, or a line end, which mostly means that it was cut.
+  template <class Receive>
+  [[gnu::always_inline]] void take_plain(Receive receive) {
+    while (!blocks_->ended()) {
+      std::string_view text(next_, end_);
+      text = text.substr(0, find_any(text, 0, '"', '\\', dialect_ == JsonDialect::trace ? '"' : '\n'));
+      if (!text.empty()) receive(text);
+      if ((next_ += text.size()) < end_) return;
+      refill();
+    }
+  }
 
   std::uint64_t line() const { return blocks_->line_of(next_); }
 
@@ -77,6 +90,7 @@ class JsonStream {
   }
 
   JsonBlocks* blocks_;
+  JsonDialect dialect_;
   const char* next_ = nullptr;
   const char* end_ = nullptr;
 };
@@ -84,11 +98,21 @@ class JsonStream {
 }  // namespace
 }  // namespace spent
 
-/// Lets RapidJSON work on a local copy of the stream, which stays in registers.
+/// RapidJSON's hook for skipping spaces. Its own is not inlined, and is called around every token.
 template <>
-struct rapidjson::StreamTraits<spent::JsonStream> {
-  static constexpr int copyOptimization = 1;  // NOLINT(readability-identifier-naming): RapidJSON's name.
-};
+[[gnu::always_inline]] inline void rapidjson::SkipWhitespace(spent::JsonStream& stream) {
+  while (spent::is_space(stream.Peek())) stream.Take();
+}
+
+/// RapidJSON's hook for copying the plain part of a string at once, which it fills only for its own streams.
+template <>
+template <>
+[[gnu::always_inline]] inline void rapidjson::Reader::ScanCopyUnescapedString(spent::JsonStream& from,
+                                                                              StackStream<char>& to) {
+  from.take_plain([&](std::string_view text) {
+    text.copy(static_cast<char*>(to.Push(static_cast<SizeType>(text.size()))), text.size());
+  });
+}
 
 namespace spent {
 namespace {
@@ -96,7 +120,8 @@ namespace {
 /// RapidJSON's handler concept over a JsonVisitor. Returning false stops the parse.
 class JsonEvents {
  public:
-  JsonEvents(JsonBlocks& blocks, JsonVisitor& visitor) : blocks_(blocks), visitor_(visitor) {}
+  JsonEvents(JsonBlocks& blocks, JsonVisitor& visitor, std::size_t deepest)
+      : blocks_(blocks), visitor_(visitor), deepest_(deepest) {}
 
   static bool Null() { return true; }
   bool Bool(bool flag) { return scalar(&JsonVisitor::flag, flag); }
@@ -106,7 +131,7 @@ class JsonEvents {
   bool Uint64(std::uint64_t number) { return Double(static_cast<double>(number)); }
   // A number at the very end of the input may have lost digits.
   bool Double(double number) { return blocks_.ended() || scalar(&JsonVisitor::number, number); }
-  static bool RawNumber(const char* /*text*/, unsigned /*size*/, bool /*copy*/) { return false; }
+  bool RawNumber(const char* text, unsigned size, bool copy) { return String(text, size, copy); }
   bool String(const char* text, unsigned size, bool /*copy*/) {
     return scalar(&JsonVisitor::text, std::string_view(text, size));
   }
@@ -131,7 +156,7 @@ class JsonEvents {
   bool open(Bracket receive) {
     (visitor_.*receive)(path_);
     path_.push();
-    return path_.depth() <= 2 * limits::kDepth;  // A frame of a nested tree takes an object and an array.
+    return path_.depth() <= deepest_;
   }
   bool close(Bracket receive) {
     path_.pop();
@@ -141,8 +166,24 @@ class JsonEvents {
 
   JsonBlocks& blocks_;
   JsonVisitor& visitor_;
+  std::size_t deepest_;
   JsonPath path_;
 };
+
+constexpr std::size_t kShallowDepth = 200;
+
+/// Only the parser that does not recurse is safe for any depth.
+rapidjson::ParseResult parse_value(rapidjson::Reader& reader, JsonStream& stream, JsonEvents& events,
+                                   JsonDialect dialect) {
+  constexpr unsigned kOneValue = rapidjson::kParseStopWhenDoneFlag;
+  constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseTrailingCommasFlag;
+  if (dialect == JsonDialect::trace)
+    return with_calls_inlined([&] { return reader.Parse<kOneValue | kTrace>(stream, events); });
+  if (dialect == JsonDialect::shallow)
+    return with_calls_inlined([&] { return reader.Parse<kOneValue>(stream, events); });
+  return with_calls_inlined(
+      [&] { return reader.Parse<kOneValue | rapidjson::kParseIterativeFlag>(stream, events); });
+}
 
 /// Moves to the next line that opens an object, or to one right after the last value.
 bool find_next_object(JsonStream& stream, JsonBlocks& blocks) {
@@ -155,9 +196,9 @@ bool find_next_object(JsonStream& stream, JsonBlocks& blocks) {
   return false;
 }
 
-std::string explain(rapidjson::ParseErrorCode code) {
+std::string explain(rapidjson::ParseErrorCode code, std::size_t deepest) {
   if (code == rapidjson::kParseErrorTermination) {
-    return fmt::format("nested beyond the limit of {} levels", 2 * limits::kDepth);
+    return fmt::format("nested beyond the limit of {} levels", deepest);
   }
   std::string text = rapidjson::GetParseError_En(code);
   text.front() = static_cast<char>(text.front() | 0x20);
@@ -211,22 +252,22 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
 
 }  // namespace
 
-JsonEnd read_json(Input& input, JsonVisitor& visitor) {
+JsonEnd read_json(Input& input, JsonVisitor& visitor, JsonDialect dialect) {
   JsonBlocks blocks(input);
-  JsonStream stream(blocks);
-  JsonEvents events(blocks, visitor);
+  JsonStream stream(blocks, dialect);
+  // A frame of a nested tree takes an object and an array.
+  const std::size_t deepest = dialect == JsonDialect::standard ? 2 * limits::kDepth : kShallowDepth;
+  JsonEvents events(blocks, visitor, deepest);
   rapidjson::Reader reader;
   do {
-    constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag;
-    const rapidjson::ParseResult result =
-        with_calls_inlined([&] { return reader.Parse<kFlags>(stream, events); });
+    const rapidjson::ParseResult result = parse_value(reader, stream, events, dialect);
     if (!result.IsError()) continue;
     if (blocks.ended()) {
       return {JsonEnd::Status::truncated, stream.line(),
               fmt::format("the JSON stops at byte {}", stream.Tell())};
     }
     return {JsonEnd::Status::invalid, stream.line(),
-            fmt::format("{} at byte {}", explain(result.Code()), result.Offset())};
+            fmt::format("{} at byte {}", explain(result.Code(), deepest), result.Offset())};
   } while (find_next_object(stream, blocks));
   return {};
 }

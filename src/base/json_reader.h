@@ -60,9 +60,18 @@ struct JsonEnd {
   std::string problem;  ///< What was expected and at which byte, unless complete.
 };
 
-/// Streams the input through the visitor, without recursion. Values may follow one another; text after
+enum class JsonDialect : std::uint8_t {
+  standard,
+  /// Nests at most 200 deep, which allows a faster parser.
+  shallow,
+  /// Shallow too. A string may hold a line end, and a list may end with a comma. Numbers are given as
+  /// text, since they have more digits than a double.
+  trace,
+};
+
+/// Streams the input through the visitor. Values may follow one another; text after
 /// the last one that starts no object (a prompt, say) is ignored.
-JsonEnd read_json(Input& input, JsonVisitor& visitor);
+JsonEnd read_json(Input& input, JsonVisitor& visitor, JsonDialect dialect = JsonDialect::standard);
 
 /// Where `"key":` first stands in the head of a file that starts a JSON object, at whatever depth.
 std::optional<std::size_t> find_json_key(std::string_view head, std::string_view key);

@@ -14,8 +14,6 @@ constexpr std::string_view kTar = "a tar archive; unpack it, and give the folder
 constexpr std::string_view kPerfData = "perf's own recording; print it with perf script -i FILE > out.perf";
 constexpr std::string_view kOldPprof =
     "a profile in one of pprof's older forms; convert it with go tool pprof -proto PROGRAM FILE > out.pb.gz";
-constexpr std::string_view kCProfile =
-    "a profile from Python's cProfile; convert it with pyprof2calltree -i FILE -o out.callgrind";
 constexpr std::string_view kGhcStatistics =
     "the statistics of a GHC program (+RTS -s or -t), which name no functions; build it with -prof "
     "-fprof-late and run it with +RTS -p, or run it with +RTS -hT for its heap";
@@ -24,8 +22,6 @@ constexpr std::string_view kGprof =
 constexpr std::string_view kOtherValgrindTool =
     "from Valgrind's Massif or DHAT; for a heap profile that spent reads, run valgrind --xtree-memory=full "
     "PROGRAM";
-constexpr std::string_view kTrace =
-    "a trace in Chrome's format; open it in speedscope, and export it from there";
 
 struct Signature {
   std::size_t offset;
@@ -43,10 +39,6 @@ constexpr std::array kSignatures{
     Signature{0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"sv, kOldPprof},
     Signature{0, "\0\0\0\0\3\0\0\0\0\0\0\0"sv, kOldPprof},
     // A marshalled dictionary whose keys are tuples of three.
-    Signature{0, "\xfb)\3", kCProfile},
-    Signature{0, "\xfb\xa9\3", kCProfile},
-    Signature{0, "{)\3", kCProfile},
-    Signature{0, "{\xa9\3", kCProfile},
     Signature{0, "gmon\1\0\0\0"sv, kGprof},
     Signature{0, "MOJ\1", "Austin's binary form; convert it with mojo2austin FILE out.folded"},
     Signature{0, "MOJ\2", "Austin's binary form; convert it with mojo2austin FILE out.folded"},
@@ -82,14 +74,12 @@ constexpr std::array kWords{
     Words{"\ntime_unit: ", "snapshot=", kOtherValgrindTool},
     Words{"\"dhatFileVersion\"", "", kOtherValgrindTool},
     Words{"Flat profile:", "cumulative", kGprof},
-    Words{" function calls ",
-          "Ordered by:", "a table from Python's cProfile; profile with py-spy record --format speedscope"},
+    Words{" function calls ", "Ordered by:",
+          "a table from Python's cProfile; give the file that python -m cProfile -o FILE writes"},
     Words{"$by.self", "self.time", "the output of summaryRprof(); give the file that Rprof() wrote"},
     Words{"v8-version,", "", "the log of node --prof; run the program with node --cpu-prof"},
     Words{"\"snapshot\"", "\"node_fields\"",
           "a snapshot of V8's heap; run the program with node --heap-prof"},
-    Words{"\"traceEvents\"", "", kTrace},
-    Words{"\"ph\":", "\"ts\":", kTrace},
     Words{"Job ID: ", "CPU Efficiency: ", "the output of seff; give that of sacct --parsable2"},
     Words{"<svg ", "xmlns=", "a picture; give the profile or the folded stacks that it was drawn from"},
     Words{"%!PS-Adobe", "hp2ps", "a picture from hp2ps; give the .hp file that it was drawn from"},

@@ -211,6 +211,10 @@ void growing_band(const Profile& profile, Findings& found) {
   }
 }
 
+void of_reader(const Profile& profile, Findings& found) {
+  std::ranges::copy(profile.findings_of_reader, std::back_inserter(found));
+}
+
 void no_lines(const Profile& profile, Findings& found) {
   if (profile.symbols.ranges().empty() && profile.tree.size() > 1 && !profile.how_to_get_lines.empty()) {
     found.push_back({"no-lines", "The profile names no source lines. " + profile.how_to_get_lines});
@@ -222,7 +226,7 @@ void no_lines(const Profile& profile, Findings& found) {
 std::vector<Finding> findings(const Profile& profile) {
   Findings found;
   for (const auto rule : {uneven_tracks, held_time_findings, few_samples, rounding_loss, growing_band,
-                          dominant_code, overheads, spinning, tiny_events, no_lines}) {
+                          dominant_code, overheads, of_reader, spinning, tiny_events, no_lines}) {
     rule(profile, found);
   }
   found.resize(std::min(found.size(), kMostFindings));

@@ -120,6 +120,8 @@ struct Profile {
   std::string how_to_get_lines;
   /// How to get unrounded figures, for the finding that rounding lost cost.
   std::string how_to_get_exact;
+  /// What only its format can tell. They are of the whole run, so a filter or a merge drops them.
+  std::vector<Finding> findings_of_reader;
   /// About this run alone; shown when it is chosen.
   std::vector<std::string> warnings;
 

@@ -27,6 +27,7 @@ class SpanBuilder {
   [[nodiscard]] Fault enter(FrameId frame, double at);
   [[nodiscard]] Fault leave(FrameId frame, double at);
 
+  NodeId stack() const { return open_; }
   /// Invalid if no frame is open.
   FrameId innermost() const { return tree_->frame(open_); }
   /// That of the last event.

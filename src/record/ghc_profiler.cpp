@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/limits.h"
 #include "base/pattern.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -41,6 +42,12 @@ bool has_profiling_runtime(const std::string& word) {
   return binary_holds(word, R"(%s Time and Allocation [P]rofiling|lib[H]Srts[-.\w]*_p-ghc)");
 }
 
+/// Before GHC 9.4 that takes -eventlog. Only such a runtime explains the flag.
+bool has_eventlog_runtime(const std::string& word) {
+  return binary_holds(
+      word, R"(-l\[flags\]  Log [e]vents|lib[H]Srts[-.\w]*_l-ghc|lib[H]Srts[-.\w]*-ghc9\.([4-9]|\d\d))");
+}
+
 /// The `run` or `exec` of a cabal or stack command, or else the command's end.
 Words::const_iterator build_tool_verb(const Words& command) {
   const auto program = command.begin() + program_position(command);
@@ -52,34 +59,44 @@ Words::const_iterator build_tool_verb(const Words& command) {
   });
 }
 
-/// The runtime refuses a second kind of heap profile.
-bool asks_for_heap_profile(const Words& command, const std::string& program) {
-  const Pattern flag("(^| )-h[a-zT]?( |$)", "");
+/// Whether the runtime already gets a flag that fits the expression, in any of the three ways.
+bool has_runtime_flag(const Words& command, const std::string& program, const std::string& expression) {
+  const Pattern flag("(^| )" + expression + "( |$)", "");
   bool for_runtime = false;
   for (const std::string& word : command) {
     if (word == "+RTS" || word == "-RTS") for_runtime = word == "+RTS";
     if (for_runtime && flag.found_in(word)) return true;
   }
-  return flag.found_in(variable("GHCRTS")) || binary_holds(program, R"(Just \\?"([^"]* )?-h[a-zT]?[ "\\])");
+  return flag.found_in(variable("GHCRTS")) ||
+         binary_holds(program, R"(Just \\?"([^"]* )?)" + expression + R"([ "\\])");
 }
+
+/// A plain eventlog can grow by a megabyte a second.
+constexpr std::uintmax_t kLargestEventlog = 64 * limits::kMiB;
 
 class GhcProfiler final : public Profiler {
  public:
-  GhcProfiler(Session& session, const Words& command, bool heap)
-      : Profiler(session), command_(command), heap_(heap), program_(command[program_position(command)]) {
+  /// A program that is `plain`, not built for profiling, writes an eventlog instead of a profile.
+  GhcProfiler(Session& session, const Words& command, bool heap, bool plain)
+      : Profiler(session),
+        command_(command),
+        heap_(heap),
+        plain_(plain),
+        program_(command[program_position(command)]) {
     const auto verb = build_tool_verb(command);
     arguments_ = verb == command.end() ? program_position(command) + 1
                                        : open_tool_arguments(base_name(program_), verb - command.begin());
   }
 
   void prepare(Launch& launch) override {
-    stem_flag_ = "-po" + (session_.spool() / "profile").native();
-    Words flags{"-pa", stem_flag_};  // -P would leave the collector out.
-    if (session_.has_chosen_interval())
+    stem_flag_ = plain_ ? "-ol" + output().native() : "-po" + (session_.spool() / "profile").native();
+    Words flags{plain_ ? "-l" : "-pa", stem_flag_};  // -P would leave the collector out.
+    if (session_.has_chosen_interval() && !plain_)
       flags.push_back(fmt::format("-V{}", session_.first_interval(0) / kSecond));
     if (heap_) {
-      if (!asks_for_heap_profile(command_, program_)) flags.emplace_back("-hc");
-      flags.emplace_back("-L120");  // By default, bands' names are cut at 25.
+      // The runtime refuses a second kind of heap profile.
+      if (!has_runtime_flag(command_, program_, "-h[a-zT]?")) flags.emplace_back(plain_ ? "-hT" : "-hc");
+      if (!plain_) flags.emplace_back("-L120");  // By default, bands' names are cut at 25.
       set_old_heap_profiles_aside();
     }
     // GHCRTS also reaches cabal, and any Haskell program that this one starts, so it is the last resort.
@@ -100,12 +117,12 @@ class GhcProfiler final : public Profiler {
 
   /// Under a launcher or a build tool, the program is the one that has the profile open.
   void look(std::span<const Process* const> running) override {
+    bound_eventlog();
     for (const Process* process : running) {
       if (process->id == process_ || process->busy_cores == 0) continue;
       for (const int descriptor : numbered_entries(fmt::format("/proc/{}/fd", process->id))) {
         std::error_code ignored;
-        if (fs::equivalent(fmt::format("/proc/{}/fd/{}", process->id, descriptor),
-                           session_.spool() / "profile.prof", ignored))
+        if (fs::equivalent(fmt::format("/proc/{}/fd/{}", process->id, descriptor), output(), ignored))
           process_ = process->id;
       }
     }
@@ -113,11 +130,12 @@ class GhcProfiler final : public Profiler {
 
   void finish() override {
     if (heap_) collect_heap_profile();
-    session_.keep(session_.spool() / "profile.prof", {.path = session_.new_path("profile", ".prof"),
-                                                      .profiler = "ghc",
-                                                      .process = process_,
-                                                      .time = session_.now()});
-    if (session_.profilers.contains("ghc")) return;
+    bound_eventlog();
+    session_.keep(output(), {.path = session_.new_path("profile", output().extension().native()),
+                             .profiler = "ghc",
+                             .process = process_,
+                             .time = session_.now()});
+    if (plain_ || session_.profilers.contains("ghc")) return;
     session_.note(
         fmt::format("a Haskell program writes its profile as it exits, also after Ctrl-C but not after other "
                     "signals, and "
@@ -126,6 +144,18 @@ class GhcProfiler final : public Profiler {
   }
 
  private:
+  fs::path output() const { return session_.spool() / (plain_ ? "profile.eventlog" : "profile.prof"); }
+
+  /// The program goes on writing at its own offset, which leaves a hole that takes no room.
+  void bound_eventlog() {
+    std::error_code error;
+    if (!plain_ || fs::file_size(output(), error) <= kLargestEventlog || error) return;
+    fs::resize_file(output(), kLargestEventlog, error);
+    session_.note(
+        fmt::format("only the first {} MiB of the eventlog are kept, and the time after that is unprofiled",
+                    kLargestEventlog / limits::kMiB));
+  }
+
   void collect_heap_profile() {
     const std::string path = session_.folder.own("profile.hp");
     std::error_code ignored;
@@ -178,6 +208,7 @@ class GhcProfiler final : public Profiler {
 
   Words command_;
   bool heap_;
+  bool plain_;
   std::string program_;
   pid_t process_ = 0;
   std::size_t arguments_ = 0;  ///< Where the program's own arguments start.
@@ -193,11 +224,20 @@ bool is_haskell(const Words& command) {
 
 std::unique_ptr<Profiler> ghc_profiler(Session& session, const Words& command, bool heap) {
   const std::string& program = command[program_position(command)];
+  bool plain = false;
   if (has_runtime(program) && build_tool_verb(command) == command.end()) {
-    if (!has_profiling_runtime(program)) {
+    plain = !has_profiling_runtime(program);
+    if (plain) {
       session.note(fmt::format("this Haskell program was not built for profiling; for its functions, {}",
                                kBuildFlags));
-      return nullptr;
+      if (!has_eventlog_runtime(program)) {
+        session.note("for its threads and collections alone, link it with -eventlog");
+        return nullptr;
+      }
+      // An eventlog that the user asked for stays where they expect it.
+      if (has_runtime_flag(command, program, "-o?l[^ ]*")) return nullptr;
+      // Without -rtsopts, the flag for a heap profile would stop the program.
+      heap = heap && binary_holds(program, "Rts[O]ptsAll");
     }
     // GHC notes its link flags in the program, unless that is stripped.
     if (binary_holds(program, "Rts[O]pts(IgnoreAll|None)")) {
@@ -207,7 +247,7 @@ std::unique_ptr<Profiler> ghc_profiler(Session& session, const Words& command, b
       return nullptr;
     }
   }
-  return std::make_unique<GhcProfiler>(session, command, heap);
+  return std::make_unique<GhcProfiler>(session, command, heap, plain);
 }
 
 }  // namespace spent::record

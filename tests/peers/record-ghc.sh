@@ -34,6 +34,15 @@ exits 5 spent record -o unbuilt -- ./plain
 says err "ghc -O -prof -fprof-auto"
 holds '.metric.total > 3e5' top unbuilt
 
+# Without a profiling build or -rtsopts, the eventlog gives the threads and the collector.
+ghc -v0 -outputdir plain.d -threaded -eventlog Main.hs -o logged
+exits 5 spent record -o logged.run --heap -- ./logged
+says out '([],'
+holds '[.rows[] | select(.name == "mutator" or .kind == "gc").self] | add | . > 2.6e5 and . < 4.4e5' top logged.run -n 0
+holds 'any(.rows[]; .name | endswith("capability 0"))' top logged.run --by track
+exits 5 spent record -o own.run -- ./logged +RTS -l
+holds '.format == "ghc-eventlog"' logged.eventlog
+
 echo mine > main.hp
 exits 5 spent record -o first --heap -- ./main "a b" -- +RTS
 says out '["a b","--","+RTS"]'

@@ -27,7 +27,8 @@ class ExportCommand final : public Command {
     options.push_back(files_argument(paths_, "A profile, a recording, or - for standard input"));
     options.push_back({"--to", &to_, "NAME", "The format to write", exporter_names()});
     options.push_back({"-o,--output", &output_, "FILE", "Where to write it (default: standard output)"});
-    options.push_back({"--sort", &sort_, "", "Merged order instead of time order, for frames"});
+    options.push_back(
+        {"--sort", &sort_, "", "Merged order instead of time order, where the format has both"});
     shared_.declare(options);
   }
 

@@ -70,11 +70,11 @@ NodeRequest take_node_request(std::string_view& list) {
 
 HostSlots take_host_slots(std::string_view& list) {
   HostSlots item;
-  const std::size_t host_end = find_either(list, 0, '/', '+');
+  const std::size_t host_end = find_any(list, 0, '/', '+');
   item.host = list.substr(0, host_end);
   list.remove_prefix(host_end);
   take_prefix(list, "/");
-  const std::size_t slots_end = find_either(list, 0, '*', '+');
+  const std::size_t slots_end = find_any(list, 0, '*', '+');
   item.slots = list.substr(0, slots_end);
   list.remove_prefix(slots_end);
   if (take_prefix(list, "*")) {

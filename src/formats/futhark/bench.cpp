@@ -132,7 +132,7 @@ bool sniff_bench(std::string_view head) {
 
 void read_bench(Reading& reading) {
   BenchVisitor visitor(reading);
-  visitor.finish(read_json(reading.input, visitor));
+  visitor.finish(read_json(reading.input, visitor, JsonDialect::shallow));
 }
 
 }  // namespace spent::formats::futhark

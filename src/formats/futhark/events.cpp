@@ -158,21 +158,17 @@ EventRecorder::Layer EventRecorder::layer_of(std::string_view name) {
 }
 
 const EventRecorder::Entry& EventRecorder::entry_for(const EventKind& kind) {
-  key_.clear();
-  for (const std::string* field : {&kind.name, &kind.provenance, &kind.description, &kind.details}) {
-    key_.append(*field).push_back('\0');
-  }
-  const std::uint32_t number = keys_.intern(key_);
-  if (number == entries_.size()) {
+  const auto [entry, added] = entries_.try_emplace(kind);
+  if (added) {
     std::vector<Value::Object>& details = profile_.timeline.details;
     Value::Object launch = launch_details(kind.details + kind.description);
     const std::size_t index = launch.empty() ? 0 : details.size();
     if (index != 0) details.push_back(std::move(launch));
-    entries_.push_back(
-        {add_stack(profile_, kind.name, kind.provenance), layer_of(kind.name), static_cast<double>(index)});
-    multicore_ = multicore_ || entries_.back().layer != Layer::none;
+    entry->second = {add_stack(profile_, kind.name, kind.provenance), layer_of(kind.name),
+                     static_cast<double>(index)};
+    multicore_ = multicore_ || entry->second.layer != Layer::none;
   }
-  return entries_[number];
+  return entry->second;
 }
 
 void EventRecorder::add(const EventKind& kind, double duration) {

@@ -16,6 +16,11 @@ struct EventKind {
   std::string details;      ///< "grid", "block" and "shared memory", as lines of "key=number".
 
   void clear();
+  bool operator==(const EventKind&) const = default;
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const EventKind& kind) {
+    return Hash::combine(std::move(hash), kind.name, kind.provenance, kind.description, kind.details);
+  }
 };
 
 /// Collects one event from the values inside its JSON object.
@@ -53,9 +58,7 @@ class EventRecorder {
   const Entry& entry_for(const EventKind& kind);
 
   profile::Profile& profile_;
-  StringPool keys_;
-  std::string key_;
-  std::vector<Entry> entries_;  ///< For each of keys_.
+  absl::flat_hash_map<EventKind, Entry> entries_;
   bool multicore_ = false;
 };
 

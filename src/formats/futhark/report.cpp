@@ -18,7 +18,7 @@ bool sniff_report(std::string_view head) {
 void read_report(Reading& reading) {
   profile::Profile& profile = reading.contents.add_run();
   ReportVisitor visitor(profile, reading.diagnostics, 0);
-  const JsonEnd end = read_json(reading.input, visitor);
+  const JsonEnd end = read_json(reading.input, visitor, JsonDialect::shallow);
   check_end(end, !profile.timeline.nodes.empty(), reading.diagnostics);
   visitor.finish();
 }

@@ -45,6 +45,8 @@ class Fields {
   bool overrun_ = false;
 };
 
+inline double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e3; }
+
 struct Event {
   std::uint16_t type = 0;
   std::uint64_t nanoseconds = 0;

@@ -11,6 +11,7 @@
 #include "formats/ghc_runtime/census_log.h"
 #include "formats/ghc_runtime/event_names.h"
 #include "formats/ghc_runtime/event_stream.h"
+#include "formats/ghc_runtime/schedule.h"
 #include "profile/timeline.h"
 
 namespace spent::formats::eventlog {
@@ -18,7 +19,8 @@ namespace {
 
 using profile::NodeId;
 
-/// The events that are read. Type 31, the environment, is not among them: it holds secrets.
+/// The events that are read, beside those of the Schedule. Type 31, the environment, is not among them: it
+/// holds secrets.
 enum Type : std::uint16_t {
   kRuntime = 29,
   kArguments = 30,
@@ -39,8 +41,6 @@ constexpr std::array<std::string_view, 10> kBreakdowns = {
     "",         "cost centre", "module",       "closure description", "type",
     "retainer", "biography",   "closure type", "info table",          "era"};
 
-double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e3; }
-
 constexpr std::size_t kFrameBytes = 4;
 /// A stack's depth is written in one byte, and the frames outside it are lost.
 constexpr std::size_t kMostFrames = 255;
@@ -59,6 +59,7 @@ class Reader {
 
   void read() {
     for (Event event; events_.next(event);) {
+      schedule_.read(event);
       read_event(event);
       if (event.fields.overrun()) {
         diagnostics_.damage(0, fmt::format("the event of type {} that ends at byte {} is too short",
@@ -67,9 +68,18 @@ class Reader {
     }
     // GHC 8.2 never says that a census ends, so only a cut file leaves one unfinished.
     if (!events_.problem()) censuses_.end();
+    schedule_.finish();
     check_for_samples();
-    if (!profile_.timeline.nodes.empty()) add_time_samples();
+    const bool has_time_samples = !profile_.timeline.nodes.empty();
+    if (has_time_samples) {
+      add_time_samples();
+    } else if (!schedule_.empty()) {
+      schedule_.add_spans(profile_);
+    }
     if (!censuses_.empty()) add_censuses();
+    // A heap profile was asked for, and the spans came with it.
+    if (!has_time_samples) profile_.default_metric = profile_.metrics.size() - 1;
+    schedule_.add_figures(profile_);
     if (names_.undefined_centres() > 0) {
       diagnostics_.warn(0, count_of(names_.undefined_centres(), "cost centre") + " used but never defined");
     }
@@ -136,8 +146,7 @@ class Reader {
 
   profile::TrackId track_of(std::uint32_t capability) {
     profile::TrackId& track = tracks_[capability];
-    if (!track.valid())
-      track = profile_.add_track({.name = fmt::format("capability {}", capability), .thread = capability});
+    if (!track.valid()) track = profile_.add_track(capability_track(capability));
     return track;
   }
 
@@ -176,14 +185,15 @@ class Reader {
 
   void check_for_samples() {
     const std::optional<std::string>& problem = events_.problem();
-    if (!profile_.timeline.nodes.empty() || !censuses_.empty()) {
+    if (!profile_.timeline.nodes.empty() || !censuses_.empty() || !schedule_.empty()) {
       if (problem) diagnostics_.damage(0, *problem + "; the whole events before that point were read");
     } else if (problem) {
       diagnostics_.fail(0, *problem + ", before any samples; GHC buffers events, so let the program exit");
     } else {
-      diagnostics_.fail(0,
-                        "the eventlog has no time or heap samples; run with +RTS -l -hT -i0.01 for the heap, "
-                        "or build with -prof and run with +RTS -l -p for time");
+      diagnostics_.fail(
+          0,
+          "the eventlog has no threads, collections, or time or heap samples; run with a plain +RTS -l, "
+          "and add -hT -i0.01 for the heap");
     }
   }
 
@@ -225,6 +235,7 @@ class Reader {
   double full_stacks_ = 0;
   double tick_ = 0;  ///< Microseconds.
   CensusLog censuses_;
+  Schedule schedule_;
   absl::flat_hash_map<std::uint32_t, profile::TrackId> tracks_;  ///< By capability.
   StringPool bands_;  ///< kStackKey and a stack, or kNameKey and a name.
   std::string band_key_;

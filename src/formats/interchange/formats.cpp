@@ -4,8 +4,10 @@
 #include "formats/interchange/folded/folded.h"
 #include "formats/interchange/perf_script/perf_script.h"
 #include "formats/interchange/pprof/pprof.h"
+#include "formats/interchange/pstats/pstats.h"
 #include "formats/interchange/speedscope/speedscope.h"
 #include "formats/interchange/svg/svg.h"
+#include "formats/interchange/trace_event/trace_event.h"
 #include "formats/registry.h"
 
 namespace spent::formats {
@@ -13,6 +15,8 @@ namespace spent::formats {
 std::vector<Format> interchange_formats() {
   return {
       {.name = "speedscope", .sniff = speedscope::sniff, .read = speedscope::read},
+      {.name = "trace-event", .sniff = trace_event::sniff, .read = trace_event::read},
+      {.name = "pstats", .sniff = pstats::sniff, .read = pstats::read},
       {.name = "cpuprofile", .sniff = cpuprofile::sniff, .read = cpuprofile::read},
       {.name = "callgrind", .sniff = callgrind::sniff, .read = callgrind::read},
       {.name = "perf-script", .sniff = perf_script::sniff, .read = perf_script::read},
@@ -27,6 +31,9 @@ std::vector<Exporter> interchange_exporters() {
       {.name = "speedscope", .write = speedscope::write, .signature = R"(,"exporter":"spent",)"},
       {.name = "folded", .write = folded::write, .resembles = folded::resembles_export},
       {.name = "callgrind", .write = callgrind::write, .signature = "\ncreator: spent\n"},
+      {.name = "trace-event",
+       .write = trace_event::write,
+       .signature = R"({"otherData":{"creator":"spent",)"},
       {.name = "svg", .write = svg::write, .signature = R"( aria-label="Flame graph of )"},
   };
 }

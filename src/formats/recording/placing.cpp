@@ -56,6 +56,8 @@ class Placer {
   std::vector<PlacedSample> place() {
     if (file_.profiler == "python") {
       place_runnable_samples();
+    } else if (file_.profiler == "ghc") {
+      place_spans();
     } else if (!part_.timeline.origin) {
       place_cpu_samples();
     } else if (part_.metric_with(profile::Role::wall_time) != nullptr) {
@@ -151,6 +153,31 @@ class Placer {
         first->use.cpu *= std::min(1.0, share(had, sampled));
         first->use.blocked -= first->use.cpu;
       }
+    }
+  }
+
+  /// An eventlog's are elapsed time since the program started. Those of each slice share the CPU time in it.
+  void place_spans() {
+    if (part_.timeline.starts.empty()) return place_cpu_samples();
+    const double start = process_ == nullptr ? 0 : process_->start;
+    const profile::Grid grid = profile::Grid::for_usage(0, task_.length());
+    std::vector<double> spanned(grid.size());
+    for (std::size_t entry = 0; entry < placed_.size(); ++entry) {
+      auto& [runner, use] = placed_[entry];
+      runner.capability = part_.timeline.track(entry);
+      use.from = start + part_.timeline.starts[entry];
+      use.to = use.from + use.cpu;
+      grid.spread({use.from, use.to, use.cpu}, spanned);
+    }
+    if (process_ == nullptr) return;
+    const Curve cpu = cpu_curve(process_, 0);
+    for (auto& [runner, use] : placed_) {
+      double running = 0;
+      grid.divide(use.from, use.to, [&](std::size_t slice, double fraction) {
+        running += fraction * std::min(1.0, share(cpu.between(grid.start(slice), grid.start(slice + 1)),
+                                                  spanned[slice]));
+      });
+      use.cpu *= running;
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "formats/recording/curve.h"
@@ -13,7 +14,8 @@ namespace spent::formats::recording {
 /// A process, or one of its threads.
 struct Runner {
   std::int64_t process = 0;
-  std::int64_t thread = 0;  ///< 0 for all of them.
+  std::int64_t thread = 0;                 ///< 0 for all of them.
+  std::optional<std::int64_t> capability;  ///< Of GHC, which moves them between threads.
 };
 
 struct PlacedSample {

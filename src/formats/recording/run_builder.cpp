@@ -77,6 +77,7 @@ RunBuilder::Adopted RunBuilder::adopt(const Profile& part, const Names& modules)
     run.censuses = part.censuses;
     for (NodeId& band : run.censuses.bands) band = adopted.nodes[band];
   }
+  run.findings_of_reader = parts_ == 0 ? part.findings_of_reader : std::vector<Finding>();
   run.info = parts_++ == 0 ? part.info : Value::Object();
   run.lines_include_unplaced_callees |= part.lines_include_unplaced_callees;
   if (run.how_to_get_lines.empty()) run.how_to_get_lines = part.how_to_get_lines;

@@ -79,15 +79,16 @@ class TaskJoiner {
 
  private:
   /// A process that was never seen has only its id.
-  using LaneKey = std::tuple<const SeenProcess*, std::int64_t, std::int64_t>;
+  using LaneKey = std::tuple<const SeenProcess*, std::int64_t, std::int64_t, std::optional<std::int64_t>>;
 
   Lane& lane_of(const SeenProcess* process, Runner runner, std::string_view program = {}) {
-    Lane& lane = lanes_[{process, runner.process, runner.thread}];
+    Lane& lane = lanes_[{process, runner.process, runner.thread, runner.capability}];
     if (lane.track.valid()) return lane;
     const std::string group(process == nullptr ? program : process->name);
     std::string name = runner.process == 0 ? "other processes" : fmt::format("{} {}", group, runner.process);
     if (runner.thread != 0 && runner.thread != runner.process)
       name += fmt::format(" thread {}", runner.thread);
+    if (runner.capability) name += fmt::format(" capability {}", *runner.capability);
     const auto known = [](std::int64_t id) { return id == 0 ? std::nullopt : std::optional(id); };
     lane.track =
         builder_.run.add_track({.name = prefix_ + name,
@@ -164,16 +165,18 @@ class TaskJoiner {
       }
     }
     const Curve whole = cpu_curve(&process, 0);
-    const auto first = lanes_.lower_bound({&process, process.id, 0});
-    const auto end = lanes_.upper_bound({&process, process.id, INT64_MAX});
+    const auto first = lanes_.lower_bound({&process, process.id, 0, {}});
+    const auto end = lanes_.upper_bound({&process, process.id, INT64_MAX, {}});
     if (first == end && whole.total() < kNotableProcessShare * cpu_)
       return add_unprofiled(process.name, whole.stretches(), [&] { return others(); });
-    if (first != end && std::get<2>(first->first) == 0) return add_whole(process, whole, first->second);
-
-    // What no thread with a track explains goes to the main one.
+    if (first != end && first->second.untimed > 0) spread_untimed(process, whole, first->second);
     std::vector<Stretch> explained;
     for (auto lane = first; lane != end; ++lane)
       std::ranges::copy(lane->second.sampled, std::back_inserter(explained));
+    // Its profiler does not tell its threads apart.
+    if (first != end && std::get<2>(first->first) == 0) return add_rest(process, whole, explained, 0);
+
+    // What no thread with a track explains goes to the main one.
     double left = whole.total() - sum_of(explained);
     for (const auto& entry : process.threads) {
       const Runner runner{process.id, entry.first};
@@ -189,18 +192,14 @@ class TaskJoiner {
     add_rest(process, whole, explained, process.id);
   }
 
-  /// For a process whose profiler does not tell its threads apart.
-  void add_whole(const SeenProcess& process, const Curve& whole, Lane& lane) {
-    if (lane.untimed > 0) {
-      const profile::NodeId node =
-          builder_.stand_in(process.name + " (its profile has no times)", profile::Kind::ordinary);
-      for (Stretch stretch : whole.stretches()) {
-        stretch.amount *= lane.untimed / whole.total();
-        builder_.add_entry(lane.track, node, on_run_clock({stretch.from, stretch.to, stretch.amount}), 0);
-        lane.sampled.push_back(stretch);
-      }
+  void spread_untimed(const SeenProcess& process, const Curve& whole, Lane& lane) {
+    const profile::NodeId node =
+        builder_.stand_in(process.name + " (its profile has no times)", profile::Kind::ordinary);
+    for (Stretch stretch : whole.stretches()) {
+      stretch.amount *= lane.untimed / whole.total();
+      builder_.add_entry(lane.track, node, on_run_clock({stretch.from, stretch.to, stretch.amount}), 0);
+      lane.sampled.push_back(stretch);
     }
-    add_rest(process, whole, lane.sampled, 0);
   }
 
   void add_rest(const SeenProcess& process, const Curve& whole, const std::vector<Stretch>& explained,

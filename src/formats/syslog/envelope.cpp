@@ -121,7 +121,7 @@ void Envelope::set_message(std::string_view message) {
   body_ = trim_left(message);
 }
 
-std::string_view Envelope::sender() const { return tag_.substr(0, find_either(tag_, 0, '[', ':')); }
+std::string_view Envelope::sender() const { return tag_.substr(0, find_any(tag_, 0, '[', ':')); }
 
 std::optional<std::uint64_t> Envelope::process() const {
   if (const auto process = process_in(tag_)) return process;

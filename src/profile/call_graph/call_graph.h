@@ -16,7 +16,8 @@ struct CallGraph {
   /// A function, or a part of its calls that the file lists apart, such as those from one caller.
   struct Context {
     FunctionId function;
-    bool nested = false;  ///< Whether it holds only calls made while the function was already running.
+    bool nested = false;         ///< Whether it holds only calls made while the function was already running.
+    bool always_called = false;  ///< Whether the file says that it is no root.
   };
   /// A line of a context, or all of it if the file has no lines. The frame is of the context's function.
   struct Site {

@@ -35,7 +35,7 @@ class FunctionTotals {
     std::vector<double> cycles(functions.size());  // By leader: own costs, and calls that leave the cycle.
     double whole = 0;
     for (std::size_t site = 0; site < graph_.sites.size(); ++site) {
-      const auto [function, nested] = graph_.contexts[graph_.sites[site].context];
+      const auto [function, nested, always_called] = graph_.contexts[graph_.sites[site].context];
       const double cost = costs.self[site];
       functions[function].self += cost;
       functions[function].outward += cost;

@@ -86,7 +86,9 @@ class TreeEstimate {
     for (const std::uint32_t call : arriving_[context]) {
       if (costs.inclusive[call] != 0) follow(graph_.calls[call], std::abs(costs.inclusive[call]));
     }
-    if (uncalled > 0 || found_.empty()) found_.push_back({kRoot, std::max(uncalled, 1.0)});
+    // Less is what rounding leaves of costs with fractions.
+    if ((uncalled >= 1 && !graph_.contexts[context].always_called) || found_.empty())
+      found_.push_back({kRoot, std::max(uncalled, 1.0)});
     double sum = 0;
     for (const Placement& placement : found_) sum += placement.share;
     if (found_.size() > 1) {
@@ -133,7 +135,7 @@ class TreeEstimate {
       const double cost = std::abs(costs.self[site]);
       double left = cost;
       const auto give = [&](const Placement& target, double wanted) {
-        const double amount = std::clamp(std::round(wanted), 0.0, left);
+        const double amount = wanted >= left ? left : std::clamp(std::round(wanted), 0.0, left);
         if (amount > 0) metric.add(node_for_cost(target, site), std::copysign(amount, costs.self[site]));
         left -= amount;
         return amount;

@@ -82,8 +82,8 @@ std::optional<Uncertainty> from_run_times(const Spread& before, const Spread& af
 /// How far single runs may differ: by the usual variation or by the one that was seen, and by sampling.
 std::optional<Uncertainty> from_allowance(const Spread& before, const Spread& after, const Noise& noise) {
   if (noise.variation == 0 || from_run_times(before, after, noise)) return std::nullopt;
-  const auto [fewer, more] = std::minmax(before.count, after.count);
-  const double usual = square(noise.variation) * std::abs(before.mean * after.mean) * (1 + fewer / more);
+  // A side's runs may all have met the same load, so their mean is allowed as much as one run.
+  const double usual = 2 * square(noise.variation) * std::abs(before.mean * after.mean);
   const double sampling = from_samples(before, after, noise).value_or(Uncertainty()).error;
   return Uncertainty{std::sqrt(std::max(usual, before.variance() + after.variance()) + square(sampling))};
 }

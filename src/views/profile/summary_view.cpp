@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/findings.h"
+#include "profile/over_time.h"
 #include "profile/own_lines.h"
 #include "profile/timeline.h"
 #include "profile/tracks.h"
@@ -96,6 +97,12 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
   if (const double* processors = member(profile.info, "processors").number();
       processors != nullptr && *processors > 1) {
     facts.push_back(fmt::format("summed over {} processors", *processors));
+  }
+  if (!profile.held && profile.tracks.size() > 1 && !profile.timeline.starts.empty() &&
+      profile.duration_metric() == &summary.metric && summary.metric.role == profile::Role::time) {
+    facts.push_back(fmt::format("summed over {} in {}",
+                                count_of(static_cast<double>(profile.tracks.size()), "track"),
+                                format_quantity(timeline_end(profile), unit::kMicroseconds)));
   }
   for (const auto& [space, bytes] : profile.benchmark.peak_memory) {
     if (bytes > 0) facts.push_back(fmt::format("{} peak in {}", format_quantity(bytes, unit::kBytes), space));

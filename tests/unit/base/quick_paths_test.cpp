@@ -57,14 +57,14 @@ RC_GTEST_PROP(ByteSearch, CountsAsThePortablePathDoes, ()) {
 
 RC_GTEST_PROP(ByteSearch, FindsAsThePortablePathDoes, (const std::string& text, char first, char second)) {
   const auto from = *rc::gen::inRange<std::size_t>(0, text.size() + 1);
-  RC_ASSERT(find_either(text, from, first, second) == find_either_portable(text, from, first, second));
+  RC_ASSERT(find_any(text, from, first, second) == find_any_portable(text, from, first, second));
 }
 
 RC_GTEST_PROP(ByteSearch, MarksWordsAsThePortablePathDoes, ()) {
   const std::string text = text_of(std::string(30, 'a') + "= ", 150);
   for (std::size_t from = 0; from <= text.size(); ++from) {
-    RC_ASSERT(find_word_marks(text, from, '=').mark == find_either_portable(text, from, '=', ' '));
-    RC_ASSERT(find_word_marks(text, from, '=').end == find_either_portable(text, from, ' ', ' '));
+    RC_ASSERT(find_word_marks(text, from, '=').mark == find_any_portable(text, from, '=', ' '));
+    RC_ASSERT(find_word_marks(text, from, '=').end == find_any_portable(text, from, ' ', ' '));
   }
 }
 

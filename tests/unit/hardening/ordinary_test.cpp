@@ -72,7 +72,7 @@ TEST(Ordinary, EveryTextFormatHasASample) {
   std::set<std::string_view> others;
   for (const formats::Format& format : formats::all_formats()) others.insert(format.name);
   for (const Sample& sample : text_samples()) others.erase(sample.format);
-  EXPECT_THAT(others, testing::ElementsAre("ghc-eventlog", "pprof"));
+  EXPECT_THAT(others, testing::ElementsAre("ghc-eventlog", "pprof", "pstats"));
 }
 
 TEST(Ordinary, HowAFileWasSavedChangesNothing) {

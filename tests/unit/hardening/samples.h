@@ -30,6 +30,7 @@ inline std::vector<Sample> text_samples() {
       {"sacct", sacct.substr(0, sacct.find("\n41020|") + 1)},
       {"accelerate", read_file("accelerate/keep.acc")},
       {"accelerate-exec", read_file("../../examples/accelerate/segmented.log")},
+      {"trace-event", read_file("timelines/cmake.json")},
       {"speedscope", read_file("interchange/pyspy.speedscope.json")},
       {"cpuprofile", read_file("interchange/orders.cpuprofile")},
       {"callgrind", read_file("interchange/shapes-plain.callgrind")},

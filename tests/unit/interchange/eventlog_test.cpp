@@ -52,6 +52,41 @@ TEST(Eventlog, TicksAreThoseThatGhcEventsShows) {
   EXPECT_EQ(line_costs(profile, "ticks")["Text/Count.hs:6"], cost(413, 413));
 }
 
+TEST(PlainEventlog, SpansAreThoseOfGhcEventsAndFiguresThoseOfTheRuntime) {
+  const auto contents = load_file("timelines/workers.eventlog");
+  const auto& profile = first_run(contents);
+  EXPECT_NEAR(profile.metric().total(), 383423.506, 1e-6);
+  EXPECT_NEAR(costs(profile)["GC"].first, 317180.756, 1e-6);
+  EXPECT_NEAR(costs(profile)["größe 2"].first, 18163.462, 1e-6);
+  EXPECT_NEAR(costs(profile, "time", profile::Grouping::track)["capability 0"].first, 185695.701, 1e-6);
+  EXPECT_EQ(member(profile.info, "allocated_bytes"), Value(103383944));
+  EXPECT_EQ(member(profile.info, "copied_bytes"), Value(57384608));
+  EXPECT_EQ(member(profile.info, "collections"), Value(75));
+  EXPECT_EQ(member(profile.info, "major_collections"), Value(8));
+}
+
+TEST(PlainEventlog, FindsLostSparksAndUnevenCollection) {
+  // +RTS -s: "work balance: 18.11%" and "SPARKS: 986 (6 converted, 0 overflowed, 0 dud, 765 GC'd, 215
+  // fizzled)".
+  const auto contents = load_file("timelines/sparks.eventlog");
+  const std::vector<Finding>& found = first_run(contents).findings_of_reader;
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_THAT(found[0].text, HasSubstr("shares only 18% of its copying"));
+  EXPECT_THAT(found[1].text, testing::AllOf(HasSubstr("Only 6 of 986 sparks"), HasSubstr("215 fizzled"),
+                                            HasSubstr("765 were collected")));
+}
+
+TEST(PlainEventlog, TheLastLabelNamesAThreadAndACutEndsItsSpan) {
+  const auto block = [](int capability) { return std::string(12, '\0') + big_endian(capability, 2); };
+  const std::string thread = big_endian(7, 4);
+  Log log;
+  log.add(18, 0, block(1)).add(44, 9000, thread + "late").add(9, 1000, "").add(10, 3000, "");
+  log.add(18, 0, block(0)).add(44, 500, thread + "early").add(1, 2000, thread).add(58, 6000, "mark");
+  const auto contents = load_text(log.cut());
+  EXPECT_EQ(costs(first_run(contents)), (Costs{{"GC", cost(2, 2)}, {"late", cost(4, 4)}}));
+  EXPECT_THAT(warnings_of(contents), HasSubstr("truncated"));
+}
+
 TEST(Eventlog, SaysWhenGhcCutDeepStacks) {
   const auto read = [](int depth) {
     std::string sample = big_endian(0, 4) + big_endian(0, 8) + big_endian(depth, 1);
@@ -119,7 +154,7 @@ TEST(Eventlog, AnOpenCensusCountsOnlyInAWholeFile) {
 }
 
 TEST(Eventlog, WithoutSamplesItIsRefused) {
-  EXPECT_THAT(refusal_of(Log().centre(1, "a").whole()), HasSubstr("no time or heap samples"));
+  EXPECT_THAT(refusal_of(Log().centre(1, "a").whole()), HasSubstr("time or heap samples"));
   EXPECT_THAT(refusal_of(Log().cut()), testing::AllOf(HasSubstr("truncated"), HasSubstr("samples")));
 }
 

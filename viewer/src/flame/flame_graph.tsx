@@ -11,7 +11,7 @@ import { type Box, type FlameTree, Layout, type Span } from "./layout";
 import { AXIS, ROW } from "./metrics";
 import { boxesInSight, type Look, paint } from "./paint";
 import { rowBelowWrappers, widestBox } from "./rows";
-import { panned, useZoom, zoomed } from "./zoom";
+import { panned, useZoom, wheeled, zoomed } from "./zoom";
 
 export { FLAME_SHORTCUTS } from "./keys";
 
@@ -110,14 +110,9 @@ export function FlameGraph<Node>(props: Props<Node>) {
   const onWheel = (event: WheelEvent) => {
     // Inside another page, the graph may only have scrolled under a still pointer.
     if (window !== window.top && !pointed.current) return;
-    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : ROW;
-    const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
-    const sideways = Math.abs(across) > Math.abs(down);
-    const scrolls = tree.depth > rows && !sideways && !event.ctrlKey && !event.metaKey && !event.shiftKey;
-    if (scrolls) return hideTooltip();
-    event.preventDefault();
-    if (sideways || event.shiftKey) jump(panned(span, (sideways ? across : down) / width));
-    else jump(zoomed(span, Math.exp(down / 400), event.offsetX / width));
+    const next = wheeled(span, event, width, tree.depth > rows);
+    if (next) jump(next);
+    else hideTooltip();
   };
   const leave = () => {
     hideTooltip();

@@ -49,19 +49,28 @@ export function boxesInSight<Node>({ layout, span, width, height, scrollTop }: S
   return drawn;
 }
 
+/** Measures in CSS pixels, and has the labels' font. */
+export function clearedContext(
+  canvas: HTMLCanvasElement,
+  width: number,
+  height: number,
+): CanvasRenderingContext2D {
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width, height);
+  context.font = `11.5px ${cssValue("--sans")}`;
+  context.textBaseline = "middle";
+  return context;
+}
+
 export function paint<Node>(
   canvas: HTMLCanvasElement,
   scene: Scene<Node>,
   drawn: Drawn<Node>[],
   look: Look<Node>,
 ): void {
-  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-  const ratio = devicePixelRatio;
-  const snap = (position: number) => Math.round(position * ratio) / ratio;
-  context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.clearRect(0, 0, scene.width, scene.height);
-  context.font = `11.5px ${cssValue("--sans")}`;
-  context.textBaseline = "middle";
+  const context = clearedContext(canvas, scene.width, scene.height);
+  const snap = (position: number) => Math.round(position * devicePixelRatio) / devicePixelRatio;
   const [text, accent] = [cssValue("--text"), cssValue("--accent")];
 
   for (const { box, x, y, width } of drawn) {
@@ -88,11 +97,12 @@ export function paint<Node>(
     }
   }
   context.globalAlpha = 1;
-  paintAxis(context, scene, look.unit);
+  const origin = scene.layout.tree.origin ?? 0;
+  paintAxis(context, { from: origin + scene.span.from, to: origin + scene.span.to }, scene.width, look.unit);
 }
 
 /** The name, shortened in the middle if it has to be. */
-function fitted(context: CanvasRenderingContext2D, name: string, room: number): string {
+export function fitted(context: CanvasRenderingContext2D, name: string, room: number): string {
   const width = context.measureText(name).width;
   if (width <= room) return name;
   for (let kept = Math.floor((name.length * room) / width) - 1; kept >= 2; kept -= 1 + (kept >> 4)) {
@@ -103,16 +113,15 @@ function fitted(context: CanvasRenderingContext2D, name: string, room: number): 
   return "";
 }
 
-function paintAxis<Node>(
+export function paintAxis(
   context: CanvasRenderingContext2D,
-  { layout, span, width }: Scene<Node>,
+  { from, to }: Span,
+  width: number,
   unit: string,
 ): void {
   context.clearRect(0, 0, width, AXIS);
-  const scale = width / (span.to - span.from);
-  const origin = layout.tree.origin ?? 0;
-  const [from, to] = [origin + span.from, origin + span.to];
-  const step = tickSteps(unit).find((step) => step * scale >= 100) ?? span.to;
+  const scale = width / (to - from);
+  const step = tickSteps(unit).find((step) => step * scale >= 100) ?? to;
   // Far into a long profile three figures cannot tell the ticks apart, so they count from the first.
   const first = Math.ceil(from / step);
   const relative = first > 90;

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { go, useDraggedKey } from "../shell/link";
 import { clamp } from "../ui/size";
 import type { Span } from "./layout";
+import { ROW } from "./metrics";
 
 /** Past this, doubles are too coarse to position a box to the pixel. */
 const DEEPEST_ZOOM = 1e-10;
@@ -23,6 +24,18 @@ export function zoomed({ from, to }: Span, factor: number, about: number): Span 
 export function panned({ from, to }: Span, fraction: number): Span {
   const distance = (to - from) * fraction;
   return { from: from + distance, to: to + distance };
+}
+
+/** What the wheel makes of a span, or undefined if it is left to scroll, as it does by itself where it can. */
+export function wheeled(span: Span, event: WheelEvent, width: number, canScroll: boolean): Span | undefined {
+  const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : ROW;
+  const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
+  const sideways = Math.abs(across) > Math.abs(down);
+  if (canScroll && !sideways && !event.ctrlKey && !event.metaKey && !event.shiftKey) return undefined;
+  event.preventDefault();
+  return sideways || event.shiftKey
+    ? panned(span, (sideways ? across : down) / width)
+    : zoomed(span, Math.exp(down / 400), event.offsetX / width);
 }
 
 /** Moves from one span to another over a moment, and shows undefined at the end. Returns the function that stops it. */
@@ -63,9 +76,9 @@ export interface Zoom {
   glideTo(span: Span): void;
 }
 
-/** The stretch of a graph that is in sight, kept in the link as "zoom". */
-export function useZoom(total: number): Zoom {
-  const [text, moveTo] = useDraggedKey("zoom");
+/** The stretch of a graph that is in sight, kept in the link under `key`. */
+export function useZoom(total: number, key = "zoom"): Zoom {
+  const [text, moveTo] = useDraggedKey(key);
   const [gliding, setGliding] = useState<Span>();
   const linked = useMemo(() => spanIn(text, total), [text, total]);
   const stop = useRef(() => {});
@@ -80,7 +93,7 @@ export function useZoom(total: number): Zoom {
     glideTo(next) {
       stop.current();
       stop.current = glide(span, within(next, total), setGliding);
-      go({ zoom: textOf(next, total) });
+      go({ [key]: textOf(next, total) });
     },
   };
 }

@@ -58,6 +58,24 @@ export interface Track {
   process: number | null;
 }
 
+/** A recording's "held", as its summary's JSON has it. */
+export interface Held {
+  cores: number;
+  cores_stated: boolean;
+  wall_seconds: number;
+  core_seconds: number;
+  parts: Record<string, number>;
+  verdict: string | null;
+}
+
+/** A level over time. Its readings are the columns "counter.INDEX.time" and "counter.INDEX.value". */
+export interface CounterHeader {
+  name: string;
+  unit: string;
+  level: string;
+  limit: number | null;
+}
+
 export interface RunHeader {
   name: string;
   info: Record<string, unknown>;
@@ -80,6 +98,12 @@ export interface RunHeader {
   /** Empty if the file does not tell any apart. */
   tracks: Track[];
   markers: { time: number; text: string; track: number }[];
+  counters: CounterHeader[];
+  markersLeftOut: number;
+  countersLeftOut: number;
+  /** How many samples there were, if they were joined into fewer, each with one of their stacks. */
+  thinnedFrom: number | null;
+  held: Held | null;
   profiledTime: number | null;
   peakMemory: [space: string, bytes: number][];
   log: string;

@@ -27,6 +27,7 @@ import { groupCosts } from "./queries/aggregate";
 import { Runs } from "./runs/runs";
 import { deselecting, NO_SELECTION, selectingFunction } from "./selection";
 import { addTerm, type FilterName, functionTerm } from "./terms";
+import { hasTimeline, TIMELINE_SHORTCUTS, Timeline } from "./timeline/timeline";
 import { TrackCrumbs, Tracks } from "./tracks";
 import { Tree } from "./tree";
 import { useView, type View } from "./view";
@@ -41,6 +42,7 @@ const SHORTCUTS: Shortcuts = {
     ["Esc", "Select nothing"],
   ],
   "Flame graph": FLAME_SHORTCUTS,
+  Timeline: TIMELINE_SHORTCUTS,
 };
 
 export function ProfilePage({ document }: PageProps) {
@@ -75,6 +77,8 @@ export function ProfilePage({ document }: PageProps) {
   );
   const bill = data.bills[run.index] ?? null;
   const findings = run.header.findings.map((finding) => ({ ...finding, text: withShortHash(finding.text) }));
+  const verdict = run.header.held?.verdict;
+  if (verdict) findings.unshift({ rule: "verdict", text: verdict, file: null, line: null, name: null });
   const explore = { id: "explore", label: "Explore", render: () => withDetails(<Explore view={view} />) };
   return (
     <>
@@ -116,6 +120,11 @@ export function ProfilePage({ document }: PageProps) {
             render: () => withDetails(<Functions view={view} />),
           },
           stacked && { id: "tree", label: "Tree", render: () => withDetails(<Tree view={view} />) },
+          hasTimeline(run) && {
+            id: "timeline",
+            label: "Timeline",
+            render: () => withDetails(<Timeline view={view} />),
+          },
           stacked && memory !== false && { id: "memory", label: "Memory", render: () => memory },
           !stacked && run.ranges.file.length > 0 && { ...explore, label: "Source" },
           measured &&
@@ -147,7 +156,8 @@ export function ProfilePage({ document }: PageProps) {
   );
 }
 
-function findingLink({ run, stacks, metric }: View, { name, file, line }: Finding): string | undefined {
+function findingLink({ run, stacks, metric }: View, { rule, name, file, line }: Finding): string | undefined {
+  if (rule === "verdict") return linkTo({ tab: "timeline" });
   const { total } = groupCosts(stacks, metric, "function");
   const [fn] = name === null ? [] : [...functionsNamed(run, name)].sort((a, b) => total[b] - total[a]);
   if (fn === undefined && file === null) return undefined;

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { go } from "../shell/link";
+import { type Changes, go } from "../shell/link";
 import type { Column } from "../ui/columns";
 import { Crumb } from "../ui/controls";
 import { Table } from "../ui/table";
@@ -14,6 +14,13 @@ import { barOf, type View, widthOf } from "./view";
 const keptTracks = ({ run, tracks }: Stacks): number[] =>
   Array.from(run.header.tracks.keys()).filter((track) => tracks?.[track]);
 
+/** Picks the tracks, or lets them go if all of them were picked. */
+export function togglingTracks(stacks: Stacks, tracks: number[]): Changes {
+  const kept = keptTracks(stacks);
+  const others = kept.filter((track) => !tracks.includes(track));
+  return { tracks: (kept.length - others.length === tracks.length ? others : [...others, ...tracks]).join() };
+}
+
 /** The threads or processes that add up to the run. Picking some restricts every view to them. */
 export function Tracks({ view }: { view: View }) {
   const { run, stacks, metric } = view;
@@ -21,12 +28,6 @@ export function Tracks({ view }: { view: View }) {
   const totals = trackTotals(stacks, metric);
   const rows = useMemo(() => Array.from(tracks.keys()), [tracks, totals]);
   const sum = Array.from(totals ?? []).reduce((all, total) => all + total, 0);
-  const toggle = (track: number) => {
-    const kept = keptTracks(stacks);
-    go({
-      tracks: (kept.includes(track) ? kept.filter((other) => other !== track) : [...kept, track]).join(),
-    });
-  };
   const number = (id: Exclude<keyof Track, "name">): Column<number> | false =>
     tracks.some((track) => track[id] !== null) && {
       id,
@@ -61,7 +62,7 @@ export function Tracks({ view }: { view: View }) {
           number("process"),
         ]}
         selected={(track) => stacks.tracks?.[track] === 1}
-        onSelect={toggle}
+        onSelect={(track) => go(togglingTracks(stacks, [track]))}
       />
     </div>
   );

@@ -33,6 +33,8 @@ const NARROWING = [...FILTERS, "from", "to", "tracks"];
 export const WHOLE_RUN: Changes = Object.fromEntries(NARROWING.map((key) => [key, undefined]));
 
 dropOnChange("zoom", [...NARROWING, "run", "metric", "flame", "internal", "collapse"]);
+dropOnChange("sight", ["run"]);
+dropOnChange("calls", ["run"]);
 dropOnChange("open", ["tree"]);
 dropOnChange("closed", ["tree", "search"]);
 

@@ -25,10 +25,10 @@ Kind kind_of(const Node& node) {
 
 class Builder {
  public:
-  Builder(Document document, Reading& reading)
+  Builder(Document document, Diagnostics& diagnostics, profile::Profile& profile)
       : document_(std::move(document)),
-        diagnostics_(reading.diagnostics),
-        profile_(reading.contents.add_run()),
+        diagnostics_(diagnostics),
+        profile_(profile),
         places_(document_.nodes.size()) {}
 
   void build() {
@@ -192,6 +192,12 @@ bool sniff(std::string_view head) {
          (has_json_key(head, "samples") || has_json_key(head, "timeDeltas"));
 }
 
-void read(Reading& reading) { Builder(read_document(reading), reading).build(); }
+void build(Document document, Diagnostics& diagnostics, profile::Profile& profile) {
+  Builder(std::move(document), diagnostics, profile).build();
+}
+
+void read(Reading& reading) {
+  build(read_document(reading), reading.diagnostics, reading.contents.add_run());
+}
 
 }  // namespace spent::formats::cpuprofile

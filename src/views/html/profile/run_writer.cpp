@@ -7,8 +7,11 @@
 #include <map>
 
 #include "base/units.h"
+#include "profile/activities.h"
 #include "profile/findings.h"
 #include "views/answer.h"
+#include "views/html/profile/page_timeline.h"
+#include "views/profile/held_view.h"
 
 namespace spent::views::html {
 namespace {
@@ -59,7 +62,7 @@ std::size_t count_nonzero(const Numbers& numbers) {
 class RunWriter {
  public:
   RunWriter(Document& document, std::size_t index, const profile::Profile& run)
-      : document_(document), json_(document.json()), index_(index), run_(run) {}
+      : document_(document), json_(document.json()), index_(index), run_(run), timeline_(run) {}
 
   void write(const EmbeddedSources& sources) {
     json_.begin_object();
@@ -73,6 +76,7 @@ class RunWriter {
     json_.end_array();
     write_tracks();
     write_timeline();
+    write_counters();
     write_censuses();
     write_benchmark();
     json_.end_object();
@@ -152,6 +156,9 @@ class RunWriter {
     walk(run_.tree.parents(), enter, [&](NodeId /*node*/) { --depth; });
     column("node.depth", depths);
     column("node.frame", order_, [&](NodeId node) { return index_of(run_.tree.frame(node)); });
+    if (run_.timeline.starts.empty() && !run_.timeline.holds_events) return;
+    const std::vector<profile::Activity> activity = activities(run_);
+    column("node.activity", order_, [&](NodeId node) { return static_cast<int>(activity[node]); });
   }
 
   void write_metric(std::size_t index) {
@@ -184,8 +191,8 @@ class RunWriter {
   /// What a sample allocated or freed mostly follows from the heap's levels, and would fill a third of a
   /// page. Such a column holds only what is left to say.
   void write_samples(std::size_t index) {
-    const profile::SampleValues& values = run_.metrics[index].per_sample;
-    const profile::SampleValues& levels = run_.timeline.heap_levels;
+    const profile::SampleValues& values = timeline_.per_sample(index);
+    const profile::SampleValues& levels = timeline_.entries().heap_levels;
     const std::string name = fmt::format("sample.{}", index);
     if (run_.metrics[index].unit == unit::kBytes && values.size() == levels.size()) {
       for (const int direction : {1, -1}) {
@@ -221,8 +228,10 @@ class RunWriter {
   }
 
   void write_timeline() {
-    const profile::Timeline& timeline = run_.timeline;
-    json_.member("holdsEvents", timeline.holds_events).member("axisNote", timeline.axis_note);
+    const profile::Timeline& timeline = timeline_.entries();
+    json_.member("holdsEvents", timeline.holds_events).member("axisNote", run_.timeline.axis_note);
+    json_.member("thinnedFrom", timeline_.is_thinned() ? Value(run_.timeline.nodes.size()) : Value());
+    json_.member("held", held_value(run_));
     json_.member("details", Value::Array(timeline.details.begin(), timeline.details.end()));
     column("sample.node", timeline.nodes, [&](NodeId node) { return positions_[node]; });
     column("sample.start", timeline.starts);
@@ -231,14 +240,30 @@ class RunWriter {
     column("sample.detail", timeline.detail_indexes);
   }
 
+  void write_counters() {
+    const std::vector<profile::Counter> counters = timeline_.counters();
+    json_.member("countersLeftOut", run_.timeline.counters.size() - counters.size());
+    json_.key("counters").begin_array();
+    for (std::size_t index = 0; index < counters.size(); ++index) {
+      const profile::Counter& counter = counters[index];
+      json_.begin_object().member("name", counter.name).member("unit", counter.unit);
+      json_.member("level", level_name(counter.level)).member("limit", counter.limit).end_object();
+      column(fmt::format("counter.{}.time", index), counter.times);
+      column(fmt::format("counter.{}.value", index), counter.values);
+    }
+    json_.end_array();
+  }
+
   void write_censuses() {
     const profile::Censuses& censuses = run_.censuses;
     column("census.time", censuses.times);
     column("census.end", censuses.ends);
     column("reading.node", censuses.bands, [&](NodeId node) { return positions_[node]; });
     column("reading.bytes", censuses.bytes);
+    const std::vector<profile::Marker> markers = timeline_.markers();
+    json_.member("markersLeftOut", run_.timeline.markers.size() - markers.size());
     json_.key("markers").begin_array();
-    for (const profile::Marker& marker : run_.timeline.markers) {
+    for (const profile::Marker& marker : markers) {
       json_.begin_object().member("time", marker.time).member("text", marker.text);
       json_.member("track", index_of(marker.track)).end_object();
     }
@@ -258,6 +283,7 @@ class RunWriter {
   JsonWriter& json_;
   std::size_t index_;
   const profile::Profile& run_;
+  PageTimeline timeline_;
   std::vector<NodeId> order_;             ///< The nodes in pre-order.
   std::vector<std::uint32_t> positions_;  ///< Of each node in order_.
 };

@@ -4,7 +4,7 @@ import { type Metric, NONE } from "../model";
 import { cached } from "./cached";
 import { type Call, type CallTree, callKey, runningLine, sumAt } from "./call_tree";
 import { destinationOf, functionOf, maxDepth, rangeOf, type Stacks } from "./stacks";
-import { hasSamples, sampleNodes, samplesWithin, sampleTracks, sampleValues } from "./timeline";
+import { hasSamples, sampleNodes, samplesWithin, sampleTracks, sampleValues, valuesWithin } from "./timeline";
 
 interface Block extends Call {
   /** The depth of its nodes in the stacks; 0 for a track. */
@@ -34,7 +34,7 @@ const ancestorFinder = cached((stacks: Stacks) => {
 
 export const timeOrder = cached((stacks: Stacks, metric: Metric): CallTree => {
   const { run, depth, end, parent } = stacks;
-  const [samples, values, tracks] = [byTrack(stacks), sampleValues(run, metric), sampleTracks(run)];
+  const [samples, values, tracks] = [byTrack(stacks), valuesWithin(stacks, metric), sampleTracks(run)];
   const runNodes = sampleNodes(run);
   const nodes = samples.map((sample) => destinationOf(stacks, runNodes[sample]));
   const offsets = new Float64Array(samples.length + 1);
@@ -98,7 +98,11 @@ export const timeOrder = cached((stacks: Stacks, metric: Metric): CallTree => {
     stacks,
     roots: several ? rows : branches({ level: 0, depth: -1, first: 0, end: samples.length }),
     total: offsets[samples.length],
-    origin: several ? 0 : values.subarray(0, samples[0] ?? 0).reduce((sum, value) => sum + value, 0),
+    origin: several
+      ? 0
+      : sampleValues(run, metric)
+          .subarray(0, samples[0] ?? 0)
+          .reduce((sum, value) => sum + value, 0),
     depth: maxDepth(stacks) + 2,
     size: (block) => block.size,
     start: (block) => offsets[block.first],
@@ -108,7 +112,7 @@ export const timeOrder = cached((stacks: Stacks, metric: Metric): CallTree => {
     },
     cost({ first, end, level }, other) {
       if (!hasSamples(run, other)) return null;
-      const [own, all] = [samples.subarray(first, end), sampleValues(run, other)];
+      const [own, all] = [samples.subarray(first, end), valuesWithin(stacks, other)];
       const innermost = own.filter((_, at) => depth[nodes[first + at]] === level);
       return {
         self: sumAt(all, innermost),

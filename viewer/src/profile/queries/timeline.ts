@@ -38,21 +38,52 @@ export const sampleStarts = cached((run: Run): Float64Array => {
   return starts;
 });
 
+/** When each sample ends, in microseconds; empty without a clock. */
+export const sampleEnds = cached((run: Run): Float64Array => {
+  const clock = clockOf(run);
+  if (!clock) return new Float64Array();
+  const [lengths, scale] = [sampleValues(run, clock), (secondsIn(clock.unit) ?? 0) * 1e6];
+  return sampleStarts(run).map((start, sample) => start + lengths[sample] * scale);
+});
+
+/** A span can be longer than the window, so it counts by the part that is inside. Events count whole. */
+const cutsSamples = (run: Run): boolean =>
+  run.has("sample.start") && !run.header.holdsEvents && !!clockOf(run);
+
 const holds = (window: Window | undefined, time: number) =>
   !window || (time >= window.from && time < window.to);
 
-function indexesWithin(size: number, times: Float64Array, window: Window | undefined): Int32Array {
+function indexesWhere(size: number, wanted: (index: number) => boolean): Int32Array {
   const indexes = new Int32Array(size);
   let count = 0;
-  for (let index = 0; index < size; index++) if (holds(window, times[index])) indexes[count++] = index;
+  for (let index = 0; index < size; index++) if (wanted(index)) indexes[count++] = index;
   return indexes.subarray(0, count);
 }
 
-const samplesInWindow = cached(({ run, window }: Stacks) =>
-  indexesWithin(sampleNodes(run).length, sampleStarts(run), window),
-);
+const samplesInWindow = cached(({ run, window }: Stacks) => {
+  const starts = sampleStarts(run);
+  const ends = window && cutsSamples(run) ? sampleEnds(run) : starts;
+  return indexesWhere(
+    sampleNodes(run).length,
+    (sample) =>
+      !window ||
+      holds(window, starts[sample]) ||
+      (starts[sample] < window.from && ends[sample] > window.from),
+  );
+});
 
-/** The samples of the kept tracks that start in the window, whether or not a filter has dropped their stacks. */
+/** The part of each sample's value that lies in the window. A count goes by its start. */
+export const valuesWithin = cached(({ run, window }: Stacks, metric: Metric): Float64Array => {
+  if (!window || !cutsSamples(run)) return sampleValues(run, metric);
+  const [starts, ends] = [sampleStarts(run), sampleEnds(run)];
+  return sampleValues(run, metric).map((value, sample) => {
+    const [start, end] = [starts[sample], ends[sample]];
+    if (metric.unit === "count" || end <= start) return holds(window, start) ? value : 0;
+    return value * (Math.max(0, Math.min(end, window.to) - Math.max(start, window.from)) / (end - start));
+  });
+});
+
+/** The samples of the kept tracks that are in the window, whether or not a filter has dropped their stacks. */
 export const samplesWithin = cached((stacks: Stacks) => {
   const [{ tracks }, samples, trackOf] = [stacks, samplesInWindow(stacks), sampleTracks(stacks.run)];
   return tracks ? samples.filter((sample) => tracks[trackOf[sample]]) : samples;
@@ -66,7 +97,7 @@ export function forEachTrackCost(
 ) {
   const { run } = stacks;
   if (hasSamples(run, metric)) {
-    const [tracks, nodes, values] = [sampleTracks(run), sampleNodes(run), sampleValues(run, metric)];
+    const [tracks, nodes, values] = [sampleTracks(run), sampleNodes(run), valuesWithin(stacks, metric)];
     for (const sample of samplesInWindow(stacks)) visit(tracks[sample] ?? 0, nodes[sample], values[sample]);
   }
   if (stacks.window) return;
@@ -83,7 +114,7 @@ export const keptSamples = cached((stacks: Stacks) => {
 
 export const censusesWithin = cached(({ run, window }: Stacks) => {
   const times = run.numbers("census.time");
-  return indexesWithin(times.length, times, window);
+  return indexesWhere(times.length, (census) => holds(window, times[census]));
 });
 
 const readingNodes = cached((run: Run) => run.indexes("reading.node"));
@@ -124,6 +155,10 @@ const selfWithin = cached((stacks: Stacks, metric: Metric): Float64Array => {
   return self;
 });
 
+const asEstimate = cached(
+  (metric: Metric): Metric => (metric.adding === "peak" ? metric : { ...metric, accuracy: "estimated" }),
+);
+
 /** The stacks of a stretch of time, of some tracks, or both. Metrics that are not known so are left out. */
 export function stacksWithin(run: Run, window?: Window, tracks?: Uint8Array): Stacks {
   const timed = (metric: Metric) => sampleStarts(run).length > 0 && hasSamples(run, metric);
@@ -133,7 +168,8 @@ export function stacksWithin(run: Run, window?: Window, tracks?: Uint8Array): St
   if (metrics.length === 0 || !(window || tracks)) return allStacks(run);
   const stacks: Stacks = {
     ...allStacks(run),
-    metrics,
+    // A joined sample has just one of its stacks.
+    metrics: run.header.thinnedFrom === null ? metrics : metrics.map(asEstimate),
     window,
     tracks,
     whole: false,

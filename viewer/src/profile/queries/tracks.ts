@@ -15,7 +15,7 @@ export function tracksListed(run: Run, list = ""): Uint8Array | undefined {
 export const trackTotals = cached((stacks: Stacks, metric: Metric): ArrayLike<number> | undefined => {
   if (stacks.whole && metric.stated.trackTotals.length > 0) return metric.stated.trackTotals;
   if (metric.adding === "peak") return undefined;
-  const totals = new Float64Array(stacks.run.header.tracks.length);
+  const totals = new Float64Array(Math.max(1, stacks.run.header.tracks.length));
   forEachTrackCost(stacks, metric, (track, node, value) => {
     if (destinationOf(stacks, node) !== NONE) totals[track] += value;
   });
