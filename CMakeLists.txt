@@ -23,6 +23,12 @@ spent_add_sources(spent_commands src/record src/normalise src/cli)
 target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})
 target_compile_definitions(spent_commands PRIVATE SPENT_VERSION="${PROJECT_VERSION}")
 
+# For a build of one object a file, which otherwise spends half its time on the standard library's headers.
+foreach(header IN LISTS SPENT_PRECOMPILED)
+  target_precompile_headers(spent PRIVATE <${header}>)
+  target_precompile_headers(spent_commands PRIVATE <${header}>)
+endforeach()
+
 add_executable(spent_binary)
 spent_add_sources(spent_binary src/main)
 set_target_properties(spent_binary PROPERTIES OUTPUT_NAME spent)

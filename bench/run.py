@@ -109,16 +109,18 @@ def pages() -> None:
         "Rprof, 200,000 samples": [generated("rprof", "rprof.out", 10 / 3)],
         "GHC, 265,000 rows": [generated("ghc_text", "ghc.prof")],
     }
+    timeline = "1,000 tracks, ten million spans"
+    inputs[timeline] = [generated("chrome_trace", "trace.json", 10)]
     files = [WORK / f"page{index}.html" for index in range(len(inputs))]
     for file, paths in zip(files, inputs.values()):
         run(["spent", "report", *map(str, paths), "-o", str(file)])
-    loads = json.loads(subprocess.check_output(["node", BENCH / "page_load.mjs", *files]))["pages"]
-    heading("Page of", "Size (under 3 MB)", "Usable after", "× the demo's (at most 3)", "Zoom frame, median and 95th percentile")
+    loads = json.loads(subprocess.check_output(["node", BENCH / "page_load.mjs", *files[:-1], f"{files[-1]}#tab=timeline"]))["pages"]
+    heading("Page of", "Size (under 3 MB, or 10 with the timeline)", "Usable after", "× the demo's (at most 3)", "Zoom frame, median and 95th percentile")
     for name, file, load in zip(inputs, files, loads):
         size, multiple = file.stat().st_size / 1e6, load["usable_ms"] / loads[0]["usable_ms"]
         row(
             name,
-            judged(f"size of {name}", f"{size:.2f} MB", size < 3),
+            judged(f"size of {name}", f"{size:.2f} MB", size < (10 if name == timeline else 3)),
             f"{load['usable_ms']:.0f} ms",
             judged(f"load of {name}", f"{multiple:.1f}", multiple <= 3),
             f"{load['zoom_frame_median_ms']:.0f} ms, {load['zoom_frame_p95_ms']:.0f} ms",

@@ -1,5 +1,5 @@
 // Usage: node viewer/screenshot.mjs PAGE.html PICTURE.png
-// Takes a picture of a profile's report after following the link of its first finding.
+// Takes a picture of a recording's timeline, with its last track open.
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "./chromium.mjs";
@@ -9,6 +9,7 @@ const browser = await chromium.launch(launchOptions());
 const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, deviceScaleFactor: 1.5 });
 await page.goto(pathToFileURL(report).href);
 await page.getByRole("list", { name: "Findings" }).getByRole("link").first().click();
+await page.getByRole("application", { name: "Timeline" }).getByRole("button").last().click();
 await page.mouse.move(0, 0);
 await page.screenshot({ path: picture });
 await browser.close();

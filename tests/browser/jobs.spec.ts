@@ -148,6 +148,7 @@ test("a job opens into its card and advice, and Back closes it", async ({ page, 
   await page.goBack();
   await expect(card).toHaveCount(0);
   await page.goForward();
+  await expect(card).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(card).toHaveCount(0);
   await expect(page.getByRole("button", { name: "Undo: user: ann" })).toBeVisible();

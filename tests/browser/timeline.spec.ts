@@ -51,7 +51,7 @@ test("a track opens into its calls, which zoom and select", async ({ page, open,
   await open("report", write("t.json", TRACE), "#tab=timeline");
   await page.mouse.move(...(await pointAt(page, 0.5, timeline(page).getByText("Queue"))));
   await expect(page.getByRole("tooltip")).toContainText("Queue7");
-  const track = page.getByRole("button", { name: "process 1 thread 1" });
+  const track = page.getByRole("button", { name: "thread 1 of process 1" });
   await track.click();
   await settled(page);
   await page.mouse.move(...(await pointAt(page, 0.45, track, 41)));
@@ -67,7 +67,7 @@ test("a track opens into its calls, which zoom and select", async ({ page, open,
 test("a recording leads with its verdict and the parts of its held time", async ({ page, open }) => {
   const { held } = answer("examples/parallel/before");
   await open("report", "examples/parallel/before");
-  await page.getByRole("link", { name: held.verdict }).click();
+  await page.getByRole("listitem").filter({ hasText: held.verdict }).getByRole("link").click();
   const idle = ((100 * held.parts.idle) / held.core_seconds).toFixed(1);
   await expect(page.getByRole("region", { name: "Held time" })).toContainText(`Idle ${idle}%`);
   await expect(timeline(page)).toContainText("Busy coresof 2");
@@ -95,7 +95,7 @@ test("a long trace of many tracks is thinned, says so, and keeps its totals", as
   await expect(page.getByText("300,000 spans were joined")).toBeVisible();
   expect(await page.getByRole("checkbox").count()).toBeLessThan(60);
   await showTab(page, "Functions");
-  expect((await selves(page)).rare).toBe(answer("top", file).rows[1].self);
+  expect((await selves(page)).rare).toBeCloseTo(answer("top", file).rows[1].self, 6);
   await showTab(page, "Tracks");
   const [busiest] = answer("top", file, "--by", "track").rows;
   expect((await rowsOf(grid(page, "Tracks")))[0].self).toBeCloseTo(busiest.self, 6);

@@ -39,23 +39,33 @@ std::string core_time_text(double microseconds, double scale) {
 }
 std::string_view core_time_unit(double scale) { return scale >= 3600e6 ? "core-hours" : "core-seconds"; }
 
+using Steps = std::array<int, kLooks.size()>;
+
+/// The parts in whole steps that add up to `all`: each step goes to the part that is owed most.
+Steps in_steps(const Held& held, double all) {
+  Steps steps{};
+  auto owed = held.parts;
+  for (int step = 0; step < all && held.core_time > 0; ++step) {
+    auto* const most = std::ranges::max_element(owed);
+    *most -= held.core_time / all;
+    ++steps[most - owed.begin()];
+  }
+  return steps;
+}
+
 void print_bar(Output& out, const Terminal& terminal, const Held& held) {
   const auto width = static_cast<double>(std::min<std::size_t>(terminal.prose_width(), 78));
   std::string bar;
   std::string legend;
   std::size_t legend_width = 0;
-  double before = 0;
+  const Steps columns = in_steps(held, width);
+  const Steps percents = in_steps(held, 100);
   for (std::size_t part = 0; part < kLooks.size(); ++part) {
-    const double fraction = share(held.parts[part], held.core_time);
-    // Each part is rounded where it ends, so that the bar and the percentages add up.
-    const auto steps = [&](double all) {
-      return std::lround((before + fraction) * all) - std::lround(before * all);
-    };
     std::string marks;
-    for (long column = steps(width); column > 0; --column) marks += kLooks[part].mark;
+    for (int column = columns[part]; column > 0; --column) marks += kLooks[part].mark;
     bar += terminal.paint(kLooks[part].style, marks);
-    if (steps(100) > 0) {
-      const std::string words = fmt::format(" {} {}%", kActivityNames[part], steps(100));
+    if (percents[part] > 0) {
+      const std::string words = fmt::format(" {} {}%", kActivityNames[part], percents[part]);
       if (legend_width > 0) {
         const bool fits = legend_width + words.size() + 4 <= terminal.prose_width();
         legend += fits ? "   " : "\n";
@@ -64,7 +74,6 @@ void print_bar(Output& out, const Terminal& terminal, const Held& held) {
       legend += terminal.paint(kLooks[part].style, kLooks[part].mark) + words;
       legend_width += words.size() + 1;
     }
-    before += fraction;
   }
   out.print("{}\n{}\n", bar, legend);
 }

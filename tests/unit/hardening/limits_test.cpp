@@ -55,7 +55,9 @@ TEST_F(Limits, OfDepth) {
        R"(echo '{"shared": {"frames": []}, "profiles": [{"events": ['; yes '{"type":"O","frame":0,"at":1},')"}) {
     EXPECT_THAT(refusal(producer), HasSubstr("deeper than the limit of 1,000,000 frames"));
   }
-  EXPECT_THAT(refusal(R"(printf '{"events":'; endless '[')"), HasSubstr("limit of 2000000 levels"));
+  EXPECT_THAT(refusal(R"(printf '{"events":'; endless '[')"), HasSubstr("limit of 200 levels"));
+  EXPECT_THAT(refusal(R"(printf '{"startTime":1,"samples":'; endless '[')"),
+              HasSubstr("limit of 2000000 levels"));
 }
 
 TEST_F(Limits, OfTheWindowOfDecompression) {

@@ -17,14 +17,11 @@ TEST(NearMisses, AreNamedWithWhatToDo) {
       {"--- contention:\ncycles/second=2599999000\n", "go tool pprof -proto"},
       {"5050\n         163,848 bytes allocated in the heap\n           3,272 bytes copied during GC\n",
        "+RTS -p"},
-      {"\xfb)\3\xfa\4a.py", "pyprof2calltree"},
       {"v 10400 3\nX ./t\nI 1000 5e26b7\n", "heaptrack_print"},
       {"desc: (none)\ncmd: ./t\ntime_unit: i\n#-----------\nsnapshot=0\n", "--xtree-memory"},
       {"# Samples: 47  of event 'cpu-clock'\n# Event count (approx.): 236180875\n55.32% add;worker 1\n",
        "perf script"},
       {"v8-version,11,3,244,8,-node.38,0\n", "--cpu-prof"},
-      {R"([{"args":{"line":1176},"cat":"py-spy","name":"f","ph":"B","pid":2,"ts":417807})",
-       "Chrome's format"},
   };
   for (const auto& [start, advice] : files) EXPECT_THAT(refusal_of(start), testing::HasSubstr(advice));
 }

@@ -132,5 +132,12 @@ TEST(EmbeddedSources, CountsOffsetsAsJavaScriptDoes) {
   EXPECT_EQ(sources.offset("a.hs", 4, 2, ColumnUnit::bytes), 0);
 }
 
+TEST(Report, SaysOnlyWhatWentIn) {
+  EXPECT_EQ(
+      shell("spent report timelines/workers.eventlog -o - 2>&1 >/dev/null | grep -vE '^(the page|left out)'")
+          .out,
+      "");
+}
+
 }  // namespace
 }  // namespace spent::test

@@ -178,7 +178,7 @@ class TraceReader {
     if (has_several_processes_ && thread.is_on_gpu)
       name = fmt::format("GPU {} {}", process, name);
     else if (has_several_processes_)
-      name = fmt::format("{} {} {}", program.empty() ? "process" : program, process, name);
+      name = fmt::format("{} of {} {}", name, program.empty() ? "process" : program, process);
     return thread.track = profile_.add_track({.name = to_utf8(name),
                                               .process = parse_integer<std::int64_t>(process),
                                               .thread = parse_integer<std::int64_t>(number)});

@@ -22,7 +22,8 @@ bool is_private_name(std::string_view name) {
 bool is_harmless(std::string_view word) {
   static const RE2 kNumber{R"([-+]?\d{1,9}(\.\d{1,9})?([eE][-+]?\d{1,3}|[kKmMgGs%])?)"};
   static const RE2 kPath{R"([\pL\w./~+-]+)"};
-  static const RE2 kFromFolder{R"((\.{0,2}|~)(/[\pL\w.-]{1,24})+/?)"};
+  // A wide range stands in for \pL, whose repeats would make too large an automaton.
+  static const RE2 kFromFolder{R"((\.{0,2}|~)(/[\x{C0}-\x{FFFF}\w.-]{1,24})+/?)"};
   static const RE2 kCommonWord{
       R"(env|time|nice|srun|mpirun|mpiexec|perf|record|valgrind|python[\d.]*|Rscript|R|node|java|julia|bash|sh|)"
       R"(run|exec|bench|test|\+RTS|--?|\.)"};

@@ -40,7 +40,7 @@ export function RowLabel({ view: { run, stacks, metric }, row, onOpen }: Props) 
           <span class="elide" title={name}>
             {capitalised(name)}
           </span>
-          <span class="push muted">
+          <span class="push muted wide-only">
             {room || full === limit ? "of" : "to"} {formatQuantity(full, unit)}
           </span>
         </>
