@@ -176,7 +176,8 @@ constexpr std::size_t kShallowDepth = 200;
 rapidjson::ParseResult parse_value(rapidjson::Reader& reader, JsonStream& stream, JsonEvents& events,
                                    JsonDialect dialect) {
   constexpr unsigned kOneValue = rapidjson::kParseStopWhenDoneFlag;
-  constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseTrailingCommasFlag;
+  constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                              rapidjson::kParseTrailingCommasFlag;
   if (dialect == JsonDialect::trace)
     return with_calls_inlined([&] { return reader.Parse<kOneValue | kTrace>(stream, events); });
   if (dialect == JsonDialect::shallow)

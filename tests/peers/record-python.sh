@@ -19,7 +19,7 @@ def in_thread(): burn(0.6)
 def in_worker(seconds): burn(seconds)
 if __name__ == "__main__":
     print(sys.argv[1:])
-    load(3)
+    load(6)
     thread = threading.Thread(target=in_thread)
     if sys.argv[1] == "fork": thread.start(); thread.join()
     with multiprocessing.get_context(sys.argv[1]).Pool(2) as pool:
@@ -36,7 +36,7 @@ says err "install py-spy"
 export PATH=$PWD/tools:$PATH
 exits 3 spent record -o fork -- venv/bin/python train.py fork --token=s3cret
 [ "$(cat out)" = "['fork', '--token=s3cret']" ] || fail "the output is not the program's alone: $(cat out)"
-takes load 3 fork
+takes load 6 fork
 takes in_thread 0.6 fork --track " thread "
 takes in_worker 2 fork
 holds 'all(.rows[]; .name | test("s3cret|process") | not)' top fork -n 0

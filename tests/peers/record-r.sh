@@ -74,7 +74,7 @@ simulate <- function(seconds) burn(seconds)
 R
 cat > fork.R <<'R'
 source("burn.R")
-prepare(3)
+prepare(8)
 invisible(parallel::mclapply(c(1, 1), function(seconds) simulate(seconds), mc.cores = 2))
 R
 exits 0 spent record -o fork --cores 2 -- Rscript fork.R

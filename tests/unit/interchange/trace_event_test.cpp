@@ -61,7 +61,7 @@ TEST(TraceEvent, EndsArePairedInTimeAndByName) {
 
 TEST(TraceEvent, TimesSinceTheEpochKeepTheirNanoseconds) {
   EXPECT_EQ(trace_costs(R"({"ph":"X","name":"a","tid":"2","ts":1700000000000000.125,"dur":"0.5"},
-                           {"ph":"X","name":"b","tid":2,"ts":1700000000000000.375,"dur":2.5e-1,"args":{"dur":9}},])"),
+                           {"ph":"X","name":"b","tid":2,"ts":1700000000000000.375,"dur":2.5e-1,"args":{"dur":9,"loss":NaN}},])"),
             (Costs{{"a", cost(0.25, 0.5)}, {"b", cost(0.25, 0.25)}}));
 }
 

@@ -73,10 +73,12 @@ function fillBand(
   low: Uint8Array,
   high: Uint8Array,
 ): void {
+  // Edges between the screen's own pixels would show as seams.
+  const snap = (x: number) => Math.round(x * devicePixelRatio) / devicePixelRatio;
   for (let left = 0, x = 1; x <= high.length; x++) {
     if (high[x] === high[left] && low[x] === low[left]) continue;
     if (high[left] > low[left])
-      context.fillRect(left, baseline - high[left], x - left, high[left] - low[left]);
+      context.fillRect(snap(left), baseline - high[left], snap(x) - snap(left), high[left] - low[left]);
     left = x;
   }
 }
