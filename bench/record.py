@@ -97,11 +97,13 @@ def day_of_64(name: str, command: list[str]) -> None:
 
 def tracks() -> None:
     folders = [WORK / f"tracks{count}" for count in (100, 1000)]
-    busy = ["sh", "-c", "i=0; while [ $i -lt 8000 ]; do i=$((i + 1)); done; sleep 2"]
+    busy = ["sh", "-c", "i=0; while [ $i -lt 60000 ]; do i=$((i + 1)); done; sleep 2"]
     for folder, count in zip(folders, (100, 1000)):
         run(recorded(many(busy, count), "--profiler", "none", folder=folder))
     counts = [len(json.loads(subprocess.check_output(["spent", folder, "--format", "json"]))["tracks"])
               for folder in folders]
+    if counts[1] < 1000:
+        sys.exit(f"only {counts[1]} of 1,000 processes became tracks")
     few, more = side_by_side(*(["spent", str(folder)] for folder in folders))
     heading(f"Opening {counts[0]} tracks", f"{counts[1]:,} tracks", "Multiple (under 10)")
     row(f"{few * 1000:.0f} ms", f"{more * 1000:.0f} ms",

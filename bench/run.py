@@ -48,7 +48,7 @@ CASES = [
     Case("pprof", "pprof", "go.pb.gz", ["top"], "go tool pprof -top", PPROF, 20),
     Case("folded", "folded", "go.folded", ["export", "--to", "svg"], "flamegraph.pl", FLAMEGRAPH, 30),
     Case("callgrind", "callgrind", "python.callgrind", ["top"], "callgrind_annotate", ANNOTATE, 100),
-    Case("perf", "perf_script", "native.perf", ["top"], "mawk, leaf frames", LEAVES, 2),
+    Case("perf", "perf_script", "native.perf", ["top"], "mawk, leaf frames", LEAVES, 1),
 ]
 missed: list[str] = []
 

@@ -83,7 +83,7 @@ class JsonStream {
   std::uint64_t line() const { return blocks_->line_of(next_); }
 
  private:
-  void refill() {
+  [[gnu::always_inline]] void refill() {
     const std::string_view block = blocks_->next();
     next_ = block.data();
     end_ = next_ + block.size();

@@ -122,14 +122,14 @@ void EventKind::clear() {
 
 void EventFields::text(const JsonPath& path, std::size_t level, std::string_view text) {
   const std::string_view key = path[level];
-  if (key == "name") kind.name = text;
-  if (key == "provenance") kind.provenance = text;
-  if (key == "description") kind.description = text;
+  if (is_word(key, "name")) kind.name = text;
+  if (is_word(key, "provenance")) kind.provenance = text;
+  if (is_word(key, "description")) kind.description = text;
 }
 
 void EventFields::number(const JsonPath& path, std::size_t level, double number) {
-  if (path[level] == "duration") duration = number;
-  if (path[level] == "details")
+  if (is_word(path[level], "duration")) duration = number;
+  if (is_word(path[level], "details"))
     kind.details.append(path[level + 1]).append("=").append(format_exact(number)).append("\n");
 }
 

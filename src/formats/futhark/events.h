@@ -19,7 +19,10 @@ struct EventKind {
   bool operator==(const EventKind&) const = default;
   template <class Hash>
   friend Hash AbslHashValue(Hash hash, const EventKind& kind) {
-    return Hash::combine(std::move(hash), kind.name, kind.provenance, kind.description, kind.details);
+    for (const std::string* field : {&kind.name, &kind.provenance, &kind.description, &kind.details}) {
+      if (!field->empty()) hash = Hash::combine_contiguous(std::move(hash), field->data(), field->size());
+    }
+    return hash;
   }
 };
 

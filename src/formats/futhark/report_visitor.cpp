@@ -14,7 +14,7 @@ void ReportVisitor::begin_array(const JsonPath& path) {
 }
 
 void ReportVisitor::end_object(const JsonPath& path) {
-  if (path.depth() != level_ + 2 || path[level_] != "events") return;
+  if (path.depth() != level_ + 2 || !is_word(path[level_], "events")) return;
   if (event_.complete()) {
     recorder_.add(event_.kind, *event_.duration);
   } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "base/scan.h"
 #include "formats/futhark/events.h"
 
 namespace spent::formats::futhark {
@@ -22,7 +23,9 @@ class ReportVisitor final : public JsonVisitor {
   void finish();
 
  private:
-  bool in_event(const JsonPath& path) const { return path.depth() > level_ + 2 && path[level_] == "events"; }
+  bool in_event(const JsonPath& path) const {
+    return path.depth() > level_ + 2 && is_word(path[level_], "events");
+  }
 
   profile::Profile& profile_;
   Diagnostics& diagnostics_;

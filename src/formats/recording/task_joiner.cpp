@@ -16,9 +16,10 @@ using profile::Stretch;
 using profile::TrackId;
 
 /// A thread without samples gets a track if it has this much of its process's CPU time, and a process if it
-/// has this much of its task's.
+/// has this much of its task's or, since there may be hundreds of equal workers, of the busiest one's.
 constexpr double kNotableThreadShare = 0.02;
 constexpr double kNotableProcessShare = 0.005;
+constexpr double kNotableShareOfBusiest = 0.2;
 
 /// What becomes a track.
 struct Lane {
@@ -71,6 +72,7 @@ class TaskJoiner {
     add_heap_alone();
     for (const SeenProcess& process : task_.journal.processes) {
       for (const ProcessUse& use : process.uses) cpu_ += use.cpu + use.children_cpu;
+      busiest_ = std::max(busiest_, cpu_curve(&process, 0).total());
     }
     for (const SeenProcess& process : task_.journal.processes) add_usage(process);
     add_unseen_children();
@@ -167,7 +169,8 @@ class TaskJoiner {
     const Curve whole = cpu_curve(&process, 0);
     const auto first = lanes_.lower_bound({&process, process.id, 0, {}});
     const auto end = lanes_.upper_bound({&process, process.id, INT64_MAX, {}});
-    if (first == end && whole.total() < kNotableProcessShare * cpu_)
+    if (first == end &&
+        whole.total() < std::min(kNotableProcessShare * cpu_, kNotableShareOfBusiest * busiest_))
       return add_unprofiled(process.name, whole.stretches(), [&] { return others(); });
     if (first != end && first->second.untimed > 0) spread_untimed(process, whole, first->second);
     std::vector<Stretch> explained;
@@ -249,6 +252,7 @@ class TaskJoiner {
   std::map<LaneKey, Lane> lanes_;
   bool has_heap_ = false;
   double cpu_ = 0;
+  double busiest_ = 0;
   double beyond_usage_ = 0;  ///< Sampled, but not in the usage of the process itself.
 };
 

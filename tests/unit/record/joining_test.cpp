@@ -38,6 +38,15 @@ TEST_F(Joining, UsageAloneIsCpuTimeByProgram) {
               HasSubstr("Profilers saw 0% of the CPU time. The rest is in gzip (4.00 s)"));
 }
 
+TEST_F(Joining, EachOfHundredsOfEqualWorkersIsATrack) {
+  MadeUpTask task(2);
+  for (int id = 1; id <= 300; ++id) task.process(id, "solver").busy(id, 0, 2);
+  task.process(301, "date").busy(301, 0, 0.01).write(scratch);
+  const Seconds tracks = seconds_by_row(scratch, "--by track");
+  EXPECT_EQ(tracks.size(), 301);
+  EXPECT_EQ(tracks.at("other processes"), 0.01);
+}
+
 TEST_F(Joining, RSamplesFollowTheCpuTimeOverASleep) {
   MadeUpTask(6)
       .process(1, "R")
