@@ -75,7 +75,8 @@ class JsonStream {
       std::string_view text(next_, end_);
       text = text.substr(0, find_any(text, 0, '"', '\\', dialect_ == JsonDialect::trace ? '"' : '\n'));
       if (!text.empty()) receive(text);
-      if ((next_ += text.size()) < end_) return;
+      next_ += text.size();
+      if (next_ < end_) return;
       refill();
     }
   }
