@@ -30,11 +30,14 @@ says() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(cat "$1")"; }
 stopped() {
   local status=0
   rm -f ready
-  set -m # Or a background job ignores SIGINT.
-  spent record "${@:3}" > out 2> err &
-  set +m
+  # A background job starts with SIGINT ignored, and so may this whole test.
+  env --default-signal spent record "${@:3}" > out 2> err &
   timeout 60 bash -c 'until [ -e ready ]; do sleep 0.05; done' || fail "${*:3} never got ready: $(cat err)"
   kill "-$1" $!
+  if ! timeout 60 tail --pid=$! --sleep-interval=0.05 --follow /dev/null; then
+    kill $!
+    fail "${*:3} went on after SIG$1"
+  fi
   wait $! 2> /dev/null || status=$?
   [ "$status" = "$2" ] || fail "after SIG$1 the status is $status, not $2: $(cat err)"
 }
