@@ -37,6 +37,12 @@ int run_as_helper(const Words& command, const Helper::Streams& streams) {
   return execute(command);
 }
 
+/// Also reaps what the helper started, which spent has adopted.
+void end_group(pid_t helper) {
+  ::kill(-helper, SIGKILL);
+  while (::waitpid(-helper, nullptr, 0) > 0) continue;
+}
+
 }  // namespace
 
 Helper::Helper(const Words& command, const Streams& streams)
@@ -46,10 +52,13 @@ Helper::~Helper() {
   if (ending_) return;
   ::kill(id_, SIGKILL);
   ::waitpid(id_, nullptr, 0);
+  end_group(id_);
 }
 
 bool Helper::has_ended() {
-  if (!ending_) ending_ = reap(id_, false);
+  if (ending_) return true;
+  ending_ = reap(id_, false);
+  if (ending_) end_group(id_);
   return ending_.has_value();
 }
 

@@ -38,6 +38,7 @@ std::optional<ProcessStatus> status_of(pid_t process) {
   return ProcessStatus{.title = text.substr(open + 1, close - open - 1),
                        .ended = state == "Z" && field[20] <= 1,
                        .parent = static_cast<pid_t>(field[4]),
+                       .group = static_cast<pid_t>(field[5]),
                        .born = static_cast<std::int64_t>(field[22]),
                        .cpu = std::max(exact_cpu(process), (field[14] + field[15]) * tick),
                        .children_cpu = (field[16] + field[17]) * tick,

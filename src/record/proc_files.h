@@ -14,6 +14,7 @@ struct ProcessStatus {
   std::string title;   ///< Up to 15 bytes, which the process may set.
   bool ended = false;  ///< It waits to be reaped.
   pid_t parent = 0;
+  pid_t group = 0;
   std::int64_t born = 0;
   double cpu = 0;
   double children_cpu = 0;  ///< Of those that it has reaped, to a hundredth of a second.

@@ -63,7 +63,10 @@ void ProcessTree::discover() {
   }
   std::ranges::stable_sort(fresh, {}, [](const auto& entry) { return entry.second.born; });
   for (const auto& [id, status] : fresh) {
-    if (status.parent != ::getpid() && !by_id_.contains(status.parent)) {
+    // What a helper leaves behind is adopted too, such as perf's addr2line. It is still in the helper's
+    // group.
+    const bool is_helpers = status.group != ::getpgrp() && others_.contains(status.group);
+    if (is_helpers || (status.parent != ::getpid() && !by_id_.contains(status.parent))) {
       others.insert(id);
       continue;
     }

@@ -35,9 +35,9 @@ def rows(fields, *options):
 
 
 def wait_for_jobs(ids):
-    """The database hears of a job's end some seconds after the queue does."""
+    """The database hears of a job's end some seconds after the queue does, and so of a next run."""
     def recorded():
-        jobs = rows("JobID,End")
+        jobs = [job for job in rows("JobID,End,State") if job["State"] != "REQUEUED"]
         return set(ids) <= {re.split("[_+]", job["JobID"])[0] for job in jobs} and all(
             job["End"] != "Unknown" for job in jobs)
 

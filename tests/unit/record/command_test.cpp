@@ -187,6 +187,16 @@ TEST_F(Record, WatchesOnlyTheJobsGpus) {
   EXPECT_EQ(run("cut -f1,3-5 out/usage.tsv | grep ^gpu | sort -u").out, "gpu\t1\t0\t7340032\n");
 }
 
+TEST_F(Record, DoesNotChargeTheJobWithWhatAHelperLeavesRunning) {
+  program("bin/nvidia-smi", "(./leftover 30 & echo $! > pid); touch ready; exec sleep 30");
+  run(fmt::format("cp /bin/sleep leftover; PATH=$PWD/bin:$PATH spent record -o out -- bash -c '{} sleep 0.5'",
+                  kWhenReady));
+  const std::string usage = read_file(scratch.path() / "out" / "usage.tsv");
+  EXPECT_THAT(usage, HasSubstr("sleep"));
+  EXPECT_THAT(usage, Not(HasSubstr("leftover")));
+  EXPECT_THAT(run("kill -0 $(cat pid)").err, HasSubstr("No such process"));
+}
+
 TEST_F(Record, KeepsTheCommit) {
   const Ran ran =
       run("git init -q; git -c user.name=a -c user.email=a@b.example commit -qm a --allow-empty;"
