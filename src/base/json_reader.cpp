@@ -7,7 +7,6 @@
 
 #include "base/byte_search.h"
 #include "base/diagnostics.h"
-#include "base/inlined.h"
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/scan.h"
@@ -99,12 +98,6 @@ class JsonStream {
 }  // namespace
 }  // namespace spent
 
-/// RapidJSON's hook for skipping spaces. Its own is not inlined, and is called around every token.
-template <>
-[[gnu::always_inline]] inline void rapidjson::SkipWhitespace(spent::JsonStream& stream) {
-  while (spent::is_space(stream.Peek())) stream.Take();
-}
-
 /// RapidJSON's hook for copying the plain part of a string at once, which it fills only for its own streams.
 template <>
 template <>
@@ -179,12 +172,9 @@ rapidjson::ParseResult parse_value(rapidjson::Reader& reader, JsonStream& stream
   constexpr unsigned kOneValue = rapidjson::kParseStopWhenDoneFlag;
   constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
                               rapidjson::kParseTrailingCommasFlag;
-  if (dialect == JsonDialect::trace)
-    return with_calls_inlined([&] { return reader.Parse<kOneValue | kTrace>(stream, events); });
-  if (dialect == JsonDialect::shallow)
-    return with_calls_inlined([&] { return reader.Parse<kOneValue>(stream, events); });
-  return with_calls_inlined(
-      [&] { return reader.Parse<kOneValue | rapidjson::kParseIterativeFlag>(stream, events); });
+  if (dialect == JsonDialect::trace) return reader.Parse<kOneValue | kTrace>(stream, events);
+  if (dialect == JsonDialect::shallow) return reader.Parse<kOneValue>(stream, events);
+  return reader.Parse<kOneValue | rapidjson::kParseIterativeFlag>(stream, events);
 }
 
 /// Moves to the next line that opens an object, or to one right after the last value.

@@ -11,13 +11,13 @@ namespace spent::jobs {
 using Amount = OptionalNumber<std::uint64_t>;
 
 /// Consumes all the digits at the front. Unknown if there are none, or too many for a real amount.
-[[gnu::always_inline]] inline Amount take_amount(std::string_view& text) {
+inline Amount take_amount(std::string_view& text) {
   const Digits digits = leading_digits(text);
   text.remove_prefix(digits.count);
   return digits.fit() ? digits.value : Amount();
 }
 
-[[gnu::always_inline]] inline Amount parse_amount(std::string_view text) {
+inline Amount parse_amount(std::string_view text) {
   const Amount amount = take_amount(text);
   return text.empty() ? amount : Amount();
 }

@@ -135,7 +135,7 @@ class LogWorker : public ChunkWorker {
     parse_wrapped_line(line);
   }
 
-  [[gnu::noinline]] void parse_wrapped_line(std::string_view line) {
+  void parse_wrapped_line(std::string_view line) {
     if (auto message = json_message(line)) {
       const auto record = find_record(messages_.emplace_back(std::move(*message)));
       if (record) parse_run(*record);

@@ -39,7 +39,7 @@ class Fields {
  public:
   explicit Fields(std::string_view text) : text_(text) { seek_key(0); }
 
-  [[gnu::always_inline]] bool next(Field& field) {
+  bool next(Field& field) {
     if (key_ == text_.size()) return false;
     field.key = {text_.data() + key_, equals_ - key_};
     const std::size_t value = equals_ + 1;
@@ -55,7 +55,7 @@ class Fields {
   std::string_view key() const { return key_ == text_.size() ? "" : text_.substr(key_, equals_ - key_); }
 
   /// As next(), but quicker, and only if the value is a plain word followed by `following`, a " key=".
-  [[gnu::always_inline]] bool next_before(const Prefix& following, Field& field) {
+  bool next_before(const Prefix& following, Field& field) {
     const std::size_t value = equals_ + 1;
     if (!following.is_at(text_, word_end_) || is_quote(text_[value]) || follows_dash_l(word_end_ + 1))
         [[unlikely]]
@@ -71,7 +71,7 @@ class Fields {
   static constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
   static constexpr bool starts_key(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
 
-  [[gnu::always_inline]] void seek_key(std::size_t word) {
+  void seek_key(std::size_t word) {
     while (word < text_.size()) {
       if (text_[word] == ' ' && ++word == text_.size()) break;
       const WordMarks marks = find_word_marks(text_, word, '=');

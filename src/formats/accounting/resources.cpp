@@ -33,7 +33,7 @@ Chunk counted_chunk(std::string_view text) {
   return chunk;
 }
 
-[[gnu::always_inline]] inline std::optional<SlotRange> take_range(std::string_view& slots) {
+std::optional<SlotRange> take_range(std::string_view& slots) {
   const jobs::OptionalNumber<std::uint32_t> first = take_amount(slots);
   jobs::OptionalNumber<std::uint32_t> last = first;
   if (take_prefix(slots, "-")) last = take_amount(slots);
