@@ -13,7 +13,7 @@
 namespace spent::profile {
 namespace {
 
-/// Samples and usage are each a little off, so so much more than a whole number of cores is still that many.
+/// Usage is a little off, so this much more than a whole number of cores still counts as that many.
 constexpr double kCoreNoise = 0.15;
 /// Cores count as kept busy only for this long.
 constexpr double kShortestPeak = 200'000;
@@ -29,6 +29,7 @@ struct Load {
         work(grid.size()),
         spinning(grid.size()),
         blocked(grid.size()),
+        used(grid.size()),
         queued(grid.size()) {
     for (std::size_t index = 0; index < holding.entries.size(); ++index) {
       const Occupancy& entry = holding.entries[index];
@@ -36,19 +37,21 @@ struct Load {
       grid.spread({entry.from, entry.to, entry.cpu}, spins ? spinning : work);
       if (entry.blocked > 0) grid.spread({entry.from, entry.to, entry.blocked}, blocked);
     }
+    for (const Stretch& stretch : holding.used) grid.spread(stretch, used);
     for (const Stretch& stretch : holding.queued) grid.spread(stretch, queued);
   }
 
   double busy(std::size_t slice) const { return work[slice] + spinning[slice]; }
   double cpu() const { return sum_of(work) + sum_of(spinning); }
 
+  /// Not from the entries: their times are inexact, so those of one thread can overlap.
   double most_busy_cores() const {
     const std::size_t window =
         std::min(grid.size(), static_cast<std::size_t>(kShortestPeak / grid.width()) + 1);
     double sum = 0;
     double most = 0;
     for (std::size_t slice = 0; slice < grid.size(); ++slice) {
-      sum += busy(slice) - (slice < window ? 0 : busy(slice - window));
+      sum += used[slice] - (slice < window ? 0 : used[slice - window]);
       most = std::max(most, sum);
     }
     return std::max(1.0, std::ceil(most / (grid.width() * static_cast<double>(window)) - kCoreNoise));
@@ -72,6 +75,7 @@ struct Load {
   std::vector<double> work;
   std::vector<double> spinning;
   std::vector<double> blocked;
+  std::vector<double> used;
   std::vector<double> queued;
 };
 

@@ -24,6 +24,7 @@ struct Holding {
   double to = 0;
   std::size_t first_entry = 0;
   std::vector<Occupancy> entries;  ///< Those of the timeline from first_entry on.
+  std::vector<Stretch> used;       ///< CPU time as the kernel counted it.
   std::vector<Stretch> queued;
   TrackId main_track;  ///< Gets the time in which nothing ran.
 };

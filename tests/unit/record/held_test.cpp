@@ -69,13 +69,31 @@ TEST_F(HeldTime, EstimatesKeepTheSerialPhaseAndTheSleep) {
 TEST_F(HeldTime, WithoutAnAllocationTheCoresAreTheMostKeptBusy) {
   MadeUpTask(4)
       .process(1, "a")
-      .busy(1, 0, 4)
+      .busy(1, 0, 1)
+      .busy(1, 1, 2)
+      .busy(1, 2, 4)
       .process(2, "b")
       .busy(2, 1, 2)
       .process(3, "c")
       .busy(3, 1, 2, 0.5)
       .write(scratch);
   EXPECT_EQ(summary()["held"]["cores"], Value(3));
+}
+
+TEST_F(HeldTime, ProgramsThatTakeTurnsHoldOneCore) {
+  // The script works for 6 of its 10 seconds, and waits for its child in the other 4.
+  MadeUpTask(10).process(1, "script").busy(1, 0, 10, 0.6).process(2, "child").busy(2, 3, 7).write(scratch);
+  EXPECT_EQ(summary()["held"]["cores"], Value(1));
+}
+
+TEST_F(HeldTime, AGapInTheSamplesIsNoSecondCore) {
+  std::string text;
+  for (int tick = 1; tick <= 100; ++tick)
+    text += fmt::format("heat 1/1 {:.6f}: 10000000 cpu-clock:\n\t3f0 relax (/a/heat)\n\n", tick / 100.0);
+  MadeUpTask(2).process(1, "heat").busy(1, 0, 2).stacks({.profiler = "perf"}, text).write(scratch);
+  EXPECT_EQ(summary()["held"]["cores"], Value(1));
+  EXPECT_NEAR(part("unprofiled"), 1, 1e-6);
+  EXPECT_NEAR(part("idle"), 0, 1e-6);
 }
 
 TEST_F(HeldTime, ThreadsThatWaitForACoreAreStarvedOrTooMany) {
