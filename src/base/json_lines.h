@@ -27,7 +27,7 @@ class JsonKey {
   std::size_t size_ = 0;
 };
 
-/// A buffer of compact JSON, a value a line, for converting logs at about twice JsonWriter's speed. It copies
+/// A buffer of compact JSON, a value a line, for converting logs much faster than JsonWriter can. It copies
 /// fixed keys and plain ASCII without escaping them, and can take back a record that proves unreadable.
 /// Every value is followed by a comma, which closing removes, so there is no state to keep.
 class JsonLines {
