@@ -17,7 +17,7 @@ cc -g mill.c -o mill
 
 for stacks in '' -g; do
   perf record -q -e cpu-clock:u -F 499 --sample-cpu --switch-events $stacks -o perf.data ./mill
-  samples=$(perf report -i perf.data --stdio -n --no-children -g none --sort sym 2> /dev/null | awk '$4 == "add" {print $2}')
+  samples=$(perf report -i perf.data --stdio -n --no-children -g none --sort sym 2> /dev/null | awk '!/^#/ && $4 == "add" {print $2}')
   for option in --header --ns --show-{task,switch,mmap,round}-events --fields=ip,sym \
     --fields={comm,tid,period,time,event,cpu,'comm,tid,period,event'},ip,sym \
     --fields=+{pid,misc,srcline,srccode,insn}; do
