@@ -45,6 +45,16 @@ void space_along(const Curve& curve, double from, double to, std::span<PlacedSam
   }
 }
 
+/// On a shared core the kernel's timer misses some of its turns, so each sample stands for more.
+void make_up_for_missed_turns(double cpu, double queued, std::span<PlacedSample* const> samples) {
+  constexpr double kNotableWait = 0.1;
+  if (queued <= kNotableWait * cpu) return;
+  double sampled = 0;
+  for (const PlacedSample* sample : samples) sampled += sample->use.cpu;
+  const double factor = std::clamp(share(cpu, sampled), 1.0, 1 + std::min(1.0, share(queued, cpu)));
+  for (PlacedSample* sample : samples) sample->use.cpu *= factor;
+}
+
 class Placer {
  public:
   Placer(const Profile& part, const StackFile& file, const Task& task, const Processes& processes)
@@ -79,12 +89,19 @@ class Placer {
     all.reserve(placed_.size());
     for (PlacedSample& sample : placed_) all.push_back(&sample);
     const Curve cpu = cpu_curve(process_, 0);
+    Curve queued;
+    if (const std::vector<ThreadUse>* uses = uses_of(process_, file_.process)) {
+      for (const ThreadUse& use : *uses) queued.add({use.from, use.to, use.queued});
+    }
     double time = file_.time;
     std::size_t done = 0;
     for (const Anchor& anchor : file_.anchors) {
       const std::size_t end = std::clamp(static_cast<std::size_t>(anchor.samples), done, all.size());
-      space_along(cpu, time, std::max(time, anchor.time), std::span(all).subspan(done, end - done));
-      time = std::max(time, anchor.time);
+      const std::span samples = std::span(all).subspan(done, end - done);
+      const double to = std::max(time, anchor.time);
+      space_along(cpu, time, to, samples);
+      make_up_for_missed_turns(cpu.between(time, to), queued.between(time, to), samples);
+      time = to;
       done = end;
     }
     // The process was killed.

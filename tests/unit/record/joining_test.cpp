@@ -60,6 +60,14 @@ TEST_F(Joining, RSamplesFollowTheCpuTimeOverASleep) {
   EXPECT_EQ(summary()["recording"]["profiled_cpu_seconds"], Value(2));
 }
 
+TEST_F(Joining, RSamplesMakeUpForMissedTurnsOnlyOnASharedCore) {
+  MadeUpTask(2).process(1, "R").busy(1, 0, 2, 0.5, 0.5).rprof(1, 0, 2, {{3, 60}, {4, 20}}).write(scratch);
+  EXPECT_EQ(seconds_by_row(scratch), (Seconds{{"f3", 0.75}, {"f4", 0.25}}));
+  const Scratch alone;
+  MadeUpTask(2).process(1, "R").busy(1, 0, 2, 0.5).rprof(1, 0, 2, {{3, 60}, {4, 20}}).write(alone);
+  EXPECT_EQ(seconds_by_row(alone), (Seconds{{"f3", 0.6}, {"f4", 0.2}, {"R (unprofiled)", 0.2}}));
+}
+
 TEST_F(Joining, AProcessThatWasNeverSeenDoesNotCountTwice) {
   MadeUpTask task(2);
   task.process(1, "bash")
