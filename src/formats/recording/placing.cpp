@@ -23,10 +23,15 @@ std::vector<double> lengths_in(const Profile& part) {
   return lengths;
 }
 
-const std::vector<ThreadUse>* uses_of(const SeenProcess* process, std::int64_t thread) {
-  if (process == nullptr) return nullptr;
-  const auto found = process->threads.find(thread);
-  return found == process->threads.end() ? nullptr : &found->second;
+/// Empty for a process or a thread that was never seen.
+template <class AmountOf>
+Curve thread_curve(const SeenProcess* process, std::int64_t thread, AmountOf amount_of) {
+  Curve curve;
+  if (process == nullptr) return curve;
+  if (const auto found = process->threads.find(thread); found != process->threads.end()) {
+    for (const ThreadUse& use : found->second) curve.add({use.from, use.to, amount_of(use)});
+  }
+  return curve;
 }
 
 /// For samples without times that were taken at even steps of what the curve counts.
@@ -89,10 +94,8 @@ class Placer {
     all.reserve(placed_.size());
     for (PlacedSample& sample : placed_) all.push_back(&sample);
     const Curve cpu = cpu_curve(process_, 0);
-    Curve queued;
-    if (const std::vector<ThreadUse>* uses = uses_of(process_, file_.process)) {
-      for (const ThreadUse& use : *uses) queued.add({use.from, use.to, use.queued});
-    }
+    const Curve queued =
+        thread_curve(process_, file_.process, [](const ThreadUse& use) { return use.queued; });
     double time = file_.time;
     std::size_t done = 0;
     for (const Anchor& anchor : file_.anchors) {
@@ -121,10 +124,8 @@ class Placer {
         std::max(file_.time, file_.anchors.empty() ? task_.length() : file_.anchors.back().time);
     for (std::size_t track = 0; track < threads.size(); ++track) {
       const std::int64_t thread = python_thread(track);
-      Curve runnable;
-      if (const std::vector<ThreadUse>* uses = uses_of(process_, thread)) {
-        for (const ThreadUse& use : *uses) runnable.add({use.from, use.to, use.cpu + use.queued});
-      }
+      const Curve runnable =
+          thread_curve(process_, thread, [](const ThreadUse& use) { return use.cpu + use.queued; });
       space_along(runnable, file_.time, to, threads[track]);
       const Curve cpu = cpu_curve(process_, thread);
       for (PlacedSample* sample : threads[track]) {
@@ -233,12 +234,10 @@ const SeenProcess* Processes::find(std::int64_t id, double time) const {
 }
 
 Curve cpu_curve(const SeenProcess* process, std::int64_t thread) {
+  if (process == nullptr || thread != 0)
+    return thread_curve(process, thread, [](const ThreadUse& use) { return use.cpu; });
   Curve curve;
-  if (process != nullptr && thread == 0) {
-    for (const ProcessUse& use : process->uses) curve.add({use.from, use.to, use.cpu});
-  } else if (const std::vector<ThreadUse>* uses = uses_of(process, thread)) {
-    for (const ThreadUse& use : *uses) curve.add({use.from, use.to, use.cpu});
-  }
+  for (const ProcessUse& use : process->uses) curve.add({use.from, use.to, use.cpu});
   return curve;
 }
 
