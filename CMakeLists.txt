@@ -19,7 +19,7 @@ target_include_directories(spent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(spent PRIVATE ${SPENT_LIBRARIES})
 
 add_library(spent_commands OBJECT)
-spent_add_sources(spent_commands src/record src/normalise src/cli)
+spent_add_sources(spent_commands src/record src/normalise src/slurm src/terminal src/cli)
 target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})
 target_compile_definitions(spent_commands PRIVATE SPENT_VERSION="${PROJECT_VERSION}")
 
@@ -35,6 +35,7 @@ set_target_properties(spent_binary PROPERTIES OUTPUT_NAME spent)
 target_link_libraries(spent_binary PRIVATE spent_commands)
 
 include(cmake/Hooks.cmake)
+include(cmake/Terminal.cmake)
 include(cmake/Viewer.cmake OPTIONAL)
 include(cmake/Install.cmake OPTIONAL)
 include(cmake/Fuzz.cmake OPTIONAL)

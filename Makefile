@@ -6,15 +6,15 @@ SHELL := bash
 
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
-  libutfcpp-dev $(if $(shell command -v npm),,nodejs npm)
+  libutfcpp-dev libncurses-dev ncurses-bin ncurses-base $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 git gzip zstd xz-utils bzip2 tzdata graphviz \
-  fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
+  tmux less fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 LINT_PACKAGES := clang-format clang-tidy-19 git flake8 mypy shellcheck
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
   linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2 \
   r-cran-knitr r-cran-testthat openmpi-bin libopenmpi-dev make
 BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-events-dev golang-go valgrind \
-  libdevel-nytprof-perl heaptrack zstd fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
+  libdevel-nytprof-perl heaptrack zstd tmux fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake --log-level=WARNING -DSPENT_WERROR=$(if $(CI),ON,OFF) --preset

@@ -45,6 +45,7 @@ Commands all_commands();
 
 // Each folder adds its own, in its commands.cpp.
 void add_profile_commands(Commands& commands);
+void add_explore_commands(Commands& commands);
 void add_report_commands(Commands& commands);
 void add_diff_commands(Commands& commands);
 void add_jobs_commands(Commands& commands);

@@ -14,8 +14,9 @@ namespace spent::cli {
 Commands all_commands() {
   Commands commands;
   commands.push_back(make_summary_command());
-  for (const auto add : {add_profile_commands, add_report_commands, add_diff_commands, add_jobs_commands,
-                         add_normalise_commands, add_program_commands, add_record_commands}) {
+  for (const auto add :
+       {add_profile_commands, add_explore_commands, add_report_commands, add_diff_commands, add_jobs_commands,
+        add_normalise_commands, add_program_commands, add_record_commands}) {
     add(commands);
   }
   return commands;
