@@ -1,9 +1,12 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <new>
 
 #include "base/diagnostics.h"
 #include "base/heap.h"
 #include "base/output.h"
+#include "base/progress.h"
 #include "cli/dispatch.h"
 #include "cli/messages.h"
 
@@ -11,6 +14,7 @@ namespace {
 
 void clean_up_and_die(int signal) {
   spent::remove_unfinished_output();
+  spent::wipe_progress();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -25,6 +29,7 @@ void handle_unless_ignored(int signal, void (*handler)(int)) {
 int main(int argc, char** argv) {
   using spent::cli::print_error;
   spent::avoid_page_faults();
+  spent::show_progress_on(STDERR_FILENO);
   // Schedulers send the last three as a job nears its limit.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2})
     handle_unless_ignored(signal, clean_up_and_die);

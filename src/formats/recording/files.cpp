@@ -21,6 +21,7 @@ Files::Files(const fs::path& folder, ReadOptions options)
       options_(std::move(options)) {
   options_.needs = {};  // Its parts are added up by their stacks.
   options_.format.clear();
+  options_.progress = progress.of_files();
 }
 
 std::optional<fs::path> Files::file_under(const fs::path& real_root, const std::string& name) const {

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "base/progress.h"
 #include "formats/format.h"
 #include "formats/recording/journal.h"
 
@@ -24,6 +25,7 @@ class Files {
 
   Diagnostics diagnostics;
   Contents contents;
+  Progress progress{"joining"};
 
  private:
   std::optional<std::filesystem::path> file_under(const std::filesystem::path& real_root,

@@ -65,7 +65,10 @@ void add_run(Attempt& attempt, std::string name, Files& files) {
   for (std::vector<Task>& job : attempt.jobs) {
     std::ranges::stable_sort(job, {}, [](const Task& task) { return task.fact("rank"); });
     builder.start_job(holding_of(job));
-    for (const Task& task : job) join_task(task, track_prefix(task, attempt), files, builder, tally);
+    for (const Task& task : job) {
+      join_task(task, track_prefix(task, attempt), files, builder, tally);
+      files.progress.step();
+    }
     knows_all_work = knows_all_work && !started_work_elsewhere(job);
   }
   if (!knows_all_work) {
@@ -85,6 +88,7 @@ void add_run(Attempt& attempt, std::string name, Files& files) {
 void add_runs(std::vector<Manifest> manifests, Files& files) {
   std::vector<Task> tasks;
   std::set<std::string> notes;
+  files.progress.expect(manifests.size(), "task");
   for (Manifest& manifest : manifests) {
     for (const std::string& note : manifest.notes) {
       if (notes.insert(note).second) files.diagnostics.warn(0, note);
