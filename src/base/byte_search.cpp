@@ -37,6 +37,24 @@ std::size_t count_byte_portable(std::string_view text, char byte) {
   return count + static_cast<std::size_t>(std::ranges::count(text, byte));
 }
 
+std::size_t find_twice_portable(std::string_view text, char byte) {
+  const std::array pair{byte, byte};
+  return std::min(text.find(pair.data(), 0, pair.size()), text.size());
+}
+
+std::size_t find_twice(std::string_view text, char byte) {
+  std::size_t from = 0;
+#if defined(__SSE2__)
+  for (; from + 33 <= text.size(); from += 32) {
+    const char* const at = text.data() + from;
+    const std::uint32_t bytes = matches_in_16(at, byte) | matches_in_16(at + 16, byte) << 16;
+    const std::uint32_t next = bytes >> 1 | (at[32] == byte ? 1U << 31 : 0);
+    if ((bytes & next) != 0) return from + std::countr_zero(bytes & next);
+  }
+#endif
+  return from + find_twice_portable(text.substr(from), byte);
+}
+
 std::size_t common_suffix_size(std::string_view one, std::string_view other) {
   const std::size_t most = std::min(one.size(), other.size());
   std::size_t same = 0;

@@ -17,6 +17,10 @@ namespace spent {
 std::size_t count_byte(std::string_view text, char byte);
 std::size_t count_byte_portable(std::string_view text, char byte);
 
+/// The position of the first of two such bytes in a row; text.size() if there is none.
+std::size_t find_twice(std::string_view text, char byte);
+std::size_t find_twice_portable(std::string_view text, char byte);
+
 /// How many bytes the two texts end with alike.
 std::size_t common_suffix_size(std::string_view one, std::string_view other);
 
@@ -24,6 +28,11 @@ std::size_t common_suffix_size(std::string_view one, std::string_view other);
 
 constexpr std::size_t find_any_portable(std::string_view text, std::size_t from, auto... bytes) {
   while (from < text.size() && ((text[from] != bytes) && ...)) ++from;
+  return from;
+}
+
+constexpr std::size_t find_non_digit_portable(std::string_view text, std::size_t from) {
+  while (from < text.size() && text[from] >= '0' && text[from] <= '9') ++from;
   return from;
 }
 
@@ -56,6 +65,19 @@ constexpr std::size_t find_any_portable(std::string_view text, std::size_t from,
 
 [[gnu::always_inline]] inline std::size_t find_byte(std::string_view text, std::size_t from, char byte) {
   return find_any(text, from, byte);
+}
+
+[[gnu::always_inline]] inline std::size_t find_non_digit(std::string_view text, std::size_t from) {
+#if defined(__SSE2__)
+  for (; from + 16 <= text.size(); from += 16) {
+    const __m128i bytes = load_16(text.data() + from);
+    const auto found = static_cast<std::uint32_t>(_mm_movemask_epi8(
+        _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8('0')), _mm_cmpgt_epi8(bytes, _mm_set1_epi8('9')))));
+    if (found != 0) [[likely]]
+      return from + std::countr_zero(found);
+  }
+#endif
+  return find_non_digit_portable(text, from);
 }
 
 /// A short text that is looked for again and again, at known places.

@@ -5,100 +5,18 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
-#include "base/byte_search.h"
 #include "base/diagnostics.h"
+#include "base/json_stream.h"
 #include "base/limits.h"
-#include "base/lines.h"
 #include "base/scan.h"
 
-namespace spent {
-namespace {
+// RapidJSON's hooks for whole runs of bytes, which it fills only for its own streams.
 
-/// An input, block by block, and how far it has been read.
-class JsonBlocks {
- public:
-  explicit JsonBlocks(Input& input) : input_(input), line_(input.first_line()) {}
+template <>
+[[gnu::always_inline]] inline void rapidjson::SkipWhitespace(spent::JsonStream& stream) {
+  stream.skip_space();
+}
 
-  /// At the end it is empty, and stands before a NUL. Kept out of the parser's loops, which it would crowd.
-  [[gnu::noinline]] std::string_view next() {
-    line_ += count_newlines({block_.data(), size_});
-    offset_ += size_;
-    if (size_ > 0 && ++blocks_in_value_ > limits::kLineBytes / kBlock) refuse_long_line(input_, line_);
-    size_ = input_.fill(block_.data(), kBlock);
-    if (size_ == 0) block_[0] = '\0';
-    return {block_.data(), size_};
-  }
-
-  bool ended() const { return size_ == 0; }
-  std::size_t offset_of(const char* at) const {
-    return offset_ + static_cast<std::size_t>(at - block_.data());
-  }
-  std::uint64_t line_of(const char* at) const { return line_ + count_newlines({block_.data(), at}); }
-  /// A value was read, so the next may be as long as the limit.
-  void mark_progress() { blocks_in_value_ = 0; }
-
- private:
-  static constexpr std::size_t kBlock = 64 << 10;
-
-  Input& input_;
-  std::string block_ = std::string(kBlock, '\0');
-  std::size_t size_ = 0;
-  std::size_t offset_ = 0;
-  std::size_t blocks_in_value_ = 0;
-  std::uint64_t line_;
-};
-
-/// RapidJSON's input stream concept. At the end it gives NUL for ever.
-class JsonStream {
- public:
-  using Ch = char;
-
-  JsonStream(JsonBlocks& blocks, JsonDialect dialect) : blocks_(&blocks), dialect_(dialect) { refill(); }
-
-  char Peek() const { return *next_; }
-  [[gnu::always_inline]] char Take() {
-    const char c = *next_;
-    if (++next_ >= end_) refill();
-    return c;
-  }
-  std::size_t Tell() const { return blocks_->offset_of(next_); }
-  // Needed to compile, and used only for parsing in place.
-  static char* PutBegin() { return nullptr; }
-  static void Put(char /*c*/) {}
-  static std::size_t PutEnd(char* /*begin*/) { return 0; }
-
-  /// Takes a string's bytes up to its end, an escape, or a line end, which mostly means that it was cut.
-  template <class Receive>
-  [[gnu::always_inline]] void take_plain(Receive receive) {
-    while (!blocks_->ended()) {
-      std::string_view text(next_, end_);
-      text = text.substr(0, find_any(text, 0, '"', '\\', dialect_ == JsonDialect::trace ? '"' : '\n'));
-      if (!text.empty()) receive(text);
-      next_ += text.size();
-      if (next_ < end_) return;
-      refill();
-    }
-  }
-
-  std::uint64_t line() const { return blocks_->line_of(next_); }
-
- private:
-  [[gnu::always_inline]] void refill() {
-    const std::string_view block = blocks_->next();
-    next_ = block.data();
-    end_ = next_ + block.size();
-  }
-
-  JsonBlocks* blocks_;
-  JsonDialect dialect_;
-  const char* next_ = nullptr;
-  const char* end_ = nullptr;
-};
-
-}  // namespace
-}  // namespace spent
-
-/// RapidJSON's hook for copying the plain part of a string at once, which it fills only for its own streams.
 template <>
 template <>
 [[gnu::always_inline]] inline void rapidjson::Reader::ScanCopyUnescapedString(spent::JsonStream& from,
@@ -164,17 +82,66 @@ class JsonEvents {
   JsonPath path_;
 };
 
+constexpr unsigned kOneValue = rapidjson::kParseStopWhenDoneFlag;
+constexpr unsigned kStandard = rapidjson::kParseIterativeFlag;
+constexpr unsigned kShallow = rapidjson::kParseNoFlags;
+constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                            rapidjson::kParseTrailingCommasFlag;
+
+[[gnu::always_inline]] inline bool pass_plain_string(JsonStream& stream, JsonEvents& events, bool is_key) {
+  std::string_view text;
+  if (!stream.take_plain_string(text)) return false;
+  const auto size = static_cast<unsigned>(text.size());
+  return is_key ? events.Key(text.data(), size, true) : events.String(text.data(), size, true);
+}
+
+}  // namespace
+}  // namespace spent
+
+// RapidJSON copies every token. These pass a plain one on where it lies, and leave the others to RapidJSON's
+// own functions, which they reach by leaving out a flag that means nothing to a token.
+
+template <>
+template <>
+[[gnu::always_inline]] inline void rapidjson::Reader::ParseString<spent::kStandard | spent::kOneValue>(
+    spent::JsonStream& stream, spent::JsonEvents& events, bool is_key) {
+  if (!pass_plain_string(stream, events, is_key)) ParseString<spent::kStandard>(stream, events, is_key);
+}
+
+template <>
+template <>
+[[gnu::always_inline]] inline void rapidjson::Reader::ParseString<spent::kShallow | spent::kOneValue>(
+    spent::JsonStream& stream, spent::JsonEvents& events, bool is_key) {
+  if (!pass_plain_string(stream, events, is_key)) ParseString<spent::kShallow>(stream, events, is_key);
+}
+
+template <>
+template <>
+[[gnu::always_inline]] inline void rapidjson::Reader::ParseString<spent::kTrace | spent::kOneValue>(
+    spent::JsonStream& stream, spent::JsonEvents& events, bool is_key) {
+  if (!pass_plain_string(stream, events, is_key)) ParseString<spent::kTrace>(stream, events, is_key);
+}
+
+template <>
+template <>
+[[gnu::always_inline]] inline void rapidjson::Reader::ParseNumber<spent::kTrace | spent::kOneValue>(
+    spent::JsonStream& stream, spent::JsonEvents& events) {
+  std::string_view text;
+  if (!stream.take_plain_number(text)) return ParseNumber<spent::kTrace>(stream, events);
+  events.RawNumber(text.data(), static_cast<unsigned>(text.size()), true);
+}
+
+namespace spent {
+namespace {
+
 constexpr std::size_t kShallowDepth = 200;
 
 /// Only the parser that does not recurse is safe for any depth.
 rapidjson::ParseResult parse_value(rapidjson::Reader& reader, JsonStream& stream, JsonEvents& events,
                                    JsonDialect dialect) {
-  constexpr unsigned kOneValue = rapidjson::kParseStopWhenDoneFlag;
-  constexpr unsigned kTrace = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
-                              rapidjson::kParseTrailingCommasFlag;
   if (dialect == JsonDialect::trace) return reader.Parse<kOneValue | kTrace>(stream, events);
-  if (dialect == JsonDialect::shallow) return reader.Parse<kOneValue>(stream, events);
-  return reader.Parse<kOneValue | rapidjson::kParseIterativeFlag>(stream, events);
+  if (dialect == JsonDialect::shallow) return reader.Parse<kOneValue | kShallow>(stream, events);
+  return reader.Parse<kOneValue | kStandard>(stream, events);
 }
 
 /// Moves to the next line that opens an object, or to one right after the last value.
@@ -246,7 +213,7 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
 
 JsonEnd read_json(Input& input, JsonVisitor& visitor, JsonDialect dialect) {
   JsonBlocks blocks(input);
-  JsonStream stream(blocks, dialect);
+  JsonStream stream(blocks, dialect == JsonDialect::trace);
   // A frame of a nested tree takes an object and an array.
   const std::size_t deepest = dialect == JsonDialect::standard ? 2 * limits::kDepth : kShallowDepth;
   JsonEvents events(blocks, visitor, deepest);

@@ -2,11 +2,16 @@
 
 #include <rapidjson/writer.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
 
 namespace spent {
+
+namespace {
+constexpr auto needs_no_escape = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+}  // namespace
 
 struct JsonWriter::State {
   // RapidJSON's output stream concept.
@@ -44,6 +49,13 @@ JsonWriter& JsonWriter::end_array() {
 JsonWriter& JsonWriter::key(std::string_view name) { return text(name); }
 
 JsonWriter& JsonWriter::text(std::string_view text) {
+  if (std::ranges::all_of(text, needs_no_escape)) {
+    // RapidJSON writes the comma or colon that is due. It would copy the text byte by byte.
+    state_->writer.RawValue("\"", 1, rapidjson::kStringType);
+    state_->out.write(text);
+    state_->out.put('"');
+    return *this;
+  }
   if (!is_utf8(text)) return this->text(to_utf8(text));
   state_->writer.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
   return *this;

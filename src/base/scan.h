@@ -134,6 +134,21 @@ template <class Integer = std::uint64_t>
   return text.empty() ? value : std::nullopt;
 }
 
+/// A decimal number, or a hexadecimal one after "0x". A sign before it is passed over, even if this fails.
+[[gnu::always_inline]] inline std::optional<std::uint64_t> take_magnitude(std::string_view& text) {
+  if (!take_prefix(text, "-")) take_prefix(text, "+");
+  return take_prefix(text, "0x") ? take_integer(text, 16) : take_integer(text);
+}
+
+/// Of as many bytes as the type has.
+template <class Integer>
+[[gnu::always_inline]] inline Integer big_endian_at(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(Integer));
+  if constexpr (std::endian::native == std::endian::little) word = __builtin_bswap64(word);
+  return static_cast<Integer>(word >> (64 - 8 * sizeof(Integer)));
+}
+
 /// The digits at the back, past any white space. Fails on more than 19, which may not fit.
 [[gnu::always_inline]] inline std::optional<std::uint64_t> take_last_integer(std::string_view& text) {
   std::string_view rest = trim_right(text);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/byte_search.h"
 #include "base/scan.h"
 
 namespace spent {
@@ -134,11 +135,16 @@ std::string escape_xml(std::string_view text) {
 }
 
 std::string csv_cell(std::string_view text) {
-  const bool formula = text.find_first_of("=+-@\t\r") == 0;
-  const bool quoted = text.find_first_of(",\"\n\r") != std::string_view::npos || trim(text) != text;
+  const bool formula = text.substr(0, 1).find_first_of("=+-@\t\r") == 0;
+  const bool quoted =
+      find_any(text, 0, ',', '"', '\n', '\r') < text.size() || trim(text).size() < text.size();
+  if (!formula && !quoted) return to_utf8(text);
   std::string cell = quoted ? "\"" : "";
   if (formula) cell += '\'';
-  for (const char c : to_utf8(text)) cell.append(c == '"' ? 2 : 1, c);
+  for (const char c : to_utf8(text)) {
+    if (c == '"') cell += c;
+    cell += c;
+  }
   if (quoted) cell += '"';
   return cell;
 }

@@ -27,11 +27,7 @@ constexpr std::array kTimeScales{
     Scale{120, 60, "min"}, Scale{7200, 3600, "h"},      Scale{100 * 3600, 86400, "d"}};
 
 std::string with_separators(double value, int decimals) {
-  // Room for the largest double. Tables call this for every cell, and fmt takes several times as long.
-  std::array<char, 320> digits;
-  const auto written =
-      std::to_chars(digits.begin(), digits.end(), std::abs(value), std::chars_format::fixed, decimals);
-  std::string text(digits.data(), written.ptr);
+  std::string text = format_fixed(std::abs(value), decimals);
   for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, ",");
   if (value < 0) text.insert(0, 1, '-');
   return text;
@@ -86,6 +82,13 @@ std::string format_count(double value) {
 
 std::string count_of(double value, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(value), noun, value == 1 ? "" : "s");
+}
+
+std::string format_fixed(double value, int decimals) {
+  // Room for the largest double. Tables call this for every cell, and fmt takes several times as long.
+  std::array<char, 320> digits;
+  return {digits.data(),
+          std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
 }
 
 std::string format_exact(double value) {

@@ -29,6 +29,8 @@ std::string format_quantity(double value, std::string_view unit);
 std::string format_count(double value);
 /// "1 sample", "1,200 samples".
 std::string count_of(double value, std::string_view noun);
+/// With this many decimals, up to 9, and no separators.
+std::string format_fixed(double value, int decimals);
 /// For programs: the shortest text that reads back the same, and no exponent on a whole number.
 std::string format_exact(double value);
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "base/units.h"
 
@@ -21,10 +20,7 @@ void Metric::scale(double factor) {
   for (std::vector<double>* values : {&self, &table.selves, &table.totals}) {
     for (double& value : *values) value *= factor;
   }
-  SampleValues scaled;
-  for (std::size_t sample = 0; sample < per_sample.size(); ++sample)
-    scaled.push_back(per_sample[sample] * factor);
-  per_sample = std::move(scaled);
+  per_sample.scale(factor);
   for (TrackCost& cost : by_track) cost.value *= factor;
   stated.scale(factor);
 }

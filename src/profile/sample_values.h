@@ -10,14 +10,15 @@ namespace spent::profile {
 class SampleValues {
  public:
   void push_back(double value) {
-    if (size_ == 0) {
-      first_ = value;
-    } else if (!constant() || value != first_) {
-      if (constant() || size_ % kBlock == 0) add_blocks();
+    if (!constant() && size_ % kBlock != 0) {
       blocks_.back().push_back(value);
+    } else if (!constant() || size_ == 0 || value != first_) {
+      start_with(value);
     }
     ++size_;
   }
+  /// Multiplies every value.
+  void scale(double factor);
   double operator[](std::size_t sample) const {
     return constant() ? first_ : blocks_[sample / kBlock][sample % kBlock];
   }
@@ -28,8 +29,8 @@ class SampleValues {
  private:
   static constexpr std::size_t kBlock = 4096;
 
-  /// Up to the one for the next value.
-  void add_blocks();
+  /// For the first value, the first that differs from it, and the first of each block.
+  void start_with(double value);
 
   std::vector<std::vector<double>> blocks_;
   double first_ = 0;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "profile/stack_tree.h"
@@ -33,6 +34,7 @@ class SpanBuilder {
   /// That of the last event.
   std::optional<double> time() const { return time_; }
   const std::vector<Span>& spans() const { return spans_; }
+  std::vector<Span> take_spans() { return std::move(spans_); }
 
  private:
   void advance_to(double at);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
+#include "base/rising_order.h"
 #include "base/units.h"
 #include "profile/tracks.h"
 
@@ -30,12 +30,12 @@ void sort_by_start(Profile& profile) {
   while (sorted < timeline.starts.size() && timeline.starts[sorted - 1] <= timeline.starts[sorted]) ++sorted;
   if (sorted >= timeline.starts.size()) return;
 
-  std::vector<std::uint32_t> order(timeline.starts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t entry) { return timeline.starts[entry]; });
+  const std::vector<std::uint32_t> order =
+      rising_order(timeline.starts.size(), [&](std::size_t entry) { return timeline.starts[entry]; });
   const auto reorder = [&]<class Column>(Column& column) {
     if (column.empty()) return;
     Column ordered;
+    if constexpr (requires { ordered.reserve(0); }) ordered.reserve(order.size());
     std::ranges::for_each(order, [&](std::uint32_t entry) { ordered.push_back(column[entry]); });
     column = std::move(ordered);
   };

@@ -1,6 +1,7 @@
 #include "formats/ghc_runtime/heap_profile.h"
 
 #include "base/lines.h"
+#include "base/name_pool.h"
 #include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -80,16 +81,16 @@ class Reader {
     const auto bytes = parse_integer(take_last_word(name));
     name = trim(name);
     if (bytes && !name.empty()) {
-      log_.add(names_.intern(name), *bytes);
+      log_.add(names_.intern_bytes(name), *bytes);
     } else if (!trim(line).empty() && !lines_.unterminated()) {
       damage("expected a band's name and its bytes, found " + excerpt(line));
     }
   }
 
   std::vector<profile::NodeId> band_nodes() {
-    std::vector<profile::NodeId> nodes;
+    std::vector<profile::NodeId> nodes(1);  // No band has the empty name.
     nodes.reserve(names_.size());
-    for (std::uint32_t band = 0; band < names_.size(); ++band) {
+    for (std::uint32_t band = 1; band < names_.size(); ++band) {
       const std::string_view name = names_[band];
       const auto function =
           profile_.symbols.add_function({.name = name, .stable_name = without_stack_number(name)});
@@ -104,7 +105,7 @@ class Reader {
   LineReader lines_;
   profile::Profile& profile_;
   CensusLog log_;
-  StringPool names_;
+  NamePool names_;
   double time_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/rising_order.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/held/culprit.h"
@@ -82,7 +83,10 @@ void Schedule::open(std::uint32_t thread, std::uint64_t time) {
 }
 
 void Schedule::close(Capability& capability, std::uint64_t time) {
-  if (capability.open && time > capability.open->start) spans_.emplace_back(*capability.open).end = time;
+  if (const std::optional<Span>& open = capability.open; open && time > open->start) {
+    spans_.push_back({open->start, time, open->thread, open->capability});
+    capability.has_spans = true;
+  }
   capability.open.reset();
 }
 
@@ -112,9 +116,14 @@ Schedule::Sparks Schedule::sparks() const {
 
 void Schedule::add_spans(profile::Profile& profile) {
   profile.add_metric("time", unit::kMicroseconds, profile::Role::time);
-  std::map<std::uint16_t, profile::TrackId> tracks;
-  for (const Span& span : spans_) tracks.try_emplace(span.capability);
-  for (auto& [number, track] : tracks) track = profile.add_track(capability_track(number));
+  std::vector<profile::TrackId> tracks;  // By capability.
+  if (capabilities_[kNoCapability].has_spans) capabilities_[0].has_spans = true;
+  for (const auto& [number, capability] : capabilities_) {
+    if (capability.has_spans && number != kNoCapability)
+      item_at(tracks, number) = profile.add_track(capability_track(number));
+  }
+  profile.timeline.nodes.reserve(spans_.size());
+  profile.timeline.tracks.reserve(spans_.size());
 
   const auto node_named = [&](std::string_view name, profile::Kind kind = profile::Kind::ordinary) {
     const profile::FunctionId function = profile.symbols.add_function({.name = name, .kind = kind});
@@ -122,8 +131,10 @@ void Schedule::add_spans(profile::Profile& profile) {
   };
   absl::flat_hash_map<std::uint32_t, profile::NodeId> nodes;
   double collecting = 0;
-  std::ranges::stable_sort(spans_, {}, &Span::start);  // Each capability writes its own blocks.
-  for (const Span& span : spans_) {
+  // Each capability writes its own blocks.
+  for (const std::size_t index :
+       rising_order(spans_.size(), [&](std::size_t at) { return spans_[at].start; })) {
+    const Span& span = spans_[index];
     profile::NodeId& node = nodes[span.thread];
     if (!node.valid()) {
       const std::string& label = labels_[span.thread].second;

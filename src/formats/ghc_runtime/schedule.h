@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -47,6 +48,7 @@ class Schedule {
   };
   struct Capability {
     std::optional<Span> open;
+    bool has_spans = false;
     std::uint64_t last_event = 0;
     // Running totals.
     double allocated = 0;
@@ -63,7 +65,7 @@ class Schedule {
   std::map<std::uint16_t, Capability> capabilities_;
   std::uint16_t number_ = kNoCapability;  ///< That of the block being read.
   Capability* current_ = &capabilities_[number_];
-  std::vector<Span> spans_;
+  std::deque<Span> spans_;  ///< There may be millions, which a vector would copy as it grows.
   absl::flat_hash_map<std::uint32_t, std::pair<std::uint64_t, std::string>> labels_;  ///< The last in time.
   Readings heap_sizes_;
   Readings live_bytes_;

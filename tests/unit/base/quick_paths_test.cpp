@@ -4,11 +4,15 @@
 #include <atomic>
 #include <charconv>
 #include <map>
+#include <numeric>
 
 #include "base/byte_search.h"
 #include "base/columns.h"
+#include "base/json_reader.h"
+#include "base/json_writer.h"
 #include "base/name_pool.h"
 #include "base/quantile.h"
+#include "base/rising_order.h"
 #include "base/scan.h"
 #include "base/shared_pool.h"
 #include "base/threads.h"
@@ -58,6 +62,71 @@ RC_GTEST_PROP(ByteSearch, CountsAsThePortablePathDoes, ()) {
 RC_GTEST_PROP(ByteSearch, FindsAsThePortablePathDoes, (const std::string& text, char first, char second)) {
   const auto from = *rc::gen::inRange<std::size_t>(0, text.size() + 1);
   RC_ASSERT(find_any(text, from, first, second) == find_any_portable(text, from, first, second));
+}
+
+RC_GTEST_PROP(ByteSearch, FindsAByteTwiceAndTheEndOfDigits, ()) {
+  const std::string lines = text_of("aaaaaaa\n", 200);
+  RC_ASSERT(find_twice(lines, '\n') == std::min(lines.find("\n\n"), lines.size()));
+  RC_ASSERT(find_twice_portable(lines, '\n') == find_twice(lines, '\n'));
+  const std::string digits = text_of("01234567890123456789/:\xff", 100);
+  for (std::size_t from = 0; from <= digits.size(); ++from) {
+    RC_ASSERT(find_non_digit(digits, from) ==
+              std::min(digits.find_first_not_of("0123456789", from), digits.size()));
+  }
+}
+
+RC_GTEST_PROP(RisingOrder, IsThatOfAStableSort, ()) {
+  std::string keys;
+  for (int runs = *rc::gen::inRange(0, 12); runs > 0; --runs) {
+    std::string run = text_of("abcdefghijklmnop", 20);
+    std::ranges::sort(run);
+    keys += run;
+  }
+  std::vector<std::uint32_t> expected(keys.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  const auto key = [&](std::size_t index) { return keys[index]; };
+  std::ranges::stable_sort(expected, {}, key);
+  RC_ASSERT(rising_order(keys.size(), key) == expected);
+}
+
+class JsonTexts final : public JsonVisitor {
+ public:
+  void text(const JsonPath& path, std::string_view text) override {
+    seen += fmt::format("{}={};", path.key(), text);
+  }
+  std::string seen;
+};
+
+TEST(JsonTokens, ReadTheSameWhereverABlockEnds) {
+  constexpr std::size_t kBlock = 64 << 10;
+  const std::string tokens =
+      R"({"plain": "text",   "a\tb": "\"q\"", "": 0, "n": 120.250, "e": 1.5e3, "m": -7})";
+  for (std::size_t before_end = 0; before_end <= tokens.size() + 1; ++before_end) {
+    const std::string text = std::string(kBlock - before_end, ' ') + tokens + '\n';
+    for (const JsonDialect dialect : {JsonDialect::standard, JsonDialect::shallow, JsonDialect::trace}) {
+      Input input = Input::from_bytes(text, "input");
+      JsonTexts texts;
+      EXPECT_EQ(read_json(input, texts, dialect).status, JsonEnd::Status::complete);
+      const std::string numbers = dialect == JsonDialect::trace ? "=0;n=120.250;e=1.5e3;m=-7;" : "";
+      EXPECT_EQ(texts.seen, "plain=text;a\tb=\"q\";" + numbers) << before_end;
+    }
+  }
+}
+
+TEST(JsonTokens, BadNumbersAreStillRefused) {
+  for (const char* text : {"[01, 2]", "[1., 2]", "[.5, 2]", "[1.2.3, 2]"}) {
+    Input input = Input::from_bytes(text, "input");
+    JsonVisitor ignore;
+    EXPECT_EQ(read_json(input, ignore, JsonDialect::trace).status, JsonEnd::Status::invalid) << text;
+  }
+}
+
+RC_GTEST_PROP(JsonTokens, WrittenTextReadsBack, ()) {
+  const Value value =
+      Value::Object{{text_of("abcdefg\"", 9), Value::Array{text_of("abcdefg \\\n\x7f", 9), ""}}};
+  Output out;
+  JsonWriter(out).value(value);
+  RC_ASSERT(parse_json(out.text()) == value);
 }
 
 RC_GTEST_PROP(ByteSearch, MarksWordsAsThePortablePathDoes, ()) {

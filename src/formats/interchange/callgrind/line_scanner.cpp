@@ -8,12 +8,6 @@ namespace {
 
 bool starts_position(char c) { return is_digit(c) || c == '+' || c == '-' || c == '*'; }
 
-/// A decimal or hexadecimal number with an optional sign, which is left to the caller.
-std::optional<std::uint64_t> take_magnitude(std::string_view& text) {
-  if (!take_prefix(text, "-")) take_prefix(text, "+");
-  return take_prefix(text, "0x") ? take_integer(text, 16) : take_integer(text);
-}
-
 /// A position is a number, +n or -n from the one before, or "*" for the same.
 bool parse_source_line(std::string_view word, Line& line) {
   if (word == "*") return true;

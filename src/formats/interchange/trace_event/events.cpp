@@ -47,7 +47,7 @@ class EventVisitor final : public JsonVisitor {
 
   void begin_object(const JsonPath& path) override {
     if (in_event_) {
-      if (path.depth() == list_depth_ + 5 && path.key(1) == "nodes") event_.samples.nodes.emplace_back();
+      if (path.depth() == list_depth_ + 5 && path.key(1) == "nodes") piece().nodes.emplace_back();
     } else if (list_depth_ != 0 && path.depth() == list_depth_) {
       in_event_ = true;
     }
@@ -61,17 +61,17 @@ class EventVisitor final : public JsonVisitor {
       text->clear();
     event_.time = event_.duration = event_.cpu_duration = std::nullopt;
     event_.arguments.clear();
-    event_.samples = {};
+    if (std::exchange(has_samples_, false)) event_.samples = {};
   }
 
   void text(const JsonPath& path, std::string_view text) override {
     if (!in_event_) return;
     const std::size_t depth = path.depth() - list_depth_;
     if (depth == 1) return read_member(path.key(), text);
-    if (path[list_depth_] != "args") return;
+    if (!is_word(path[list_depth_], "args")) return;
     if (depth == 2) {
       event_.arguments.emplace_back(path.key(), text);
-    } else if (path[list_depth_ + 1] == "data") {
+    } else if (is_word(path[list_depth_ + 1], "data")) {
       read_sampled(path, text);
     }
   }
@@ -82,28 +82,33 @@ class EventVisitor final : public JsonVisitor {
 
  private:
   void read_member(std::string_view key, std::string_view text) {
-    if (key == "ph")
+    if (is_word(key, "ph"))
       event_.phase = text;
-    else if (key == "name")
+    else if (is_word(key, "name"))
       event_.name = text;
-    else if (key == "cat")
+    else if (is_word(key, "cat"))
       event_.category = text;
-    else if (key == "pid")
+    else if (is_word(key, "pid"))
       event_.process = text;
-    else if (key == "tid")
+    else if (is_word(key, "tid"))
       event_.thread = text;
-    else if (key == "id")
+    else if (is_word(key, "id"))
       event_.id = text;
-    else if (key == "ts")
+    else if (is_word(key, "ts"))
       event_.time = nanoseconds_in(text);
-    else if (key == "dur")
+    else if (is_word(key, "dur"))
       event_.duration = nanoseconds_in(text).value_or(-1);
-    else if (key == "tdur")
+    else if (is_word(key, "tdur"))
       event_.cpu_duration = nanoseconds_in(text);
   }
 
+  cpuprofile::Document& piece() {
+    has_samples_ = true;
+    return event_.samples;
+  }
+
   void read_sampled(const JsonPath& path, std::string_view text) {
-    cpuprofile::Document& piece = event_.samples;
+    cpuprofile::Document& piece = this->piece();
     const std::string_view key = path.key();
     const auto index = [&](double offset = 0) { return as_index(parse_number(text).value_or(NAN) + offset); };
     if (key.empty() && path.key(1) == "samples") piece.samples.push_back(index().value_or(0));
@@ -124,6 +129,7 @@ class EventVisitor final : public JsonVisitor {
   Event event_;
   std::size_t list_depth_ = 0;  ///< That of the events, while their list is open.
   bool in_event_ = false;
+  bool has_samples_ = false;
   bool found_list_ = false;
 };
 

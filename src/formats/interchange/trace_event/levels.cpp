@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rising_order.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -74,8 +75,10 @@ void Levels::add_to(profile::Profile& profile, Nanoseconds origin) {
                              .unit = std::string(series.unit),
                              .level = series.level};
     if (series.level == profile::Level::gpu_use) series.readings.insert(series.readings.begin(), {origin, 0});
-    std::ranges::stable_sort(series.readings, {}, &std::pair<Nanoseconds, double>::first);
-    for (const auto& [time, value] : series.readings) {
+    const auto& readings = series.readings;
+    for (const std::size_t index :
+         rising_order(readings.size(), [&](std::size_t at) { return readings[at].first; })) {
+      const auto& [time, value] = readings[index];
       counter.times.push_back(microseconds(time - origin));
       counter.values.push_back(value);
     }

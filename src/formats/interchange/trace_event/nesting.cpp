@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/depth.h"
+#include "base/rising_order.h"
 
 namespace spent::formats::trace_event {
 namespace {
@@ -27,7 +28,7 @@ class Nester {
 
   Nested finish() {
     close_until(std::numeric_limits<Nanoseconds>::max());
-    nested_.spans = builder_.spans();
+    nested_.spans = builder_.take_spans();
     return std::move(nested_);
   }
 
@@ -103,11 +104,9 @@ void pair_edges(std::vector<Edge> edges, Nanoseconds last, std::vector<Call>& ca
 
 Nested nest(std::vector<Call> calls, Nanoseconds origin, profile::StackTree& tree, Oddities& oddities,
             const Diagnostics& diagnostics) {
-  std::ranges::stable_sort(calls, [](const Call& a, const Call& b) {
-    return a.start != b.start ? a.start < b.start : a.end > b.end;
-  });
+  const auto outer_first = [&](std::size_t call) { return std::pair(calls[call].start, -calls[call].end); };
   Nester nester(origin, tree, calls.size(), diagnostics);
-  for (const Call& call : calls) nester.add(call, oddities);
+  for (const std::size_t call : rising_order(calls.size(), outer_first)) nester.add(calls[call], oddities);
   return nester.finish();
 }
 

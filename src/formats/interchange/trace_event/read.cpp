@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/json_reader.h"
+#include "base/name_pool.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -36,21 +37,20 @@ Kind kind_of(const Event& event) {
 }
 
 bool is_gpu_work(const Event& event) {
-  return event.category == "kernel" || event.category == "gpu_memcpy" || event.category == "gpu_memset";
+  return is_word(event.category, "kernel") || is_word(event.category, "gpu_memcpy") ||
+         is_word(event.category, "gpu_memset");
 }
 
 /// clang and PyTorch add spans that only sum up the others.
 bool is_summary(const Event& event) {
-  return (event.category == "Trace" && event.process == "Spans") ||
+  return (is_word(event.category, "Trace") && event.process == "Spans") ||
          (event.name.starts_with("Total ") && !event.argument("avg ms").empty());
 }
 
 class TraceReader {
  public:
   explicit TraceReader(Reading& reading)
-      : reading_(reading), diagnostics_(reading.diagnostics), profile_(reading.contents.add_run()) {
-    details_.intern("");
-  }
+      : reading_(reading), diagnostics_(reading.diagnostics), profile_(reading.contents.add_run()) {}
 
   void read() {
     read_events(reading_, [this](Event& event) { add(event); });
@@ -128,9 +128,10 @@ class TraceReader {
     }
     if (phase == 'B' || phase == 'X') {
       thread.calls.push_back(
-          {time, time + length, frame_of(event), details_.intern(event.argument("detail"))});
-      thread.is_on_gpu |= is_gpu_work(event);
-      if (is_gpu_work(event)) levels_.add_gpu_work(event.process, time, time + length);
+          {time, time + length, frame_of(event), details_.intern_bytes(event.argument("detail"))});
+      if (!is_gpu_work(event)) return;
+      thread.is_on_gpu = true;
+      levels_.add_gpu_work(event.process, time, time + length);
     } else if (phase == 'C') {
       levels_.add_counter(event);
     } else if (event.name == "[memory]") {
@@ -278,7 +279,7 @@ class TraceReader {
   std::map<std::string, std::string> process_names_;
   bool has_several_processes_ = false;
   StringPool names_;
-  StringPool details_;
+  NamePool details_;
   StringPool frame_keys_;
   std::vector<profile::FrameId> frames_;  ///< For each of the keys.
   std::string key_;
