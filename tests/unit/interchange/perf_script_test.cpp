@@ -1,3 +1,7 @@
+#include <absl/strings/str_replace.h>
+
+#include <random>
+
 #include "base/demangle.h"
 #include "helpers.h"
 #include "profile/selection.h"
@@ -55,6 +59,36 @@ TEST(PerfScript, ReadsOldFilesAndTracepoints) {
   EXPECT_EQ(costs(first_run(
                 load_text("sh 5 [000] 2.0: sched:sched_switch: add prev_pid=5\n\tff schedule (vmlinux)\n"))),
             (Costs{{"schedule", {1, 1}}}));
+}
+
+// Frames that recur are known by their bytes, but only if a tab starts them. The file spans several chunks.
+TEST(PerfScript, RecurringCallersReadAsTheyDoLineByLine) {
+  const std::array<std::string_view, 6> frames{"\t10 f+0x1 (/a)\n  a.c:8\n",
+                                               "\t10 tiny (inlined)\n  a.h:2 (inlined)\n",
+                                               "\t20 g (/b)\n",
+                                               "\t20 g (/b)\n  b.c:3\n",
+                                               "\t30 h\n",
+                                               "\t10 f+0x1 (/c)\n"};
+  const std::array<std::string_view, 4> oddities{"?\n", "\n\t50 late (/a)\n", "\n  late.c:1\n", "# remark\n"};
+  std::minstd_rand random(1);
+  std::string text;
+  for (int record = 0; record < 6000; ++record) {
+    text += fmt::format("a {} {}.5: 3 cycles:\n", 1 + record % 2, record + 1);
+    for (std::size_t depth = 1 + random() % 3; depth > 0; --depth) text += frames[random() % frames.size()];
+    if (random() % 50 != 0) text += "\t40 main (/a)\n";
+    if (random() % 50 == 0) text += oddities[random() % oddities.size()];
+    if (random() % 50 != 0) text += '\n';
+  }
+  const auto plain = load_text(absl::StrReplaceAll(text, {{"\t", "        "}}), {.threads = 1});
+  ASSERT_GT(first_run(plain).metric("samples").total(), 5900);
+  for (const unsigned threads : {1, 3}) {
+    const auto quick = load_text(text, {.threads = threads});
+    EXPECT_EQ(exported(first_run(quick), "speedscope").bytes, exported(first_run(plain), "speedscope").bytes);
+    EXPECT_EQ(line_costs(first_run(quick)), line_costs(first_run(plain)));
+    EXPECT_EQ(costs(first_run(quick), "", profile::Grouping::module),
+              costs(first_run(plain), "", profile::Grouping::module));
+    EXPECT_EQ(warnings_of(quick), warnings_of(plain));
+  }
 }
 
 TEST(PerfScript, ACutStackIsDropped) {

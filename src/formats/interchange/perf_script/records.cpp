@@ -22,14 +22,14 @@ void Records::add(const RecordLine& line) {
   ends_in_mark_ = frame && !frame->object.empty();
 }
 
-void Records::add(ParsedLine& line) {
-  switch (line.kind) {
+void Records::add(LineKind kind, std::string_view line) {
+  switch (kind) {
     case LineKind::frame:
       return add_frame(line);
     case LineKind::source:
       if (calls_.empty()) break;
-      if (!line.call) line.call = Call{.source = samples_.intern(line.text)};
-      calls_.back().source = line.call->source;
+      calls_.back().source = samples_.intern(line);
+      ends_in_kept_.reset();
       ends_in_mark_ = false;
       return;
     case LineKind::blank:
@@ -41,13 +41,13 @@ void Records::add(ParsedLine& line) {
       return;
     case LineKind::comment:
     case LineKind::side_band:
-      return add_remark(line);
+      return add_remark(kind, line);
     case LineKind::record:
     case LineKind::spliced:
     case LineKind::unknown:
       break;
   }
-  add_unreadable(line);
+  add_unreadable(kind, line);
 }
 
 profile::Profile Records::finish() {
@@ -67,30 +67,61 @@ Call Records::call_of(const FrameLine& frame) {
           .address = frame.address};
 }
 
-void Records::add_frame(ParsedLine& line) {
+void Records::add_frame(std::string_view line) {
   if (!record_ && layout_ == Layout::only_stacks) record_ = Record();
-  if (!record_) return add_unreadable(line);
+  if (!record_) return add_unreadable(LineKind::frame, line);
+  const FrameLine frame = parse_frame_line(line).value_or(FrameLine());
+  const Call call = call_of(frame);
+  add_calls({&call, 1});
+  ends_in_kept_.reset();
+  ends_in_mark_ = call.object != 0 || frame.inlined;
+}
+
+void Records::add_calls(std::span<const Call> calls) {
   // Above a stack, what looked like a frame was the address of data.
   if (!std::exchange(own_lines_, true)) calls_.clear();
-  if (calls_.size() == limits::kDepth) diagnostics_.fail(line_, deep_stack_refusal());
-  if (!line.call) line.call = call_of(line.frame);
-  const Call& call = *line.call;
+  if (calls_.size() + calls.size() > limits::kDepth) diagnostics_.fail(line_, deep_stack_refusal());
+  const Call& call = calls.front();
   // Inlined frames name no object, but share their address with the frame that they are part of.
   for (auto inner = calls_.rbegin();
        call.object != 0 && inner != calls_.rend() && inner->object == 0 && inner->address == call.address;
        ++inner) {
     inner->object = call.object;
   }
-  calls_.push_back(call);
+  calls_.insert(calls_.end(), calls.begin(), calls.end());
+  frames_added_ += calls.size();
   has_stacks_ = true;
   closed_ = false;
-  ends_in_mark_ = call.object != 0 || line.frame.inlined;
 }
 
-void Records::add_remark(const ParsedLine& line) {
-  std::string_view text = line.text;
+void Records::keep(std::uint32_t number, std::size_t frames, std::size_t lines) {
+  ends_in_kept_ = number;
+  if (number < kept_.size()) return;
+  kept_.push_back({static_cast<std::uint32_t>(kept_calls_.size()), static_cast<std::uint32_t>(frames),
+                   static_cast<std::uint32_t>(lines), ends_in_mark_});
+  kept_calls_.insert(kept_calls_.end(), calls_.end() - static_cast<std::ptrdiff_t>(frames), calls_.end());
+}
+
+std::size_t Records::add_known(std::uint32_t number) {
+  if (!record_) return 0;
+  const Kept& kept = kept_[number];
+  add_calls(std::span(kept_calls_).subspan(kept.first, kept.size));
+  ends_in_kept_ = number;
+  ends_in_mark_ = kept.ends_in_mark;
+  return kept.lines;
+}
+
+profile::NodeId Records::stack() {
+  if (!ends_in_kept_) return samples_.stack_of(calls_);
+  Kept& kept = kept_[*ends_in_kept_];
+  if (!kept.stack.valid()) kept.stack = samples_.stack_of(std::span(calls_).last(kept.size));
+  return samples_.stack_of(std::span(calls_).first(calls_.size() - kept.size), kept.stack);
+}
+
+void Records::add_remark(LineKind kind, std::string_view line) {
+  std::string_view text = line;
   if (take_prefix(text, "# cmdline :")) command_ = to_utf8(trim(text));
-  if (line.kind == LineKind::comment) return;
+  if (kind == LineKind::comment) return;
   end_record();
   skipping_ = true;
   if (const std::size_t at = text.find("PERF_RECORD_LOST"); at != std::string_view::npos)
@@ -98,9 +129,9 @@ void Records::add_remark(const ParsedLine& line) {
                                    excerpt(text.substr(at)));
 }
 
-void Records::add_unreadable(const ParsedLine& line) {
-  if (skipping_ && (line.kind == LineKind::frame || line.kind == LineKind::source)) return;
-  if (line.kind == LineKind::spliced) {
+void Records::add_unreadable(LineKind kind, std::string_view line) {
+  if (skipping_ && (kind == LineKind::frame || kind == LineKind::source)) return;
+  if (kind == LineKind::spliced) {
     if (closed_) end_record();
     return drop_record("a stack is cut short and runs into another record; both were dropped");
   }
@@ -111,16 +142,17 @@ void Records::add_unreadable(const ParsedLine& line) {
     return diagnostics_.damage(line_, "the file is truncated inside this line");
   }
   skipping_ = !record_;
-  diagnostics_.damage(line_, "expected a record or a frame of perf script, found " + excerpt(line.text));
+  diagnostics_.damage(line_, "expected a record or a frame of perf script, found " + excerpt(line));
 }
 
 void Records::end_record() {
   if (record_ && !closed_ && lacks_callers()) {
     diagnostics_.damage(line_, "a stack is truncated before its callers, and was dropped");
   } else if (record_) {
-    samples_.add(*record_, calls_);
+    samples_.add(*record_, stack());
   }
   record_.reset();
+  ends_in_kept_.reset();
   calls_.clear();
   own_lines_ = closed_ = skipping_ = false;
 }

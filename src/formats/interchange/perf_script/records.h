@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,14 +12,6 @@
 #include "formats/interchange/perf_script/samples.h"
 
 namespace spent::formats::perf_script {
-
-/// A line that is not the first of a record. Most recur, so each is parsed once.
-struct ParsedLine {
-  LineKind kind = LineKind::unknown;
-  std::string_view text;
-  FrameLine frame;
-  std::optional<Call> call;  ///< What a frame or a source line says, once Records has seen it.
-};
 
 /// Puts lines together into records, and keeps those that are whole.
 class Records {
@@ -32,14 +25,33 @@ class Records {
     unterminated_ = unterminated;
   }
   void add(const RecordLine& line);
-  void add(ParsedLine& line);
+  /// Any other line.
+  void add(LineKind kind, std::string_view line);
   profile::Profile finish();
 
+  bool is_open() const { return record_.has_value(); }
+  /// So far, in all records.
+  std::size_t frames_added() const { return frames_added_; }
+  /// Keeps the last frames, which took so many lines, under a number. New numbers count up from 0.
+  void keep(std::uint32_t number, std::size_t frames, std::size_t lines);
+  /// Adds kept frames in place of their lines, and returns the count of those; 0 if no record is open.
+  std::size_t add_known(std::uint32_t number);
+
  private:
+  struct Kept {
+    std::uint32_t first = 0;  ///< In kept_calls_.
+    std::uint32_t size = 0;
+    std::uint32_t lines = 0;
+    bool ends_in_mark = false;
+    profile::NodeId stack;  ///< Once they have been the outermost frames of a whole record.
+  };
+
   Call call_of(const FrameLine& frame);
-  void add_frame(ParsedLine& line);
-  void add_remark(const ParsedLine& line);
-  void add_unreadable(const ParsedLine& line);
+  void add_frame(std::string_view line);
+  void add_calls(std::span<const Call> calls);
+  void add_remark(LineKind kind, std::string_view line);
+  void add_unreadable(LineKind kind, std::string_view line);
+  profile::NodeId stack();
   void end_record();
   void drop_record(std::string cause);
   bool lacks_callers() const;
@@ -52,11 +64,15 @@ class Records {
   bool has_stacks_ = false;
   std::uint64_t line_ = 0;
   bool unterminated_ = false;
+  std::size_t frames_added_ = 0;
+  std::vector<Kept> kept_;
+  std::vector<Call> kept_calls_;
 
   std::optional<Record> record_;
-  std::vector<Call> calls_;    ///< Innermost first.
-  bool own_lines_ = false;     ///< Whether they are from lines below the record's first.
-  bool closed_ = false;        ///< Whether a blank line has followed them.
+  std::optional<std::uint32_t> ends_in_kept_;  ///< Their number, if calls_ ends in kept frames.
+  std::vector<Call> calls_;                    ///< Innermost first.
+  bool own_lines_ = false;                     ///< Whether they are from lines below the record's first.
+  bool closed_ = false;                        ///< Whether a blank line has followed them.
   bool ends_in_mark_ = false;  ///< Whether the last line ended in an object, which shows it to be whole.
   bool skipping_ = false;      ///< Over the frames of a record that is lost.
 };

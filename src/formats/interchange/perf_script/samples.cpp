@@ -40,10 +40,9 @@ std::string name_on_any_core(std::string_view event) {
 
 }  // namespace
 
-void Samples::add(const Record& record, std::span<const Call> calls) {
+void Samples::add(const Record& record, profile::NodeId stack) {
   const std::size_t event = event_of(record.event);
   const profile::TrackId track = track_of(record);
-  const profile::NodeId stack = stack_of(calls);
   events_[event].has_periods |= record.period.has_value();
   const double period = record.period.value_or(0) / (events_[event].is_clock ? 1e3 : 1);
   if (event > 0) {
@@ -120,14 +119,15 @@ profile::FrameId Samples::frame_of(const Call& call) {
   return entry->second;
 }
 
-profile::NodeId Samples::stack_of(std::span<const Call> calls) {
-  profile::NodeId node = profile::kRoot;
+profile::NodeId Samples::stack_of(std::span<const Call> calls, profile::NodeId outer) {
+  profile::NodeId node = outer;
   for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
     Positions& positions = item_at(positions_, call->symbol);
     (node == profile::kRoot ? positions.outermost : positions.inner) = true;
     node = profile_.tree.child(node, frame_of(*call));
   }
-  if (!calls.empty()) outermost_.insert({calls.back().symbol, calls.back().object, calls.back().source});
+  if (!calls.empty() && outer == profile::kRoot)
+    outermost_.insert({calls.back().symbol, calls.back().object, calls.back().source});
   return node;
 }
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "base/diagnostics.h"
-#include "base/string_pool.h"
+#include "base/name_pool.h"
 #include "formats/interchange/perf_script/line.h"
 #include "profile/profile.h"
 
@@ -43,11 +43,12 @@ struct Record {
 /// Makes a profile of whole records.
 class Samples {
  public:
-  explicit Samples(Diagnostics& diagnostics) : diagnostics_(diagnostics) { text_.intern(""); }
+  explicit Samples(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
-  Text intern(std::string_view text) { return text_.intern(text); }
-  /// The calls come innermost first.
-  void add(const Record& record, std::span<const Call> calls);
+  Text intern(std::string_view text) { return text_.intern_bytes(text); }
+  /// The calls come innermost first, and go on from the stack `outer`.
+  profile::NodeId stack_of(std::span<const Call> calls, profile::NodeId outer = profile::kRoot);
+  void add(const Record& record, profile::NodeId stack);
   /// Whether a stack has ended in just this frame.
   bool has_been_outermost(const Call& call) const;
   /// Whether the symbol has been in stacks, and always with a caller.
@@ -71,13 +72,12 @@ class Samples {
   std::size_t event_of(Text name);
   profile::TrackId track_of(const Record& record);
   profile::FrameId frame_of(const Call& call);
-  profile::NodeId stack_of(std::span<const Call> calls);
   void name_metrics();
   void set_clock();
 
   Diagnostics& diagnostics_;
   profile::Profile profile_;
-  StringPool text_;
+  NamePool text_;
   std::vector<Event> events_;
   absl::flat_hash_map<Text, std::size_t> event_indexes_;
   absl::flat_hash_map<std::pair<Text, std::int64_t>, profile::TrackId> tracks_;  ///< By command and thread.
