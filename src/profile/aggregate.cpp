@@ -113,10 +113,9 @@ bool take_stated_totals(const Profile& profile, const Stated& stated, const Grou
   return true;
 }
 
-/// Adding tenths leaves binary noise, such as 33.300000000000004.
-double without_noise(double value) { return std::abs(value) < 1e6 ? std::round(value * 1e9) / 1e9 : value; }
-
 }  // namespace
+
+double without_noise(double value) { return std::abs(value) < 1e6 ? std::round(value * 1e9) / 1e9 : value; }
 
 Groups group_frames(const Profile& profile, Grouping grouping) {
   const Symbols& symbols = profile.symbols;

@@ -70,4 +70,7 @@ struct EventStatistics {
 std::vector<EventStatistics> event_statistics(const Profile& profile, const Metric& metric,
                                               const Groups& groups);
 
+/// Adding tenths leaves binary noise, such as 33.300000000000004.
+double without_noise(double value);
+
 }  // namespace spent::profile

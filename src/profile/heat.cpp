@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "profile/aggregate.h"
+#include "profile/covered_sums.h"
 
 namespace spent::profile {
 namespace {
@@ -31,28 +32,45 @@ Groups group_by_range(const Profile& profile) {
 using Covered =
     std::vector<std::pair<std::size_t, std::size_t>>;  ///< For each range, its first and end piece.
 
-/// Where several ranges cover a piece, a stack with more than one of them must count once.
-void total_shared_pieces(const Profile& profile, const Metric& metric, const Covered& covered,
-                         std::vector<Piece>& pieces) {
-  const std::vector<double> totals = node_totals(profile, metric);
-  std::vector<std::uint32_t> open(pieces.size());
-  std::vector<double> sums(pieces.size());
-  const auto for_pieces = [&](NodeId node, const auto& visit) {
+/// For each piece, the sum of value(range) over the ranges that cover it.
+template <class ValueOf>
+std::vector<double> sums_of_ranges(const Covered& covered, std::size_t pieces, ValueOf value) {
+  CoveredSums sums(pieces);
+  for (std::size_t range = 0; range < covered.size(); ++range) {
+    sums.cover(covered[range].first, covered[range].second);
+    sums.add_to_covered(value(range));
+    sums.uncover(covered[range].first, covered[range].second);
+  }
+  return std::move(sums).sums();
+}
+
+/// What each node adds to the totals of its callers. Rounded totals are not the sums of the self costs.
+std::vector<double> own_shares(const Profile& profile, const Metric& metric) {
+  const std::vector<double>& totals = metric.stated.node_totals;
+  if (totals.empty()) return metric.self;
+  std::vector<double> own = totals;
+  for (NodeId node(1); node < own.size(); node = NodeId(node + 1))
+    own[profile.tree.parent(node)] -= totals[node];
+  return own;
+}
+
+/// For each piece, the cost of the stacks with a range that covers it. One with several counts once.
+std::vector<double> sums_of_stacks(const Profile& profile, const Metric& metric, const Covered& covered,
+                                   std::size_t pieces) {
+  const std::vector<double> own = own_shares(profile, metric);
+  CoveredSums sums(pieces);
+  const auto pieces_of = [&](NodeId node) {
     const RangeId range = profile.symbols[profile.tree.frame(node)].range;
-    if (!range.valid()) return;
-    for (std::size_t piece = covered[range].first; piece < covered[range].second; ++piece) visit(piece);
+    return range.valid() ? covered[range] : Covered::value_type();
   };
   walk(
       profile.tree.parents(),
       [&](NodeId node) {
-        for_pieces(node, [&](std::size_t piece) { sums[piece] += open[piece]++ == 0 ? totals[node] : 0; });
+        sums.cover(pieces_of(node).first, pieces_of(node).second);
+        sums.add_to_covered(own[node]);
       },
-      [&](NodeId node) { for_pieces(node, [&](std::size_t piece) { --open[piece]; }); });
-  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
-    if (pieces[piece].covering.size() < 2) continue;
-    pieces[piece].total =
-        metric.stated.frame_selves.empty() ? sums[piece] : std::max(sums[piece], pieces[piece].self);
-  }
+      [&](NodeId node) { sums.uncover(pieces_of(node).first, pieces_of(node).second); });
+  return std::move(sums).sums();
 }
 
 }  // namespace
@@ -66,25 +84,30 @@ std::vector<Piece> heat_pieces(const Profile& profile, const Metric& metric) {
   std::ranges::sort(cuts);
   cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
 
-  std::vector<Piece> pieces;
-  for (std::size_t cut = 0; cut + 1 < cuts.size(); ++cut) {
-    const auto [file, line, column] = cuts[cut];
-    pieces.push_back({{FileId(file), line, column, std::get<1>(cuts[cut + 1]), std::get<2>(cuts[cut + 1])}});
-  }
-  const std::vector<Cost> costs = group_costs(profile, metric, group_by_range(profile));
+  if (cuts.empty()) return {};
   const auto piece_at = [&](Position at) { return std::ranges::lower_bound(cuts, at) - cuts.begin(); };
   Covered covered;
-  for (RangeId range(0); range < ranges.size(); range = RangeId(range + 1)) {
-    const auto [first, end] =
-        covered.emplace_back(piece_at(start_of(ranges[range])), piece_at(end_of(ranges[range])));
-    for (std::size_t piece = first; piece < end; ++piece) {
-      pieces[piece].covering.push_back(range);
-      pieces[piece].self += costs[range].self;
-      pieces[piece].total += costs[range].total;
-    }
+  covered.reserve(ranges.size());
+  for (const Range& range : ranges) covered.emplace_back(piece_at(start_of(range)), piece_at(end_of(range)));
+  const std::vector<Cost> costs = group_costs(profile, metric, group_by_range(profile));
+  const auto sums = [&](auto value) { return sums_of_ranges(covered, cuts.size(), value); };
+  const std::vector<double> layers = sums([](std::size_t /*range*/) { return 1; });
+  const std::vector<double> selves = sums([&](std::size_t range) { return costs[range].self; });
+  const std::vector<double> totals = sums([&](std::size_t range) { return costs[range].total; });
+  const bool overlap = metric.adding == Adding::sum && std::ranges::max(layers) > 1;
+  const std::vector<double> shared =
+      overlap ? sums_of_stacks(profile, metric, covered, cuts.size()) : std::vector<double>();
+
+  std::vector<Piece> pieces;
+  for (std::size_t cut = 0; cut + 1 < cuts.size(); ++cut) {
+    if (layers[cut] == 0) continue;
+    double total = overlap && layers[cut] > 1 ? shared[cut] : totals[cut];
+    if (!metric.stated.frame_selves.empty()) total = std::max(total, selves[cut]);
+    const auto [file, line, column] = cuts[cut];
+    pieces.push_back({{FileId(file), line, column, std::get<1>(cuts[cut + 1]), std::get<2>(cuts[cut + 1])},
+                      without_noise(selves[cut]),
+                      without_noise(total)});
   }
-  if (metric.adding == Adding::sum) total_shared_pieces(profile, metric, covered, pieces);
-  std::erase_if(pieces, [](const Piece& piece) { return piece.covering.empty(); });
   return pieces;
 }
 

@@ -8,10 +8,9 @@ namespace spent::profile {
 
 /// A stretch of source that the same ranges cover from end to end.
 struct Piece {
-  Range range;                    ///< A whole line runs from its column 1 to that of the next line.
-  std::vector<RangeId> covering;  ///< The profile's ranges that cover it.
-  double self = 0;                ///< Of the stacks whose innermost range covers it.
-  double total = 0;               ///< Of the stacks with any range that covers it, once each.
+  Range range;       ///< A whole line runs from its column 1 to that of the next line.
+  double self = 0;   ///< Of the stacks whose innermost range covers it.
+  double total = 0;  ///< Of the stacks with any range that covers it, once each.
 };
 
 /// The profile's ranges, cut at every start and end into disjoint pieces, by file and position.

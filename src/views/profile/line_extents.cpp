@@ -48,20 +48,24 @@ std::size_t r_statement_lines(std::span<const std::string_view> lines) {
 
 }  // namespace
 
-LineExtents::LineExtents(const profile::Symbols& symbols, profile::FileId file,
-                         std::span<const std::string_view> lines)
-    : lines_(lines), is_r_(is_r_source(symbols[file])) {
+RangeEnds range_ends(const profile::Symbols& symbols) {
+  RangeEnds ends;
   for (const profile::Range& range : symbols.ranges()) {
-    if (range.file != file || range.end_line <= range.line) continue;
-    std::size_t& end = range_ends_[range.line];
+    if (range.end_line <= range.line) continue;
+    std::size_t& end = ends[{range.file, range.line}];
     end = std::max<std::size_t>(end, range.end_line);
   }
+  return ends;
 }
+
+LineExtents::LineExtents(const RangeEnds& ends, const profile::Symbols& symbols, profile::FileId file,
+                         std::span<const std::string_view> lines)
+    : lines_(lines), range_ends_(ends), file_(file), is_r_(is_r_source(symbols[file])) {}
 
 std::size_t LineExtents::last_line(std::size_t line) const {
   if (line == 0 || line > lines_.size()) return line;
   if (is_r_) return line - 1 + r_statement_lines(lines_.subspan(line - 1));
-  const auto end = range_ends_.find(line);
+  const auto end = range_ends_.find({file_, line});
   return end == range_ends_.end() ? line : std::min(end->second, lines_.size());
 }
 

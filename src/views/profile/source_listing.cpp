@@ -62,7 +62,12 @@ class Listing {
  public:
   Listing(Output& out, const Terminal& terminal, const profile::Profile& profile,
           const profile::Metric& metric)
-      : out_(out), terminal_(terminal), profile_(profile), metric_(metric), total_(metric.total()) {
+      : out_(out),
+        terminal_(terminal),
+        profile_(profile),
+        metric_(metric),
+        total_(metric.total()),
+        range_ends_(range_ends(profile.symbols)) {
     for (const Row& row : top_rows(profile, metric, profile::Grouping::line, profile::Order::total)) {
       costs_[row.file][row.line] = row;
       estimated_ = estimated_ || row.estimated;
@@ -102,7 +107,7 @@ class Listing {
                                                                        figures("", "").size() + 20)));
       for (next = std::max(next, first); next <= last; ++next) print_line(file, next, lines);
     };
-    const LineExtents extents(profile_.symbols, file, lines);
+    const LineExtents extents(range_ends_, profile_.symbols, file, lines);
     if (whole) print_through(1, lines.size());
     for (const auto& [line, row] : costs) {
       const std::size_t context = line <= lines.size() ? kContextLines : 0;
@@ -167,7 +172,8 @@ class Listing {
              std::pair<std::size_t, std::size_t>(file, number);
     };
     for (auto piece = std::ranges::partition_point(pieces_, ends_above);
-         piece != pieces_.end() && piece->range.file == file && piece->range.line <= number; ++piece) {
+         piece != pieces_.end() && piece->range.file == file && piece->range.line <= number && column < room;
+         ++piece) {
       const profile::Range& range = piece->range;
       paint_up_to(range.line < number ? 0 : offset_of_column(line, range.column, profile_.column_unit),
                   Style::plain);
@@ -184,6 +190,7 @@ class Listing {
   const profile::Profile& profile_;
   const profile::Metric& metric_;
   double total_;
+  RangeEnds range_ends_;
   std::map<std::size_t, std::map<std::uint32_t, Row>> costs_;  ///< By file and line.
   std::string price_headings_;
   std::map<std::pair<std::size_t, std::size_t>, std::string> prices_;  ///< The cells, by file and line.

@@ -1,3 +1,5 @@
+#include <rapidcheck/gtest.h>
+
 #include "profile/heat.h"
 #include "profile/selection.h"
 #include "samples.h"
@@ -56,6 +58,39 @@ TEST(Futhark, OverlappingRangesAreCutIntoPieces) {
     if (run->symbols[piece.range.file] == "signal.fut") totals.push_back(piece.total);
   }
   EXPECT_THAT(totals, testing::ElementsAre(400, 500, 550, 450, 400, 190, 10));
+}
+
+RC_GTEST_PROP(Futhark, EachColumnHasTheCostOfTheEventsThatCoverIt, ()) {
+  constexpr std::uint32_t kColumns = 12;
+  std::array<double, kColumns + 1> selves{};
+  std::array<double, kColumns + 1> totals{};
+  std::string events;
+  for (int event = *rc::gen::inRange(1, 9); event > 0; --event) {
+    std::string provenance;
+    std::array<bool, kColumns + 1> covered{};
+    for (int link = *rc::gen::inRange(1, 4); link > 0; --link) {
+      const auto first = *rc::gen::resize(100, rc::gen::inRange(1U, kColumns));
+      const auto end = *rc::gen::resize(100, rc::gen::inRange(first + 1, kColumns + 1));
+      provenance += fmt::format("a.fut:1:{}-{}{}", first, end, link > 1 ? "->" : "");
+      for (std::uint32_t column = first; column < end; ++column) {
+        if (link == 1) selves[column] += event;
+        if (!std::exchange(covered[column], true)) totals[column] += event;
+      }
+    }
+    events += fmt::format(R"({}{{"name": "k", "provenance": "{}", "duration": {}}})",
+                          events.empty() ? "" : ",", provenance, event);
+  }
+  const auto contents = load_text(R"({"memory": {}, "events": [)" + events + "]}");
+  std::array<double, kColumns + 1> piece_selves{};
+  std::array<double, kColumns + 1> piece_totals{};
+  for (const profile::Piece& piece : heat_pieces(first_run(contents), first_run(contents).metric())) {
+    for (std::uint32_t column = piece.range.column; column < piece.range.end_column; ++column) {
+      piece_selves[column] = piece.self;
+      piece_totals[column] = piece.total;
+    }
+  }
+  RC_ASSERT(piece_selves == selves);
+  RC_ASSERT(piece_totals == totals);
 }
 
 TEST(Futhark, RangesAreReadFromTheRight) {
