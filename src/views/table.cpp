@@ -15,7 +15,7 @@ namespace {
 /// Calls visit(key, cell) for the cells of a row that are for programs.
 template <class Visit>
 void for_each_member(const Table& table, std::size_t row, Visit visit) {
-  const Table::Cells cells = table.row(row);
+  const Table::Cells cells = table.cells_with(&Column::key, row);
   for (std::size_t index = 0; index < cells.size(); ++index) {
     if (!table.columns[index].key.empty()) visit(table.columns[index].key, cells[index]);
   }
@@ -55,7 +55,7 @@ void write_csv(Output& out, const Table& table, const Terminal& terminal) {
   };
   line([&](std::size_t index) { return csv_cell(table.columns[index].key); });
   for (std::size_t row = 0; row < table.size; ++row) {
-    const Table::Cells cells = table.row(row);
+    const Table::Cells cells = table.cells_with(&Column::key, row);
     line([&](std::size_t index) { return csv_text(cells[index], terminal); });
   }
 }
@@ -77,7 +77,7 @@ void write_markdown(Output& out, const Table& table) {
   line([&](std::size_t index) { return escape_markdown(columns[index].heading); });
   line([&](std::size_t index) { return columns[index].unit.empty() && !columns[index].bar ? "---" : "--:"; });
   for (std::size_t row = 0; row < table.size; ++row) {
-    const Table::Cells cells = table.row(row);
+    const Table::Cells cells = table.cells_with(&Column::heading, row);
     line([&](std::size_t index) {
       const std::string text = escape_markdown(cell_text(cells[index], columns[index]));
       return columns[index].indented ? keep_spaces(text) : text;
@@ -99,6 +99,23 @@ TableFormat table_format(std::string_view name) {
 Table Table::of(std::vector<Column> columns, std::vector<Cells> rows) {
   const auto kept = std::make_shared<std::vector<Cells>>(std::move(rows));
   return {std::move(columns), kept->size(), [kept](std::size_t index) { return (*kept)[index]; }};
+}
+
+Table::Cells Table::cells_with(std::string Column::*name, std::size_t index) const {
+  const auto* by_column = row.target<ByColumn>();
+  if (by_column == nullptr) return row(index);
+  Cells made;
+  made.reserve(columns.size());
+  for (const auto& cell : by_column->cells)
+    made.push_back((columns[made.size()].*name).empty() ? Value() : cell(index));
+  return made;
+}
+
+Table::Cells Table::ByColumn::operator()(std::size_t index) const {
+  Cells made;
+  made.reserve(cells.size());
+  for (const auto& cell : cells) made.push_back(cell(index));
+  return made;
 }
 
 void write_table(Output& out, const Table& table, TableFormat format, const Terminal& terminal) {

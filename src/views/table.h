@@ -29,10 +29,19 @@ struct Column {
 /// a text cell in a column of numbers is shown as it is.
 struct Table {
   using Cells = std::vector<Value>;
+  /// A `row` with a function for each column. The columns that a format leaves out then cost nothing.
+  struct ByColumn {
+    std::vector<std::function<Value(std::size_t index)>> cells;
+
+    Cells operator()(std::size_t index) const;
+  };
 
   std::vector<Column> columns;
   std::size_t size = 0;
   std::function<Cells(std::size_t index)> row;
+
+  /// The cells of the columns that have this name; the others may be null.
+  Cells cells_with(std::string Column::*name, std::size_t index) const;
 
   static Table of(std::vector<Column> columns, std::vector<Cells> rows);
 };

@@ -33,7 +33,7 @@ struct Shown {
 using ShownRow = std::vector<Shown>;
 
 ShownRow show(const Table& table, std::size_t row) {
-  const Table::Cells cells = table.row(row);
+  const Table::Cells cells = table.cells_with(&Column::heading, row);
   ShownRow shown(cells.size());
   for (std::size_t index = 0; index < cells.size(); ++index) {
     const Value& cell = cells[index];

@@ -11,6 +11,7 @@
 #include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "formats/r/r.h"
 #include "profile/aggregate.h"
 
@@ -39,7 +40,8 @@ struct FrameRow {
   std::string label;  ///< As a CSV cell.
   std::string place;  ///< "filenum,linenum".
   std::string file;
-  bool innermost;  ///< Before any row was deleted; only that one carries the change in memory.
+  bool innermost;    ///< Before any row was deleted; only that one carries the change in memory.
+  std::string text;  ///< The cells between the sample's time and its memory, with their commas.
 };
 
 class FrameRows {
@@ -74,6 +76,7 @@ class FrameRows {
       } else if (!name) {
         continue;
       }
+      row.text = fmt::format(",{},{},{},", row.depth, row.label, row.place);
       rows.push_back(std::move(row));
     }
     return rows;
@@ -178,9 +181,13 @@ void write_frames(Exporting& exporting) {
 
   exporting.out.write(kFramesHeader);
   for (const SampleRows& sample : samples) {
+    const std::string time = std::to_string(sample.time);
+    const std::string level = format_fixed(sample.level, 6) + ',';
+    const std::string change = format_fixed(sample.change, 6) + ',';
     for (const FrameRow& row : *sample.rows) {
-      exporting.out.print("{},{},{},{},{:.6f},{:.6f},{}\n", sample.time, row.depth, row.label, row.place,
-                          sample.level, row.innermost ? sample.change : 0.0, row.file);
+      for (const std::string_view part : std::initializer_list<std::string_view>{
+               time, row.text, level, row.innermost ? std::string_view(change) : "0.000000,", row.file, "\n"})
+        exporting.out.write(part);
     }
   }
 }

@@ -28,14 +28,7 @@ void TableBuilder::add_share(const profile::Metric& metric, bool bar, int drop_o
       });
 }
 
-Table TableBuilder::build() && {
-  return {std::move(columns_), rows_, [cells = std::move(cells_)](std::size_t row) {
-            Table::Cells made;
-            made.reserve(cells.size());
-            for (const Cell& cell : cells) made.push_back(cell(row));
-            return made;
-          }};
-}
+Table TableBuilder::build() && { return {std::move(columns_), rows_, Table::ByColumn{std::move(cells_)}}; }
 
 Value describe_metric(const profile::Metric& metric, std::optional<double> total) {
   Value::Object described = *metric_value(metric.name, metric.unit, total ? *total : metric.total()).object();

@@ -1,6 +1,7 @@
 #include "views/profile/events_table.h"
 
 #include <absl/strings/str_join.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,8 +18,9 @@ namespace {
 using profile::NodeId;
 
 /// The functions on a stack, innermost first.
-std::vector<std::string> names_from(const profile::Profile& profile, NodeId node, std::size_t most) {
-  std::vector<std::string> names;
+std::vector<std::string_view> names_from(const profile::Profile& profile, NodeId node, std::size_t most) {
+  std::vector<std::string_view> names;
+  names.reserve(std::min<std::size_t>(most, 32));
   for (; node != profile::kRoot && names.size() < most; node = profile.tree.parent(node)) {
     const profile::FunctionId function = profile.symbols[profile.tree.frame(node)].function;
     if (function.valid()) names.emplace_back(profile.symbols[function].name);
@@ -44,7 +46,7 @@ void add_stack_columns(TableBuilder& table, const profile::Profile& profile) {
   const std::vector<NodeId>& nodes = profile.timeline.nodes;
   table.add({.key = "name", .heading = profile.timeline.holds_events ? "event" : "function"},
             [&](std::size_t row) {
-              const std::vector<std::string> names = names_from(profile, nodes[row], 1);
+              const std::vector<std::string_view> names = names_from(profile, nodes[row], 1);
               return names.empty() ? Value() : Value(names.front());
             });
   const auto lines = std::make_shared<profile::Groups>(group_frames(profile, profile::Grouping::line));
@@ -57,7 +59,7 @@ void add_stack_columns(TableBuilder& table, const profile::Profile& profile) {
             [&, line_of](std::size_t row) { return file_value(profile.symbols, line_of(row).file); });
   table.add({.key = "line"}, [line_of](std::size_t row) { return Value::unless_zero(line_of(row).line); });
   table.add({.key = "stack"}, [&](std::size_t row) {
-    const std::vector<std::string> names = names_from(profile, nodes[row], SIZE_MAX);
+    const std::vector<std::string_view> names = names_from(profile, nodes[row], SIZE_MAX);
     return Value::Array(names.rbegin(), names.rend());
   });
   table.add({.heading = "at", .drop_order = 1, .style = Style::dim}, [&, line_of](std::size_t row) {
@@ -65,8 +67,9 @@ void add_stack_columns(TableBuilder& table, const profile::Profile& profile) {
   });
   table.add({.heading = "from", .drop_order = 4, .style = Style::dim}, [&](std::size_t row) {
     constexpr std::size_t kShownFrames = 6;
-    const std::vector<std::string> names = names_from(profile, nodes[row], kShownFrames);
-    return names.size() < 2 ? Value() : Value(absl::StrJoin(names.begin() + 1, names.end(), " ← "));
+    const std::vector<std::string_view> names = names_from(profile, nodes[row], kShownFrames);
+    return names.size() < 2 ? Value()
+                            : Value(fmt::to_string(fmt::join(names.begin() + 1, names.end(), " ← ")));
   });
 }
 
