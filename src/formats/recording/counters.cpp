@@ -49,6 +49,7 @@ class CounterBuilder {
     std::map<std::string_view, Series> changes;  // In the memory of each node.
     for (const Task& task : job) {
       Series& of_node = changes.try_emplace(task.host, grid_.size() + 1).first->second;
+      for (const profile::Stretch& stretch : task.joint_usage()) grid_.spread(stretch, cpu_);
       for (const SeenProcess& process : task.journal.processes) add_process(task, process, of_node);
       for (const auto& [index, readings] : task.journal.gpus) add_card(task, index, readings);
       if (const std::optional<double> limit = task.fact("memory_limit_bytes"))
@@ -67,7 +68,6 @@ class CounterBuilder {
     for (const ProcessUse& use : process.uses) {
       const double from = task.offset + use.from;
       const double to = task.offset + use.to;
-      grid_.spread({from, to, use.cpu + use.children_cpu}, cpu_);
       grid_.spread({from, to, use.read}, read_);
       grid_.spread({from, to, use.written}, written_);
       memory_changes[grid_.slice_of(to)] += use.resident - std::exchange(resident, use.resident);

@@ -144,7 +144,7 @@ Journal read_journal(Input& input, Diagnostics& diagnostics) {
   for (std::string_view line; lines.next(line);) {
     if (lines.unterminated()) {
       diagnostics.damage(lines.number(), "the file is truncated in this line, which was dropped");
-    } else if (!reader.add(line)) {
+    } else if (!reader.add(trim_right(line))) {
       diagnostics.damage(lines.number(), "expected a line of usage, not " + excerpt(line));
     }
   }

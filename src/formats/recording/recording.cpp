@@ -27,6 +27,10 @@ bool started_work_elsewhere(const std::vector<Task>& job) {
   return std::ranges::all_of(job, launches);
 }
 
+bool lost_its_usage(const Task& task) {
+  return task.journal.processes.empty() && task.fact("cpu_seconds") > 0;
+}
+
 profile::Holding holding_of(const std::vector<Task>& job) {
   profile::Holding holding{.from = job.front().offset};
   for (const Task& task : job) {
@@ -76,6 +80,14 @@ void add_run(Attempt& attempt, std::string name, Files& files) {
         with_remedy("the command started tasks through srun or ssh, and those were not recorded, so it is "
                     "unknown how long cores were idle",
                     Remedy::record_each_task));
+  }
+  if (std::ranges::any_of(attempt.jobs,
+                          [](const auto& job) { return std::ranges::any_of(job, lost_its_usage); })) {
+    knows_all_work = false;
+    files.diagnostics.damage(
+        0, fmt::format("a task used CPU time, but its {} is empty or missing, so it is unknown "
+                       "how long cores were idle; copy the recording again",
+                       kJournalName));
   }
   builder.run.name = std::move(name);
   builder.run.timeline.counters = counters_of(attempt);

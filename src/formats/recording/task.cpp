@@ -55,6 +55,22 @@ double Task::length() const { return std::max(1.0, fact("wall_seconds").value_or
 
 bool Task::is_unfinished() const { return !fact("exit_status") && !fact("signal"); }
 
+std::vector<profile::Stretch> Task::joint_usage() const {
+  std::vector<profile::Stretch> each;
+  for (const SeenProcess& process : journal.processes) {
+    for (const ProcessUse& use : process.uses)
+      each.push_back({use.from + offset, use.to + offset, use.cpu + use.children_cpu});
+  }
+  std::ranges::sort(each, {}, &profile::Stretch::from);
+  std::vector<profile::Stretch> joint;
+  for (const profile::Stretch& stretch : each) {
+    if (joint.empty() || stretch.from >= joint.back().to) joint.push_back({stretch.from, stretch.to, 0});
+    joint.back().to = std::max(joint.back().to, stretch.to);
+    joint.back().amount += stretch.amount;
+  }
+  return joint;
+}
+
 std::vector<Attempt> attempts_of(std::vector<Task> tasks) {
   std::ranges::stable_sort(tasks, {}, [](const Task& task) { return task.fact("epoch"); });
   // Shorter ids first, so that element 9 comes before 10.

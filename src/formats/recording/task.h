@@ -6,6 +6,7 @@
 
 #include "formats/recording/journal.h"
 #include "formats/recording/manifest.h"
+#include "profile/held/grid.h"
 
 namespace spent::formats::recording {
 
@@ -17,6 +18,10 @@ struct Task {
   std::optional<double> fact(std::string_view key) const;
   double length() const;
   bool is_unfinished() const;
+  /// The CPU time of all its processes, on the run's clock. Usage does not say when within a stretch a
+  /// process ran, so stretches that overlap become one, or programs that take turns would seem to run at
+  /// once.
+  std::vector<profile::Stretch> joint_usage() const;
 
   Manifest manifest;
   Journal journal;

@@ -54,24 +54,6 @@ std::vector<Stretch> left_over(const Curve& used, const std::vector<Stretch>& sa
   return left;
 }
 
-/// The CPU time of all the task's processes, on the run's clock. Usage does not say when within a stretch a
-/// process ran, so stretches that overlap become one, or programs that take turns would seem to run at once.
-std::vector<Stretch> joint_usage(const Task& task) {
-  std::vector<Stretch> each;
-  for (const SeenProcess& process : task.journal.processes) {
-    for (const ProcessUse& use : process.uses)
-      each.push_back({use.from + task.offset, use.to + task.offset, use.cpu + use.children_cpu});
-  }
-  std::ranges::sort(each, {}, &Stretch::from);
-  std::vector<Stretch> joint;
-  for (const Stretch& stretch : each) {
-    if (joint.empty() || stretch.from >= joint.back().to) joint.push_back({stretch.from, stretch.to, 0});
-    joint.back().to = std::max(joint.back().to, stretch.to);
-    joint.back().amount += stretch.amount;
-  }
-  return joint;
-}
-
 class TaskJoiner {
  public:
   TaskJoiner(const Task& task, const std::string& prefix, Files& files, RunBuilder& builder, Tally& tally)
@@ -88,7 +70,7 @@ class TaskJoiner {
     }
     for (const StackFile& file : task_.journal.files) add_file(file);
     add_heap_alone();
-    const std::vector<Stretch> used = joint_usage(task_);
+    const std::vector<Stretch> used = task_.joint_usage();
     std::ranges::copy(used, std::back_inserter(builder_.job().used));
     cpu_ = sum_of(used);
     for (const SeenProcess& process : task_.journal.processes)

@@ -114,6 +114,12 @@ TEST(Cpuprofile, AHeapProfileHoldsBytes) {
   EXPECT_EQ(first_run(contents).metric().total(), 17266008);
 }
 
+TEST(Cpuprofile, NumbersMayBeQuoted) {
+  const auto contents = load_text(cpuprofile(
+      R"({"id": "2", "parent": "1", "callFrame": {"functionName": "7"}})", R"("samples": ["2", "2"])"));
+  EXPECT_EQ(costs(first_run(contents), "samples"), (Costs{{"7", {2, 2}}}));
+}
+
 TEST(Cpuprofile, SourcesAreFoundByTheirUrls) {
   const Scratch scratch;
   scratch.write("my app/größe.js", "first\nshelves.push(1);\n");

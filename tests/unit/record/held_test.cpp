@@ -84,6 +84,11 @@ TEST_F(HeldTime, ProgramsThatTakeTurnsHoldOneCore) {
   // The script works for 6 of its 10 seconds, and waits for its child in the other 4.
   MadeUpTask(10).process(1, "script").busy(1, 0, 10, 0.6).process(2, "child").busy(2, 3, 7).write(scratch);
   EXPECT_EQ(summary()["held"]["cores"], Value(1));
+  const auto contents = load_file(scratch.path());
+  const auto& counters = first_run(contents).timeline.counters;
+  const auto busy = std::ranges::find(counters, profile::Level::busy_cores, &profile::Counter::level);
+  ASSERT_NE(busy, counters.end());
+  EXPECT_THAT(busy->values, testing::Each(testing::DoubleNear(1, 1e-9)));
 }
 
 TEST_F(HeldTime, AGapInTheSamplesIsNoSecondCore) {

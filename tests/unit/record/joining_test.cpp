@@ -171,6 +171,19 @@ TEST_F(Joining, OneDamagedProfileOrTaskCostsOnlyItself) {
   EXPECT_EQ(shell("spent --strict " + folder()).status, 1);
 }
 
+TEST_F(Joining, LostUsageIsNotIdleTime) {
+  MadeUpTask(2, R"("cores": 2, "cpu_seconds": 3)").write(scratch);
+  EXPECT_TRUE(answer(scratch.path().native())["held"].is_null());
+  EXPECT_THAT(shell("spent " + scratch.path().native()).err,
+              testing::HasSubstr("usage.tsv is empty or missing"));
+}
+
+TEST_F(Joining, BlanksMayEndALineOfUsage) {
+  MadeUpTask(1).write(scratch);
+  scratch.write("usage.tsv", "process\t0\t5\t1\tsim \nuse\t0\t1000000\t5\t500000\t0\t0\t0\t0  \n");
+  EXPECT_EQ(seconds_by_row(scratch), (Seconds{{"sim (unprofiled)", 0.5}}));
+}
+
 RC_GTEST_PROP(Journal, ADamagedOneGivesFiniteFigures, (char byte, bool cut)) {
   const Scratch scratch;
   MadeUpTask(3, R"("cores": 2)")

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/scan.h"
 #include "formats/interchange/limits.h"
 #include "formats/interchange/whole_json.h"
 
@@ -33,9 +34,13 @@ class DocumentReader : public JsonVisitor {
   }
 
   void text(const JsonPath& path, std::string_view text) override {
-    if (open_.empty()) return;
-    if (path.key() == "functionName") node().name = text;
-    if (path.key() == "url") node().url = text;
+    if (!open_.empty() && path.key() == "functionName") {
+      node().name = text;
+    } else if (!open_.empty() && path.key() == "url") {
+      node().url = text;
+    } else if (const std::optional<double> quoted = parse_number(text)) {
+      number(path, *quoted);  // As converters to JSON may write it.
+    }
   }
 
   void number(const JsonPath& path, double number) override {
