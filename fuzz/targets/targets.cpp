@@ -10,6 +10,7 @@
 
 #include "base/lines.h"
 #include "formats/load.h"
+#include "formats/recording/journal.h"
 #include "formats/recording/manifest.h"
 #include "formats/registry.h"
 #include "formats/syslog/normaliser.h"
@@ -82,12 +83,17 @@ void read_config(std::string_view bytes, Views /*views*/) {
       formats::syslog::parse_config(std::string(bytes), "input").fields);
 }
 
-/// A recording of one small profile, in a temporary folder.
+/// A recording in a temporary folder, with a small profile for each way in which samples are placed.
 class RecordingFolder {
  public:
   RecordingFolder() {
     std::filesystem::create_directories(path_);
-    std::ofstream(path_ / "Rprof.out") << "sample.interval=1000\n\"f\" \"main\" \n";
+    write("Rprof.out", "sample.interval=1000\n\"f\" \"main\" \n\"g\" \"main\" \n\"main\" \n");
+    write("stacks.folded", "main;f 3\n");
+    write("perf.txt", "a 7/8 0.5: 9000000 cpu-clock:\n\t10 f (/a)\n\t20 main (/a)\n\n");
+    write("spans.json", R"([{"ph": "X", "name": "f", "pid": 7, "tid": 7, "ts": 5, "dur": 90000}])");
+    write("main.cpuprofile", R"({"nodes": [{"id": 1, "callFrame": {"functionName": "f"}}], "startTime": 0,
+                                 "endTime": 9000, "samples": [1, 1], "timeDeltas": [1000, 4000]})");
   }
   RecordingFolder(const RecordingFolder&) = delete;
   RecordingFolder& operator=(const RecordingFolder&) = delete;
@@ -96,19 +102,41 @@ class RecordingFolder {
     std::filesystem::remove_all(path_, ignored);
   }
 
-  const std::filesystem::path& with_manifest(std::string_view bytes) const {
-    std::ofstream(path_ / formats::recording::kManifestName) << bytes;
-    return path_;
+  formats::Contents load(std::string_view manifest, std::string_view journal) const {
+    write(formats::recording::kManifestName, manifest);
+    write(formats::recording::kJournalName, journal);
+    return formats::load({path_}, {.threads = 1}).front();
   }
 
  private:
+  void write(std::string_view name, std::string_view bytes) const {
+    // Some file systems write a file to disk at once if it was emptied and filled again.
+    std::filesystem::remove(path_ / name);
+    std::ofstream(path_ / name) << bytes;
+  }
+
   std::filesystem::path path_ =
       std::filesystem::temp_directory_path() / fmt::format("spent-fuzz-{}", getpid());
 };
 
-void read_recording(std::string_view bytes, Views views) {
+const RecordingFolder& recording_folder() {
   static const RecordingFolder folder;
-  show(formats::load({folder.with_manifest(bytes)}, {.threads = 1}).front(), bytes, views);
+  return folder;
+}
+
+void read_recording(std::string_view bytes, Views views) {
+  constexpr std::string_view kJournal =
+      "process\t0\t7\t1\tR\nstacks\t0\t7\t0\tr\tRprof.out\nuse\t0\t9000\t7\t5000\t0\t1\t0\t0\n";
+  show(recording_folder().load(bytes, kJournal), bytes, views);
+}
+
+/// Of a run that ended, or of one that was killed, whose length the journal gives.
+void read_usage(std::string_view bytes, Views views) {
+  const std::string manifest = fmt::format(
+      R"({{"format": "spent-recording", "version": 2, "usage": "usage.tsv", "profiles": [], "run": {{{}}},
+           "task": {{"host": "a", "epoch": 0, "monotonic": 0}}}})",
+      bytes.size() % 2 == 0 ? R"("cores": 4, "wall_seconds": 1, "exit_status": 0)" : "");
+  show(recording_folder().load(manifest, bytes), bytes, views);
 }
 
 using Target = std::function<void(std::string_view bytes, Views views)>;
@@ -118,7 +146,8 @@ const std::map<std::string_view, Target>& targets() {
     std::map<std::string_view, Target> named{{"detect", read_detected},
                                              {"normalise", normalise},
                                              {"normalise-config", read_config},
-                                             {"recording", read_recording}};
+                                             {"recording", read_recording},
+                                             {"journal", read_usage}};
     for (const formats::Format& format : formats::all_formats()) {
       named[format.name] = std::bind_front(read_as, format.name);
     }
