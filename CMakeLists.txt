@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spent VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Shows where compute went, from the cluster's bill to the line of code")
+project(spent VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Shows where compute went, from the cluster's bill to the line of code")
 
 option(SPENT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPENT_WERROR "Treat warnings as errors" OFF)

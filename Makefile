@@ -7,7 +7,7 @@ SHELL := bash
 BUILD_PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libabsl-dev rapidjson-dev zlib1g-dev \
   libzstd-dev liblzma-dev libbz2-dev libre2-dev libyaml-cpp-dev libprotozero-dev libutf8proc-dev \
   libutfcpp-dev libncurses-dev ncurses-bin ncurses-base $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev python3 git gzip zstd xz-utils bzip2 tzdata graphviz \
+TEST_PACKAGES := patch libgtest-dev libgmock-dev librapidcheck-dev python3 git gzip zstd xz-utils bzip2 tzdata graphviz \
   tmux less fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 LINT_PACKAGES := clang-format clang-tidy-19 git flake8 mypy shellcheck
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \

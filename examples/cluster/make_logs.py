@@ -12,9 +12,10 @@ HOUR = 3600
 DAY = 24 * HOUR
 HEADER = (
     "JobID|Cluster|User|Group|Account|Partition|State|ExitCode|Submit|Start|End|Elapsed|Timelimit|NNodes|"
-    "AllocCPUS|NTasks|TotalCPU|ReqMem|MaxRSS|AllocTRES|TRESUsageInTot|NodeList|JobName"
+    "AllocCPUS|NTasks|TotalCPU|ReqMem|MaxRSS|AllocTRES|TRESUsageInTot|ConsumedEnergyRaw|NodeList|JobName"
 )
 NODE_CORES = 32
+NODE_WATTS = 430
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Habit:
     failures: float = 0.02
     gpus: int = 0
     elements: int = 1
+    gpu_peak: float = 0  # The part of its GPUs that is busy at their busiest moment.
+    earlier_gib: int = 0  # What it asked for in the first half of the month, if that was more.
+    nextflow: bool = False
 
 
 HABITS = [
@@ -45,11 +49,11 @@ HABITS = [
     Habit("chen", "genomics", "assemble", "batch", 26, 32, 240, 48, 11, 0.62, 24),
     Habit("chen", "genomics", "align", "short", 4, 4, 16, 2, 0.9, 0.88, 9, failures=0.08, elements=24),
     Habit("dara", "climate", "ocean", "batch", 22, 64, 128, 12, 11, 0.91, 84, spread=0.25),
-    Habit("emil", "vision", "train", "gpu", 40, 8, 64, 24, 13, 0.45, 38, failures=0.08, gpus=2),
+    Habit("emil", "vision", "train", "gpu", 40, 8, 64, 24, 13, 0.45, 38, failures=0.08, gpus=2, gpu_peak=0.22),
     Habit("farah", "genomics", "variants", "batch", 60, 16, 48, 8, 3.5, 0.8, 41, spread=0.2),
     Habit("goran", "physics", "notebook", "short", 36, 16, 32, 8, 5, 0.015, 4),
-    Habit("hana", "climate", "regrid", "short", 70, 4, 16, 4, 1.2, 0.85, 10),
-    Habit("ivo", "chemistry", "dft", "batch", 44, 32, 96, 36, 9, 0.93, 60, spread=0.3, failures=0.06),
+    Habit("hana", "climate", "regrid", "short", 70, 4, 16, 4, 1.2, 0.85, 10, nextflow=True),
+    Habit("ivo", "chemistry", "dft", "batch", 44, 32, 96, 36, 9, 0.93, 60, spread=0.3, failures=0.06, earlier_gib=240),
     Habit("jules", "chemistry", "docking", "batch", 3, 16, 32, 12, 6, 0.9, 12),
 ]
 
@@ -144,16 +148,23 @@ def sacct_rows(run: Run) -> list[str]:
     ending = run.state + "|" + {"FAILED": "1:0", "OUT_OF_MEMORY": "0:125"}.get(run.state, "0:0")
     times = f"{stamp(run.start)}|{stamp(run.start + run.seconds)}|{slurm_duration(run.seconds)}"
     cpu = slurm_duration(run.cpu_seconds)
-    gpus = f"gres/gpu={habit.gpus}," if habit.gpus else ""
-    tres = f"cpu={habit.cores},{gpus}mem={habit.memory_gib}G,node={nodes}"
+    gpus = f"gres/gpu:a100={habit.gpus},gres/gpu={habit.gpus}," if habit.gpus else ""
+    gib = habit.earlier_gib if habit.earlier_gib and run.submit < MARCH + 15 * DAY else habit.memory_gib
+    tres = f"cpu={habit.cores},{gpus}mem={gib}G,node={nodes}"
+    # The largest of what it holds counts: a core as 1, a GiB as a quarter and a GPU as 16.
+    billing = max(habit.cores, gib // 4, 16 * habit.gpus)
+    gpu_use = f"gres/gpumem=9G,gres/gpuutil={round(100 * habit.gpus * habit.gpu_peak)}," if habit.gpus else ""
+    joules = NODE_WATTS * nodes * run.seconds
+    name = f"nf-{habit.name.upper()}_(tile_{run.number})" if habit.nextflow else habit.name
     hosts = run.hosts[0] if nodes == 1 else f"n[{','.join(host[1:] for host in run.hosts)}]"
     step, step_name, tasks = ("batch", "batch", 1) if nodes == 1 else ("0", habit.name, habit.cores)
     return [
         f"{job_id}|heron|{habit.user}|{habit.account}|{habit.account}|{habit.queue}|{ending}|{stamp(run.submit)}|"
-        f"{times}|{slurm_duration(habit.limit_hours * HOUR)}|{nodes}|{habit.cores}||{cpu}|{habit.memory_gib}G||"
-        f"billing={habit.cores},{tres}||{hosts}|{habit.name}",
+        f"{times}|{slurm_duration(habit.limit_hours * HOUR)}|{nodes}|{habit.cores}||{cpu}|{gib}G||"
+        f"billing={billing},{tres}||{joules}|{hosts}|{name}",
         f"{job_id}.{step}|heron|||{habit.account}||{ending}|{stamp(run.start)}|{times}||{nodes}|{habit.cores}|"
-        f"{tasks}|{cpu}||{run.used_kib // tasks}K|{tres}|cpu={cpu},mem={run.used_kib}K|{hosts}|{step_name}",
+        f"{tasks}|{cpu}||{run.used_kib // tasks}K|{tres}|cpu={cpu},{gpu_use}mem={run.used_kib}K|{joules}|"
+        f"{hosts}|{step_name}",
     ]
 
 

@@ -10,29 +10,28 @@ namespace {
 namespace accounting = views::accounting;
 
 constexpr std::size_t kJobRows = 10;
-const accounting::Site kSite{.rates = {.core_hour = 0.04}, .capacity = 512};
 
 void show_summary(const accounting::Screen& screen, const jobs::Selection& selection) {
-  print_summary(screen, selection, kSite, kJobRows);
+  print_summary(screen, selection, kJobRows);
+  print_own_summary(screen, selection, kJobRows);
 }
 
 void show_cards(const accounting::Screen& screen, const jobs::Selection& selection) {
-  if (!selection.jobs().empty()) print_jobs(screen, selection, kSite);
+  print_jobs(screen, selection);
 }
 
 void show_list(const accounting::Screen& screen, const jobs::Selection& selection) {
-  show_table(screen.out,
-             table_of(accounting::job_fields(selection, kSite.rates), selection.jobs(), kJobRows));
+  show_table(screen.out, table_of(accounting::job_fields(selection), selection.jobs(), kJobRows));
   for (const jobs::Job* job : selection.jobs()) accounting::other_keys(selection.ledger(), *job);
 }
 
 void show_advice(const accounting::Screen& screen, const jobs::Selection& selection) {
-  print_advice(screen, selection.ledger(), jobs::advise(selection), kSite, 0);
+  print_advice(screen, selection.ledger(), jobs::advise(selection), 0);
 }
 
 void show_dashboard(const accounting::Screen& screen, const jobs::Selection& selection) {
   views::html::Report report;
-  add_jobs(report, selection, {.name = std::string(screen.name), .site = kSite});
+  add_jobs(report, selection, {.name = std::string(screen.name)});
   report.write(screen.out);
 }
 
@@ -40,7 +39,8 @@ void show_groups(Output& out, const jobs::Selection& selection, jobs::GroupKey k
   std::vector<jobs::Group> groups = group_jobs(selection, {key});
   accounting::sort_groups(groups, {key});
   show_table(
-      out, table_of(accounting::group_fields({key}, jobs::total_usage(selection), kSite), groups, kJobRows));
+      out, table_of(accounting::group_fields({key}, jobs::total_usage(selection), selection.ledger().site()),
+                    groups, kJobRows));
 }
 
 }  // namespace

@@ -47,6 +47,12 @@ struct Job {
   std::optional<double> gpu_seconds;
   std::optional<std::int32_t> signal;  ///< The one that ended it.
   std::optional<std::uint32_t> failed_steps;
+
+  std::string qos;
+  std::optional<std::int64_t> eligible;   ///< When no hold or dependency kept it back any more.
+  std::optional<double> billing_seconds;  ///< Slurm's billing units times its seconds.
+  std::optional<double> gpu_efficiency;
+  bool gpu_is_peak = false;  ///< That figure is of the busiest moment, so the mean may be lower.
 };
 
 /// How many jobs the logs mention that have no finished run to bill.

@@ -20,6 +20,7 @@ std::optional<jobs::GroupKey> unmatched_key(const jobs::Ledger& ledger, const jo
       {{.groups = filter.groups}, group},
       {{.accounts = filter.accounts}, account},
       {{.queues = filter.queues}, queue},
+      {{.qos = filter.qos}, qos},
       {{.outcomes = filter.outcomes}, state},
       {{.name = filter.name}, name},
       {{.since = filter.since, .until = filter.until}, day}};
@@ -34,13 +35,14 @@ std::optional<jobs::GroupKey> unmatched_key(const jobs::Ledger& ledger, const jo
 views::accounting::View view_for(const JobsRequest& request) {
   using enum views::accounting::View;
   if (request.advise) return advice;
+  if (request.compare) return comparison;
   if (request.list) return list;
   if (!request.keys.empty()) return groups;
-  return request.filter.ids.empty() ? summary : cards;
+  return !request.filter.ids.empty() ? cards : request.is_own ? own_summary : summary;
 }
 
 formats::Needs needs_of(const JobsRequest& request) {
-  if (request.keys.empty()) return {};
+  if (request.keys.empty() || request.compare) return {};
   return {.only_names = jobs::names_needed(request.filter, request.keys)};
 }
 
@@ -63,6 +65,7 @@ std::string describe_filter(const jobs::Filter& filter, const jobs::Calendar& ca
   add("group", filter.groups);
   add("account", filter.accounts);
   add("queue", filter.queues);
+  add("QOS", filter.qos);
   add("state", states);
   if (!filter.name.empty()) add("name", {filter.name});
   if (filter.since) add("since", {calendar.format(*filter.since, "%Y-%m-%d %H:%M")});
@@ -76,6 +79,9 @@ std::string explain_no_match(const formats::Contents& logs, const jobs::Filter& 
   const std::string unbilled =
       views::accounting::left_out_words(jobs::Selection(*logs.jobs, filter).left_out());
   if (!unbilled.empty()) return visible(cause + ", only " + unbilled);
+  if (logs.is_live && !filter.ids.empty())
+    return visible(fmt::format("Slurm has no job {} that you may see", absl::StrJoin(filter.ids, " or ")));
+  if (logs.is_live) return visible(cause);
   if (logs.jobs->size() == 0) return visible(cause + "; the logs hold none at all");
   const std::string file = logs.paths.size() == 1 ? logs.paths.front() : "";
   const std::optional<jobs::GroupKey> key = unmatched_key(*logs.jobs, filter);

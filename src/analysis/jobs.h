@@ -10,12 +10,14 @@
 
 namespace spent::analysis {
 
-/// A question to accounting logs. At most one of `keys`, `list` and `advise` is set.
+/// A question to accounting logs. At most one of `list`, `advise` and `keys` or `compare` is set.
 struct JobsRequest {
   jobs::Filter filter;
   std::vector<jobs::GroupKey> keys;
   bool list = false;
   bool advise = false;
+  bool compare = false;
+  bool is_own = false;  ///< The jobs are some user's own, from Slurm.
 };
 
 /// Cards if the request only names jobs, and the summary if it asks for nothing in particular.

@@ -68,7 +68,7 @@ jobs::Selection recorded_run(const formats::Contents& profile, const RecordedRun
   std::erase_if(runs, [&](const jobs::Job* job) {
     return recorded.ids.size() > 1 ? !recorded.may_be_in(*job) : distance(job) > distance(nearest);
   });
-  return with_id.narrowed_to(std::move(runs));
+  return with_id.narrowed_to(runs);
 }
 
 /// For a recording that was killed before it could note its CPU time.
@@ -109,7 +109,28 @@ double idle_hours_to_share(const formats::Contents& profile, const jobs::Selecti
                   (held[profile::Activity::idle] + held[profile::Activity::starved]) / kHour);
 }
 
+/// What the jobs paid for each core-hour, with the memory that they were billed for and without their GPUs.
+std::optional<double> core_rate_of(const jobs::Selection& selection) {
+  jobs::Sum cost;
+  jobs::Sum held;
+  for (const jobs::Job* job : selection.jobs()) {
+    jobs::Job run = *job;
+    // A run of no length has a rate too.
+    run.wall_seconds = std::max(job->wall_seconds, 1U);
+    const std::optional<double> paid = selection.ledger().tariff().cost(run, {.cores = 1, .memory = 1});
+    if (!paid || !job->cores) continue;
+    cost.add(paid, selection.share_of(*job));
+    held.add(run.core_seconds(), selection.share_of(*job));
+  }
+  return jobs::Sum(jobs::ratio(cost.exact(), jobs::hours(held.exact()))).rounded();
+}
+
 }  // namespace
+
+std::vector<std::string> recorded_job_ids(const formats::Contents& profile) {
+  const RecordedRun recorded(profile);
+  return recorded.job_id.empty() ? std::vector<std::string>() : recorded.ids;
+}
 
 jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs,
                         jobs::Filter filter) {
@@ -126,8 +147,8 @@ jobs::Selection jobs_of(const formats::Contents& profile, const formats::Content
   return by_recording ? recorded_run(profile, recorded, selection) : selection;
 }
 
-views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
-                            std::optional<double> rate) {
+views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection) {
+  const std::optional<double> rate = core_rate_of(selection);
   views::pricing::Terms terms =
       views::pricing::Terms::of(selection, rate, recorded_cpu_seconds(profile, selection));
   if (terms.bill.jobs_without_cores == terms.bill.jobs)
@@ -142,8 +163,7 @@ views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& s
   return terms;
 }
 
-Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& filter,
-                    std::optional<double> rate, bool asked) {
+Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& filter, bool asked) {
   const auto logs = std::find_if(inputs.rbegin(), inputs.rend(),
                                  [](const formats::Contents& input) { return input.jobs != nullptr; });
   if (logs == inputs.rend()) {
@@ -158,8 +178,7 @@ Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& 
     if (!input.runs) continue;
     try {
       const jobs::Selection selection = jobs_of(input, *logs, filter);
-      prices.bills[index] = {price(input, selection, rate),
-                             static_cast<std::size_t>(inputs.rend() - logs - 1)};
+      prices.bills[index] = {price(input, selection), static_cast<std::size_t>(inputs.rend() - logs - 1)};
       prices.links.emplace_back(index, input.name, selection);
       if (filter.ids.empty() && filter.name.empty())
         std::ranges::copy(RecordedRun(input).ids, std::back_inserter(prices.jobs.ids));

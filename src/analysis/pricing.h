@@ -20,9 +20,11 @@ constexpr std::string_view kNotPriced = "not priced";
 /// it was recorded. Throws UsageError if nothing names any, and Error if none is found.
 jobs::Selection jobs_of(const formats::Contents& profile, const formats::Contents& logs, jobs::Filter filter);
 
+/// The ids of the jobs in which it was recorded; none for any other input.
+std::vector<std::string> recorded_job_ids(const formats::Contents& profile);
+
 /// Gives the profile's runs their prices, unless nothing says how much CPU time the jobs used.
-views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection,
-                            std::optional<double> rate);
+views::pricing::Terms price(formats::Contents& profile, const jobs::Selection& selection);
 
 /// Bills and links go by the index of the input, which is that of its document in a report.
 struct Prices {
@@ -33,8 +35,7 @@ struct Prices {
 
 /// Prices each profile among the inputs by the last logs among them. Unless prices were `asked` for,
 /// a profile that cannot be priced is left as it is.
-Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& filter,
-                    std::optional<double> rate, bool asked);
+Prices price_inputs(std::vector<formats::Contents>& inputs, const jobs::Filter& filter, bool asked);
 
 [[noreturn]] void refuse_without_logs();
 

@@ -45,7 +45,7 @@ views::html::Privacy privacy_for(const std::vector<formats::Contents>& inputs, b
 
 /// It still says by what it filters.
 jobs::Filter without_names(jobs::Filter filter) {
-  for (std::vector<std::string>* names : {&filter.users, &filter.groups, &filter.accounts})
+  for (std::vector<std::string>* names : {&filter.users, &filter.groups, &filter.accounts, &filter.qos})
     std::ranges::fill(*names, "(hidden)");
   if (!filter.name.empty()) filter.name = "(hidden)";
   return filter;
@@ -123,7 +123,7 @@ class PageWriter {
         return link.covers(chosen.ledger(), *job);
       });
     });
-    return chosen.narrowed_to(std::move(priced));
+    return chosen.narrowed_to(priced);
   }
 
   void add_logs(std::size_t index) {
@@ -135,7 +135,6 @@ class PageWriter {
     const jobs::Selection selection = only_priced ? priced_among(chosen) : chosen;
     views::html::JobsInput input{
         .name = name_of(index),
-        .site = request_.site,
         .warnings = logs.warnings,
         .links = request_.prices.links,
         .filter = describe_filter(request_.anonymise ? without_names(filter) : filter, logs.jobs->calendar()),

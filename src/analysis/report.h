@@ -15,7 +15,6 @@ struct ReportRequest {
   ProfileRequest profiles;
   bool embed_sources = true;
   jobs::Filter jobs;
-  views::accounting::Site site;
   Prices prices;
   /// The index of logs that were given only to price profiles. The page gets no other job from them.
   std::optional<std::size_t> pricing_logs;

@@ -59,9 +59,13 @@ Job Jobs::at(std::size_t index) const {
           .core_seconds = run.core_seconds(),
           .gpu_seconds = run.gpu_seconds(),
           .signal = run.signal.optional(),
-          .failed_steps = run.failed_steps.optional()};
-  for (jobs::HostShare& host : jobs::expand_hosts(ledger.text(run.hosts)))
-    job.hosts.push_back(std::move(host.host));
+          .failed_steps = run.failed_steps.optional(),
+          .qos = text(run.qos),
+          .eligible = run.eligible.optional(),
+          .billing_seconds = run.billing_seconds(),
+          .gpu_efficiency = run.gpu_efficiency(),
+          .gpu_is_peak = run.gpu_is_peak};
+  job.hosts = jobs::expand_hosts(ledger.text(run.hosts));
   return job;
 }
 

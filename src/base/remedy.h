@@ -46,6 +46,9 @@ enum class Remedy : std::uint8_t {
   find_recorded_job,
   name_logs,
   price_by_log,
+  name_dump,
+  retry_or_name_dump,
+  shorten_period,
 
   // Writing and recording
   name_other_output,

@@ -68,6 +68,14 @@ std::string remedy_words(Remedy remedy, const std::vector<std::string>& subjects
              "--job ID";
     case price_by_log:
       return "to price it by a log, put --jobs before the log";
+    case name_dump:
+      return "run this on a login node of the cluster, or give a file: sacct's output, or a Torque or PBS "
+             "log";
+    case retry_or_name_dump:
+      return "try again later, or give a file of sacct's output, or a folder that spent fetch keeps";
+    case shorten_period:
+      return "the site limits the period of a question, so give a later --since, or let spent fetch DIR ask "
+             "day by day";
     case name_logs:
       return "name them with --jobs LOG";
 

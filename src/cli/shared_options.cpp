@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "base/threads.h"
+#include "cli/jobs/site_options.h"
 #include "formats/load.h"
 #include "formats/registry.h"
 
@@ -27,7 +28,8 @@ formats::ReadOptions InputOptions::reading(ProgressLine& progress) const {
           .threads = thread_count(),
           .time_zone = time_zone,
           .progress = [&](auto done, auto size) { progress.update(done, size); },
-          .needs = needs};
+          .needs = needs,
+          .site = site ? site : [] { return SiteOptions().site(); }};
 }
 
 void InputOptions::advise_if_source(const std::vector<std::string>& paths, const Error& error) {

@@ -18,6 +18,7 @@ struct InputOptions {
   std::size_t threads = 0;
   std::string time_zone;  ///< Declared by the commands that need it.
   formats::Needs needs;
+  std::function<jobs::Site()> site;  ///< Without it, the site file that is found.
 
   void declare(Options& options);
   unsigned thread_count() const;

@@ -17,7 +17,7 @@ struct SummaryTarget {
 
 // The one-screen answer for each model. As JSON it is one line, from views::write_summary; as CSV or
 // Markdown it is the main table. The caller prints the warnings.
-void summarise_jobs(const formats::Contents& contents, const SummaryTarget& target);
+void summarise_jobs(formats::Contents& contents, const SummaryTarget& target);
 void summarise_program(const formats::Contents& contents, const SummaryTarget& target);
 
 }  // namespace spent::cli

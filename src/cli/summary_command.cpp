@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "cli/jobs/job_options.h"
+#include "cli/jobs/jobs_command.h"
 #include "cli/profile/profile_options.h"
 #include "cli/summary.h"
 
@@ -16,18 +18,22 @@ class SummaryCommand final : public Command {
     return {
         "",
         "spent shows where compute went, from the cluster's bill to the line of code. Give it a profile, an "
-        "accounting log or an array program for a one-screen answer.",
-        {"spent Rprof.out", "spent Main.prof --metric alloc", "zcat logs/*.gz | spent - --format json"}};
+        "accounting log, an array program or a job's id for a one-screen answer.",
+        {"spent jobs", "spent 41207", "spent Rprof.out", "spent Main.prof --metric alloc",
+         "zcat logs/*.gz | spent - --format json"}};
   }
 
   void declare(Options& options) override {
-    options.push_back(files_argument(paths_, "A file, compressed or not; a folder; or - for standard input"));
+    options.push_back(files_argument(
+        paths_, "A file, compressed or not; a folder; - for standard input; or the id of a Slurm job"));
     options.push_back(format_option(format_));
     profile_.declare(options);
   }
 
   int run() override {
     refuse_mistyped_command();
+    if (const std::vector<std::string> ids = jobs_named_by(paths_); !ids.empty())
+      return show_jobs(ids, format_, profile_.input);
     std::vector<formats::Contents> inputs = profile_.load(paths_);
     Output out = Output::standard_output();
     for (formats::Contents& contents : inputs) {
@@ -40,7 +46,7 @@ class SummaryCommand final : public Command {
         summarise_profile(std::move(contents), profile_, target);
       } else {
         print_warnings(contents.warnings);
-        (contents.jobs ? summarise_jobs : summarise_program)(contents, target);
+        contents.jobs ? summarise_jobs(contents, target) : summarise_program(contents, target);
       }
       out.flush();
     }

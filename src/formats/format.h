@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -20,6 +21,7 @@ enum class Grouping : std::uint8_t;
 namespace spent::jobs {
 class Ledger;
 struct Job;
+struct Site;
 enum class Name : std::uint32_t;
 }  // namespace spent::jobs
 namespace spent::program {
@@ -43,12 +45,15 @@ struct ReadOptions {
   std::string time_zone;  ///< Of times that are written without one; empty: the machine's.
   Input::Progress progress;
   Needs needs;
+  /// What is known of the cluster; called only if there are accounting logs.
+  std::function<jobs::Site()> site;
 };
 
 /// What was read. Exactly one of the three models is set.
 struct Contents {
   std::string name;                ///< As the user gave it; the first, if there are several.
   std::vector<std::string> paths;  ///< The files read. Accounting logs share one Contents.
+  bool is_live = false;            ///< It came from the scheduler just now, and from no file.
   std::string format;
   std::vector<Warning> warnings;
 

@@ -41,7 +41,8 @@ class Loader {
   std::vector<Contents> finish() {
     for (Contents& contents : loaded_) {
       if (!contents.jobs) continue;
-      for (std::string& text : contents.jobs->finish()) contents.warnings.push_back({std::move(text)});
+      for (std::string& text : contents.jobs->finish(options_.threads))
+        contents.warnings.push_back({std::move(text)});
     }
     return std::move(loaded_);
   }

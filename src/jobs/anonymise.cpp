@@ -28,7 +28,7 @@ class Pseudonyms {
 
 std::unique_ptr<Ledger> anonymised(const Selection& selection) {
   const Ledger& ledger = selection.ledger();
-  auto copy = std::make_unique<Ledger>(ledger.calendar());
+  auto copy = std::make_unique<Ledger>(ledger.calendar(), ledger.site());
   copy->rejected = ledger.rejected;
   Pseudonyms user(ledger, "user");
   Pseudonyms group(ledger, "group");
@@ -43,9 +43,11 @@ std::unique_ptr<Ledger> anonymised(const Selection& selection) {
                          .group = group(job->group),
                          .account = account(job->account),
                          .queue = ledger.text(job->queue),
-                         .name = name(job->name)});
+                         .name = name(job->name),
+                         .gpu_type = ledger.text(job->gpu_type)});
     copy->add(renamed);
   }
+  copy->set_tariff();
   return copy;
 }
 

@@ -98,12 +98,39 @@ std::string Calendar::format(Instant instant, std::string_view pattern) const {
   return absl::FormatTime(std::string(pattern), absl::FromUnixSeconds(instant), zone_->rules);
 }
 
+Instant Calendar::start_of(Instant instant, Period period, int periods_later) const {
+  const absl::CivilSecond time = absl::ToCivilSecond(absl::FromUnixSeconds(instant), zone_->rules);
+  return absl::ToUnixSeconds(absl::FromCivil(start_of_period(time, period, periods_later), zone_->rules));
+}
+
+std::optional<Instant> Calendar::read(std::string_view text, Instant now) const {
+  if (const auto time = parse_iso_time(text)) return instant(*time);
+  if (text == "now") return now;
+  if (text == "today" || text == "yesterday") return start_of(now, Period::day, text == "today" ? 0 : -1);
+  if (const bool is_last = take_prefix(text, "last-"); is_last || take_prefix(text, "this-")) {
+    for (const auto& [name, period] :
+         {std::pair("week", Period::week), std::pair("month", Period::month),
+          std::pair("quarter", Period::quarter), std::pair("year", Period::year)}) {
+      if (text == name) return start_of(now, period, is_last ? -1 : 0);
+    }
+    return std::nullopt;
+  }
+  take_prefix(text, "now-");
+  const auto count = take_integer<std::uint32_t>(text);
+  // A bare m could be minutes or months.
+  if (!count || text.empty() || text == "m") return std::nullopt;
+  constexpr std::pair<std::string_view, Instant> kUnits[] = {
+      {"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 86400}, {"weeks", 7 * 86400}};
+  for (const auto& [name, seconds] : kUnits) {
+    if (name.starts_with(text)) return std::max<Instant>(now - *count * seconds, 0);
+  }
+  return std::nullopt;
+}
+
 std::vector<Instant> Calendar::boundaries(Span span, Period period) const {
-  const absl::CivilSecond first = absl::ToCivilSecond(absl::FromUnixSeconds(span.start), zone_->rules);
   std::vector<Instant> starts;
   for (int later = 0; starts.size() < 2 || starts.back() < span.end; ++later) {
-    const Instant start =
-        absl::ToUnixSeconds(absl::FromCivil(start_of_period(first, period, later), zone_->rules));
+    const Instant start = start_of(span.start, period, later);
     // The hour that clocks skip in spring has no length.
     if (starts.empty() || start > starts.back()) starts.push_back(start);
   }

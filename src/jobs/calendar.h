@@ -47,6 +47,12 @@ class Calendar {
   /// RFC 3339, with the offset.
   std::string timestamp(Instant instant) const { return format(instant, "%Y-%m-%dT%H:%M:%S%Ez"); }
 
+  /// The start of the period that holds the instant, or of one so many later.
+  Instant start_of(Instant instant, Period period, int periods_later = 0) const;
+  /// A date as parse_iso_time reads it; `now`, `today`, `yesterday`, `this-week`, `last-month` and the like;
+  /// or a time before now, such as `7d`, `12h` or Slurm's `now-7days`.
+  std::optional<Instant> read(std::string_view text, Instant now) const;
+
   /// The starts of the periods that cover `span`, and the end of the last. Weeks start on Monday.
   std::vector<Instant> boundaries(Span span, Period period) const;
 

@@ -19,7 +19,9 @@ Name fuller(Name a, Name b, const Ledger& ledger) {
 }
 
 /// PBS writes an R and then an E for a job that is deleted while it is being requeued.
-int finality(Outcome outcome) { return outcome == Outcome::unknown ? 0 : is_interruption(outcome) ? 1 : 2; }
+int finality(Outcome outcome) {
+  return outcome == Outcome::unknown || is_unfinished(outcome) ? 0 : is_interruption(outcome) ? 1 : 2;
+}
 
 void combine_endings(Job& run, const Job& other) {
   const auto rank = [](const Job& job) {
@@ -55,13 +57,15 @@ std::uint32_t seconds_after(const Job& run, const Job& later) {
 
 void combine(Job& run, const Job& other, const Ledger& ledger) {
   for (const auto member : {&Job::cluster, &Job::user, &Job::group, &Job::account, &Job::queue, &Job::name,
-                            &Job::hosts, &Job::other, &Job::request, &Job::rule}) {
+                            &Job::hosts, &Job::other, &Job::request, &Job::rule, &Job::qos, &Job::gpu_type}) {
     run.*member = fuller(run.*member, other.*member, ledger);
   }
   combine_endings(run, other);
   run.submit = smaller(run.submit, other.submit);
+  run.eligible = smaller(run.eligible, other.eligible);
   run.start = smaller(run.start, other.start);
-  for (const auto member : {&Job::end, &Job::wall_requested_seconds, &Job::cores, &Job::nodes, &Job::gpus}) {
+  for (const auto member : {&Job::end, &Job::wall_requested_seconds, &Job::cores, &Job::nodes, &Job::gpus,
+                            &Job::billing, &Job::gpu_mem_mebibytes}) {
     run.*member = larger(run.*member, other.*member);
   }
   if (std::pair(!other.wall_is_inferred, other.wall_seconds) >
@@ -75,6 +79,15 @@ void combine(Job& run, const Job& other, const Ledger& ledger) {
   run.mem_is_lower_bound = keep_better_use(run.mem_used_bytes, run.mem_is_lower_bound, other.mem_used_bytes,
                                            other.mem_is_lower_bound);
   run.failed_steps = larger(run.failed_steps, other.failed_steps);
+  run.energy_joules = larger(run.energy_joules, other.energy_joules);
+  // A mean is better than a peak.
+  const auto gpu_use = [](const Job& job) {
+    return std::pair(job.gpu_busy && !job.gpu_is_peak, job.gpu_busy.optional());
+  };
+  if (gpu_use(other) > gpu_use(run)) {
+    run.gpu_busy = other.gpu_busy;
+    run.gpu_is_peak = other.gpu_is_peak;
+  }
 }
 
 void combine(Step& step, const Step& other, const Ledger& ledger) {
@@ -96,7 +109,8 @@ void combine(Step& step, const Step& other, const Ledger& ledger) {
   for (const auto member : {&Step::mem_bytes, &Step::task_mem_bytes, &Step::mem_requested_bytes}) {
     step.*member = larger(step.*member, other.*member);
   }
-  for (const auto member : {&Step::wall_seconds, &Step::tasks, &Step::cores, &Step::nodes}) {
+  for (const auto member : {&Step::wall_seconds, &Step::tasks, &Step::cores, &Step::nodes, &Step::gpu_percent,
+                            &Step::gpu_mem_mebibytes}) {
     step.*member = larger(step.*member, other.*member);
   }
 }
@@ -121,6 +135,7 @@ void join_resized(Job& run, const Job& later, const Ledger& ledger) {
   };
   run.released_core_seconds += released(&Job::cores);
   run.released_gpu_seconds += static_cast<std::uint32_t>(released(&Job::gpus));
+  run.released_billing_seconds += static_cast<std::uint32_t>(released(&Job::billing));
   if (before.cpu_seconds && later.cpu_seconds) run.cpu_seconds = *before.cpu_seconds + *later.cpu_seconds;
   run.outcome = later.outcome;
   run.resized = true;

@@ -65,11 +65,12 @@ bool Cube::try_fill() {
   for (const Job* job : selection_.jobs()) {
     Key key = key_of(*job);
     bool first = true;
+    const Usage usage = Usage::of(*job, selection_.ledger().tariff());
     const auto add = [&](std::ptrdiff_t period, double share) {
       key.period = static_cast<std::int16_t>(period);
       const auto [entry, is_new] = indices.try_emplace(key, cells_.size());
       Cell& cell = is_new ? cells_.emplace_back(Cell{key}) : cells_[entry->second];
-      cell.usage.add(*job, share);
+      cell.usage.add(usage, share);
       if (!std::exchange(first, false)) return;
       ++cell.started;
       if (const auto band = wait_band(*job)) ++cell.waits[*band];

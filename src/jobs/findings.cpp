@@ -4,19 +4,20 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
-
 #include <iterator>
 #include <tuple>
+#include <utility>
+
 #include "base/units.h"
+#include "jobs/pipelines.h"
+#include "jobs/running.h"
 #include "jobs/series.h"
 
 namespace spent::jobs {
 namespace {
 
-/// Anything smaller is not worth a mail to its owner.
-constexpr double kLeastCoreSeconds = kSecondsPerHour;
 constexpr std::size_t kRepeats = 3;
+constexpr double kIdleGpuShare = 0.3;
 
 /// What a rule has to say of a series. The text follows the series' title.
 struct Remark {
@@ -30,6 +31,12 @@ std::string core_hours(double seconds) {
 std::string percent(double fraction) { return format_quantity(fraction, unit::kFraction); }
 std::string runs_of(const Series& series) { return count_of(static_cast<double>(series.runs.size()), "run"); }
 double held_by(const Series& series) { return series.usage.core_seconds.value().value_or(0); }
+/// By whichever measure makes the most of it.
+double weight_of(const Series& series) {
+  const Usage& usage = series.usage;
+  return std::max({held_by(series), usage.cpu.used, usage.billing_seconds.value().value_or(0),
+                   usage.gpu.held * kCoresForGpu});
+}
 
 /// The runs that a finding on this figure rests on: "3 runs", or "3 measured runs" if there were more.
 std::string measured_runs(const Series& series, std::optional<double> (Job::*figure)() const) {
@@ -81,10 +88,34 @@ std::optional<Remark> untouched_memory(const Series& series) {
       std::ranges::any_of(series.runs, [](const Job* run) { return run->mem_is_lower_bound; })) {
     return std::nullopt;
   }
-  return Remark{held_by(series) / 2,
-                fmt::format("asks for {} of memory and never touched more than {} in {}",
-                            format_quantity(requested, unit::kBytes), format_quantity(peak, unit::kBytes),
-                            measured_runs(series, &Job::measured_mem_bytes))};
+  const double billed = series.unused_memory_billing_seconds;
+  return Remark{
+      std::max(held_by(series) / 2, billed),
+      fmt::format("asks for {} of memory and never touched more than {} in {}{}",
+                  format_quantity(requested, unit::kBytes), format_quantity(peak, unit::kBytes),
+                  measured_runs(series, &Job::measured_mem_bytes),
+                  billed > 0 ? "; the rest cost " + format_quantity(billed / kSecondsPerHour, unit::kHours) +
+                                   " billing-hours"
+                             : "")};
+}
+
+std::optional<Remark> idle_gpus(const Series& series) {
+  const Usage& usage = series.usage;
+  if (usage.gpu.value().value_or(1) >= kIdleGpuShare) return std::nullopt;
+  const bool is_peak = usage.peak_gpu_seconds > 0;
+  const std::string use =
+      usage.gpu.used == 0
+          ? "never uses them"
+          : fmt::format("keeps them {} busy{}", percent(*usage.gpu.value()), is_peak ? " at the peak" : "");
+  const double idle = *usage.idle_gpu_seconds.value();
+  const auto measured = std::ranges::find_if(series.runs.rbegin(), series.runs.rend(),
+                                             [](const Job* run) { return bool(run->gpu_busy); });
+  std::string text = fmt::format(
+      "holds {} and {}: {}{} GPU-hours idle over {}", count_of(*(*measured)->gpus, "GPU"), use,
+      is_peak && usage.gpu.used > 0 ? "at least " : "", format_quantity(idle / kSecondsPerHour, unit::kHours),
+      measured_runs(series, &Job::gpu_efficiency));
+  if ((*measured)->gpus == 1U) text.replace(text.find("them"), std::string_view("them").size(), "it");
+  return Remark{idle * kCoresForGpu, text};
 }
 
 std::optional<Remark> long_walltime(const Series& series) {
@@ -116,7 +147,8 @@ struct Rule {
   std::string_view name;
   std::optional<Remark> (*apply)(const Series&);
 };
-constexpr std::array<Rule, 8> kRules = {{
+constexpr std::array<Rule, 9> kRules = {{
+    {"idle-gpus", idle_gpus},
     {"one-busy-core", one_busy_core},
     {"idle-cores", idle_cores},
     {"overloaded-cores", overloaded_cores},
@@ -133,16 +165,18 @@ constexpr std::array<Rule, 8> kRules = {{
 
 std::string series_title(const Ledger& ledger, const Job& job) {
   const std::string_view user = ledger.text(job.user);
-  const std::string_view name = job.name == Name::unknown ? "work" : ledger.text(job.name);
-  const std::string title = user.empty() ? std::string(name) : fmt::format("{}'s {}", user, name);
-  const std::string part = part_of(ledger, job);
+  std::string name(job.name == Name::unknown ? "work" : ledger.text(job.name));
+  std::string part = part_of(ledger, job);
+  if (const Pipeline pipeline = task_of(ledger, job).pipeline; pipeline != Pipeline::none)
+    name = (pipeline == Pipeline::nextflow ? "Nextflow " : "Snakemake ") + std::exchange(part, "");
+  const std::string title = user.empty() ? name : fmt::format("{}'s {}", user, name);
   return part.empty() ? title : fmt::format("{} ({})", title, part);
 }
 
-std::vector<SeriesFinding> findings_of(const Ledger& ledger, const Series& series) {
+std::vector<SeriesFinding> findings_of(const Ledger& ledger, const Series& series, double least_seconds) {
   std::vector<SeriesFinding> found;
-  const double weight = std::max(held_by(series), series.usage.cpu.used);
-  if (weight < kLeastCoreSeconds) return found;
+  const double weight = weight_of(series);
+  if (weight < least_seconds) return found;
   for (const Rule& rule : kRules) {
     const auto remark = rule.apply(series);
     if (!remark || remark->core_seconds <= 0) continue;
@@ -155,21 +189,22 @@ std::vector<SeriesFinding> findings_of(const Ledger& ledger, const Series& serie
   return found;
 }
 
-std::vector<Finding> findings(const Selection& selection) {
+std::vector<Finding> findings(const Selection& selection, double least_seconds) {
   const double least = kLeastFindingShare * total_usage(selection).core_seconds.value().value_or(0);
   std::vector<SeriesFinding> all;
   for_each_series(selection, [&](const Series& series) {
-    if (std::max(held_by(series), series.usage.cpu.used) < least) return;
-    std::ranges::move(findings_of(selection.ledger(), series), std::back_inserter(all));
+    if (weight_of(series) < least) return;
+    std::ranges::move(findings_of(selection.ledger(), series, least_seconds), std::back_inserter(all));
   });
   // A tie goes by the text, not by which came first in the logs.
   std::ranges::sort(all, [](const SeriesFinding& a, const SeriesFinding& b) {
     return std::tie(b.at_stake, a.finding.text) < std::tie(a.at_stake, b.finding.text);
   });
-  std::vector<Finding> found;
+  std::vector<Finding> found = findings_of_running(selection);
+  const std::size_t most = found.size() + kMostFindings;
   for (SeriesFinding& one : all) {
     // Each rule speaks once, of its worst case.
-    if (found.size() < kMostFindings && std::ranges::count(found, one.finding.rule, &Finding::rule) == 0)
+    if (found.size() < most && std::ranges::count(found, one.finding.rule, &Finding::rule) == 0)
       found.push_back(std::move(one.finding));
   }
   return found;

@@ -7,6 +7,7 @@
 #include "jobs/amount.h"
 #include "jobs/combine.h"
 #include "jobs/ledger_tables.h"
+#include "jobs/step_use.h"
 
 namespace spent::jobs {
 namespace {
@@ -20,23 +21,22 @@ bool is_plain_repeat(const Job& a, const Job& b) {
   return facts(a) == facts(b);
 }
 
-bool is_plain_repeat(const Step& a, const Step& b) {
-  const auto facts = [](const Step& step) {
-    return std::tuple(step.cluster, step.kind, step.number, step.start, step.wall_seconds, step.run_seconds);
-  };
-  return facts(a) == facts(b);
-}
-
 }  // namespace
 
-Ledger::Ledger(Calendar calendar, const std::optional<std::vector<Name Job::*>>& only_names)
-    : calendar_(std::move(calendar)), tables_(std::make_unique<Tables>(jobs_)) {
-  if (!only_names) return;
-  tables_->names_steps = false;
-  // The user helps to tell runs apart.
-  std::erase_if(tables_->kept, [&](Tables::KeptName each) {
-    return each.name != &Job::user && std::ranges::count(*only_names, each.name) == 0;
-  });
+Ledger::Ledger(Calendar calendar, Site site, const std::optional<std::vector<Name Job::*>>& only_names)
+    : calendar_(std::move(calendar)), site_(std::move(site)), tables_(std::make_unique<Tables>(jobs_)) {
+  tables_->names_steps = !only_names;
+  for (const auto [name, text] : Tables::kNames) {
+    if (!only_names || std::ranges::count(*only_names, name) > 0) keep(name);
+  }
+  keep(&Job::user);  // It helps to tell runs apart.
+  if (!site_.partitions.empty()) keep(&Job::queue);
+}
+
+void Ledger::keep(Name Job::*name) {
+  using Kept = Tables::KeptName;
+  if (std::ranges::count(tables_->kept, name, &Kept::name) == 0)
+    tables_->kept.push_back(*std::ranges::find(Tables::kNames, name, &Kept::name));
 }
 
 Ledger::~Ledger() = default;
@@ -46,6 +46,9 @@ void Ledger::add(const Job& job) {
   jobs_.push_back(job);
   jobs_[index].last_step = std::nullopt;
   const auto [first, is_new] = tables_->firsts.insert(FirstRecord::of(job, index));
+  tables_->last_first = first->index;
+  tables_->has_gpus |= job.gpus.value_or(0) > 0;
+  tables_->has_energy |= bool(job.energy_joules);
   auto& further = tables_->further;
   if (!is_new && is_plain_repeat(jobs_[first->index], job)) {
     combine(jobs_[first->index], job, *this);
@@ -69,32 +72,59 @@ void Ledger::add(const LeftOut& row) { tables_->further[id_key(row.job)].unfinis
 
 void Ledger::add_phase(const Job& phase) { tables_->further[id_key(phase)].phases.push_back(phase); }
 
-void Ledger::add_step(Step step, const JobTexts& texts) {
+void Ledger::add_step(std::string_view job_id, Step step, const StepTexts& texts) {
+  Job owner;
+  set_id(owner, job_id);
+  const auto first = tables_->find_first(owner);
+  link_step(step, texts, first ? jobs_[*first].last_step : tables_->further[id_key(owner)].last_step);
+}
+
+void Ledger::add_step_of_last(Step step, const StepTexts& texts) {
+  link_step(step, texts, jobs_[tables_->last_first].last_step);
+}
+
+void Ledger::link_step(Step& step, const StepTexts& texts, OptionalNumber<std::uint32_t>& last) {
   NamePool& names = tables_->names;
   step.cluster = Name{names.intern(texts.cluster)};
   if (tables_->names_steps) {
     step.name = Name{names.intern(texts.name)};
     step.hosts = Name{names.intern(texts.hosts)};
   }
-  Job owner;
-  set_id(owner, texts.id);
-  const auto first = tables_->find_first(owner);
-  auto& last = first ? jobs_[*first].last_step : tables_->further[id_key(owner)].last_step;
   constexpr int kMostCompared = 4;  // finish() finds the other repeats.
   auto earlier = last;
   for (int compared = 0; earlier && compared < kMostCompared;
-       ++compared, earlier = steps_[*earlier].previous) {
-    if (is_plain_repeat(steps_[*earlier], step)) return combine(steps_[*earlier], step, *this);
+       ++compared, earlier = steps_.previous(*earlier)) {
+    if (steps_[*earlier] == step) return;
   }
-  step.previous = std::exchange(last, static_cast<std::uint32_t>(steps_.size()));
-  steps_.push_back(step);
+  last = steps_.add(step, last);
 }
 
 std::vector<Step> Ledger::steps_of(const Job& job) const {
   std::vector<Step> steps;
-  for (auto at = job.last_step; at; at = steps_[*at].previous) steps.push_back(steps_[*at]);
+  for (auto at = job.last_step; at; at = steps_.previous(*at)) steps.push_back(steps_[*at]);
   std::ranges::reverse(steps);
   return steps;
+}
+
+const LeftOut* Ledger::row_of(const Job& job) const {
+  const auto row =
+      std::ranges::lower_bound(left_out_, &job, {}, [](const LeftOut& each) { return &each.job; });
+  return row != left_out_.end() && &row->job == &job ? &*row : nullptr;
+}
+
+void Ledger::update(std::size_t index, const Status& status) {
+  LeftOut& row = left_out_[index];
+  row.waits_for = Name{tables_->names.intern(status.waits_for)};
+  row.expected_start = status.expected_start;
+  if (status.samples.empty()) return;
+  std::vector<Step> steps = steps_of(row.job);
+  for (const Step& sample : status.samples) {
+    const auto known = std::ranges::find(steps, sample.id(), &Step::id);
+    known == steps.end() ? steps.push_back(sample) : combine(*known, sample, *this);
+  }
+  row.job.last_step = std::nullopt;
+  for (const Step& step : steps) row.job.last_step = steps_.add(step, row.job.last_step);
+  take_sampled_use_from(row.job, steps);
 }
 
 void Ledger::set_id(Job& job, std::string_view id) {
@@ -108,6 +138,7 @@ void Ledger::name(Job& job, const JobTexts& texts) {
   set_id(job, texts.id);
   job.cluster = Name{names.intern(texts.cluster)};
   for (const auto [name, text] : tables_->kept) job.*name = Name{names.intern(texts.*text)};
+  job.gpu_type = Name{names.intern(texts.gpu_type)};
   prefetch(tables_->firsts, FirstRecord::of(job, 0));
 }
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/threads.h"
 #include "base/units.h"
 #include "jobs/array_ranges.h"
 #include "jobs/combine.h"
 #include "jobs/ledger_tables.h"
+#include "jobs/node_figures.h"
 #include "jobs/phases.h"
 #include "jobs/runs.h"
 #include "jobs/step_use.h"
@@ -57,42 +59,67 @@ class Ledger::Finisher {
   explicit Finisher(Ledger& ledger)
       : ledger_(ledger), tables_(*ledger.tables_), roles_(ledger.size(), Role::alone) {}
 
-  std::vector<std::string> finish() {
+  std::vector<std::string> finish(unsigned threads) {
     for (const auto& [id, records] : tables_.further) join_records(id, records);
-    std::size_t kept = 0;
-    for (std::size_t index = 0; index < roles_.size(); ++index) {
-      Job& job = ledger_.jobs_[index];
-      if (roles_[index] == Role::dropped) continue;
-      if (roles_[index] == Role::alone) {
-        indices_.clear();
-        collect_steps(job.last_step, indices_);
-        finish_run(job, indices_);
-      }
-      if (kept++ != index) ledger_.jobs_[kept - 1] = job;
-    }
-    while (ledger_.size() > kept) ledger_.jobs_.pop_back();
     decltype(tables_.further)().swap(tables_.further);
     tables_.firsts.clear();
+    finish_plain_runs(threads);
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < roles_.size(); ++index) {
+      if (roles_[index] == Role::dropped) continue;
+      if (roles_[index] == Role::alone) {
+        Job& job = ledger_.jobs_[index];
+        steps_.clear();
+        collect_steps(job.last_step, steps_);
+        finish_run(job, steps_);
+      }
+      if (kept++ != index) ledger_.jobs_[kept - 1] = ledger_.jobs_[index];
+    }
+    while (ledger_.size() > kept) ledger_.jobs_.pop_back();
     std::ranges::sort(ledger_.left_out_, {}, [&](const LeftOut& row) {
       return std::tuple(*row.job.number, ledger_.text(row.job.id_rest), ledger_.text(row.job.cluster),
                         *row.job.start);
     });
     count_array_ranges(ledger_.left_out_, ledger_);
+    if (tables_.has_gpus) forget_silent_gpus(ledger_.jobs_, ledger_);
+    if (tables_.has_energy) forget_shared_energy(ledger_.jobs_, ledger_);
+    ledger_.set_tariff();
     return warnings();
   }
 
  private:
   /// Of a finished record.
-  enum class Role : std::uint8_t { alone, joined, dropped };
+  enum class Role : std::uint8_t { alone, done, dropped };
 
-  void collect_steps(OptionalNumber<std::uint32_t> last, std::vector<std::uint32_t>& indices) const {
-    for (auto at = last; at; at = ledger_.steps_[*at].previous) indices.push_back(*at);
+  void collect_steps(OptionalNumber<std::uint32_t> last, std::vector<Step>& steps) const {
+    const auto earlier = std::ssize(steps);
+    for (auto at = last; at; at = ledger_.steps_.previous(*at)) steps.push_back(ledger_.steps_[*at]);
+    std::reverse(steps.begin() + earlier, steps.end());
+  }
+
+  /// Nearly every run has one record, its steps in order, and nothing to warn of, so it changes nothing
+  /// shared.
+  void finish_plain_runs(unsigned threads) {
+    constexpr std::size_t kBatch = 1 << 14;
+    in_parallel((roles_.size() + kBatch - 1) / kBatch, threads, [&](std::size_t batch) {
+      std::vector<Step> steps;
+      for (std::size_t index = batch * kBatch; index < std::min(roles_.size(), (batch + 1) * kBatch);
+           ++index) {
+        if (roles_[index] != Role::alone) continue;
+        Job& job = ledger_.jobs_[index];
+        steps.clear();
+        collect_steps(job.last_step, steps);
+        if (std::ranges::adjacent_find(steps, std::greater_equal(), &Step::id) != steps.end()) continue;
+        take_use(job, steps);
+        if (!is_cut_at_midnight(job) && !was_resized(job)) roles_[index] = Role::done;
+      }
+    });
   }
 
   void join_records(IdKey id, const FurtherRecords& further) {
     const Job named{.number = id.first, .id_rest = id.second};
     std::vector<std::uint32_t> finished = further.finished;
-    std::vector<std::uint32_t> steps;
+    std::vector<Step> steps;
     collect_steps(further.last_step, steps);
     if (const auto first = tables_.find_first(named)) {
       finished.push_back(*first);
@@ -109,11 +136,9 @@ class Ledger::Finisher {
       if (!steps.empty()) without_job_.add(ledger_.id_of(named));
       return;
     }
-    std::vector<std::vector<std::uint32_t>> steps_by_run(runs.size());
-    for (const std::uint32_t step : steps) {
-      if (const auto run = run_of(ledger_.steps_[step], runs)) {
-        steps_by_run[*run].push_back(step);
-      }
+    std::vector<std::vector<Step>> steps_by_run(runs.size());
+    for (const Step& step : steps) {
+      if (const auto run = run_of(step, runs)) steps_by_run[*run].push_back(step);
     }
     for (std::size_t at = 0; at < runs.size(); ++at) keep(runs[at], steps_by_run[at], further);
   }
@@ -138,57 +163,64 @@ class Ledger::Finisher {
     return run - runs.begin();
   }
 
-  void keep(RunRecord& run, std::vector<std::uint32_t>& steps, const FurtherRecords& further) {
+  void keep(RunRecord& run, std::vector<Step>& steps, const FurtherRecords& further) {
     Job& job = run.job;
     if (run.omission) {
-      job.last_step = std::nullopt;
+      link_steps(job, steps);
+      if (run.omission == Omission::running) job.outcome = Outcome::running;
+      if (run.omission == Omission::pending) job.outcome = Outcome::pending;
       ledger_.left_out_.push_back({job, *run.omission});
       return;
     }
     if (!take_off_released(job, further.phases)) released_.add(ledger_.id_of(job));
     finish_run(job, steps, run.has_gap);
     ledger_.jobs_[*run.index] = job;
-    roles_[*run.index] = Role::joined;
+    roles_[*run.index] = Role::done;
   }
 
-  /// Links the run to each of its steps once, and takes its use from them.
-  void take_steps(Job& job, std::vector<std::uint32_t>& indices) {
-    Blocks<Step>& all = ledger_.steps_;
-    const auto name_of_step = [&](std::uint32_t index) {
-      return std::pair(all[index].kind, all[index].number);
-    };
-    std::ranges::sort(indices, {}, name_of_step);
-    steps_.clear();
-    job.last_step = std::nullopt;
-    for (const std::uint32_t index : indices) {
-      if (job.last_step && name_of_step(*job.last_step) == name_of_step(index)) {
-        combine(all[*job.last_step], all[index], ledger_);
-        steps_.back() = all[*job.last_step];
+  /// Links the run to each of its steps once, in order.
+  void link_steps(Job& job, std::vector<Step>& steps) {
+    std::ranges::stable_sort(steps, {}, &Step::id);
+    std::size_t kept = 0;
+    for (const Step& step : steps) {
+      if (kept > 0 && steps[kept - 1].id() == step.id()) {
+        combine(steps[kept - 1], step, ledger_);
       } else {
-        all[index].previous = std::exchange(job.last_step, index);
-        steps_.push_back(all[index]);
+        steps[kept++] = step;
       }
     }
-    take_use_from(job, steps_);
+    steps.resize(kept);
+    job.last_step = std::nullopt;
+    for (const Step& step : steps) job.last_step = ledger_.steps_.add(step, job.last_step);
   }
 
-  void finish_run(Job& job, std::vector<std::uint32_t>& steps, bool has_gap = false) {
-    if (!steps.empty()) take_steps(job, steps);
+  static void take_use(Job& job, std::span<const Step> steps) {
+    take_use_from(job, steps);
     // Memory is sampled, and a job that was killed for it had reached its limit.
     if (job.outcome == Outcome::out_of_memory && job.mem_efficiency().value_or(1) < 0.9)
       job.mem_is_lower_bound = true;
-    if (job.scheduler != Scheduler::slurm || !job.start) return;
-    if (has_gap || is_cut_at_midnight(job)) {
+  }
+
+  void finish_run(Job& job, std::vector<Step>& steps, bool has_gap = false) {
+    link_steps(job, steps);
+    take_use(job, steps);
+    if ((has_gap && job.scheduler == Scheduler::slurm) || is_cut_at_midnight(job)) {
       job.cpu_seconds = std::nullopt;
       job.cpu_is_lower_bound = false;
       truncated_.add(ledger_.id_of(job));
     }
-    // Slurm gives the time of a change of size as a new submission.
-    constexpr Instant kClockSlack = 2;
-    if (job.submit && *job.submit > *job.start + kClockSlack && *job.submit <= end_of(job)) {
+    if (job.resized && !job.start) undated_resized_.add(ledger_.id_of(job));
+    if (was_resized(job)) {
       job.resized = true;
       resized_.add(ledger_.id_of(job));
     }
+  }
+
+  /// Slurm gives the time of a change of size as a new submission.
+  static bool was_resized(const Job& job) {
+    constexpr Instant kClockSlack = 2;
+    return job.scheduler == Scheduler::slurm && job.start && job.submit &&
+           *job.submit > *job.start + kClockSlack && *job.submit <= end_of(job);
   }
 
   /// Slurm confines jobs on most clusters, so more CPU time than was held says that the time is not whole.
@@ -197,7 +229,7 @@ class Ledger::Finisher {
     const auto is_midnight = [&](Instant time) {
       return (ledger_.calendar().as_shown(time) + 1) % kDay <= 1;
     };
-    return job.cpu_efficiency() > 1.05 &&
+    return job.scheduler == Scheduler::slurm && job.start && job.cpu_efficiency() > 1.05 &&
            ((is_midnight(*job.start) && job.submit != job.start) || is_midnight(end_of(job)));
   }
 
@@ -210,21 +242,26 @@ class Ledger::Finisher {
     resized_.warn(texts,
                   "resized while running, and the logs lack what was held before, so the hours may be wrong; "
                   "run sacct with -D");
+    undated_resized_.warn(texts,
+                          "resized while running, and without Start the logs do not say for how long it had "
+                          "each size; add Start");
     released_.warn(
         texts,
         "released nodes, and the u and e records do not add up to the run, so the hours may be too high");
+    if (const std::uint64_t unpriced = ledger_.tariff().unpriced_jobs(); unpriced > 0)
+      texts.push_back(fmt::format(
+          "no rate applies to {}, so the costs leave those out; give the site a rate for a core-hour",
+          count_of(static_cast<double>(unpriced), "job")));
     return texts;
   }
 
   Ledger& ledger_;
   Tables& tables_;
   std::vector<Role> roles_;
-  Doubted without_job_, truncated_, resized_, released_;
-  // Kept from run to run, to save allocating them.
-  std::vector<std::uint32_t> indices_;
-  std::vector<Step> steps_;
+  Doubted without_job_, truncated_, resized_, undated_resized_, released_;
+  std::vector<Step> steps_;  ///< Kept from run to run, to save allocating it.
 };
 
-std::vector<std::string> Ledger::finish() { return Finisher(*this).finish(); }
+std::vector<std::string> Ledger::finish(unsigned threads) { return Finisher(*this).finish(threads); }
 
 }  // namespace spent::jobs

@@ -50,7 +50,13 @@ struct Ledger::Tables {
     Name Job::*name;
     std::string_view JobTexts::*text;
   };
-  static constexpr int kCacheBits = 13;
+  static constexpr KeptName kNames[] = {
+      {&Job::user, &JobTexts::user},       {&Job::group, &JobTexts::group},
+      {&Job::account, &JobTexts::account}, {&Job::queue, &JobTexts::queue},
+      {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
+      {&Job::other, &JobTexts::other},     {&Job::request, &JobTexts::request},
+      {&Job::rule, &JobTexts::rule},       {&Job::qos, &JobTexts::qos}};
+  static constexpr int kCacheBits = 14;
 
   explicit Tables(Blocks<Job>& all) : jobs(all), firsts(0, StoredHash{}, SameId{&all}) {}
 
@@ -64,12 +70,12 @@ struct Ledger::Tables {
 
   Blocks<Job>& jobs;
   NamePool names{kCacheBits};
-  std::vector<KeptName> kept{{&Job::user, &JobTexts::user},       {&Job::group, &JobTexts::group},
-                             {&Job::account, &JobTexts::account}, {&Job::queue, &JobTexts::queue},
-                             {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
-                             {&Job::other, &JobTexts::other},     {&Job::request, &JobTexts::request},
-                             {&Job::rule, &JobTexts::rule}};
+  std::vector<KeptName> kept;
   bool names_steps = true;
+  // Of any run, so that a pass over them all can be saved.
+  bool has_gpus = false;
+  bool has_energy = false;
+  std::uint32_t last_first = 0;  ///< The first finished record of the id that was last added.
   absl::flat_hash_set<FirstRecord, StoredHash, SameId> firsts;
   absl::flat_hash_map<IdKey, FurtherRecords> further;
 };

@@ -4,13 +4,16 @@
 
 namespace spent::jobs {
 
-void LeftOutCounts::add(const LeftOut& row, Span window) {
-  const Job& job = row.job;
+bool LeftOut::may_be_in(Span window) const {
   const auto first = job.start ? job.start : smaller(job.submit, job.end);
-  if (first && *first >= window.end) return;
+  if (first && *first >= window.end) return false;
   // The others may have gone on for any time after their last record.
   const auto last = larger(job.submit, job.end);
-  if (row.reason == Omission::never_started && last && *last < window.start) return;
+  return reason != Omission::never_started || !last || *last >= window.start;
+}
+
+void LeftOutCounts::add(const LeftOut& row, Span window) {
+  const Job& job = row.job;
   (*this)[row.reason] += row.jobs;
   if (row.reason != Omission::running) return;
   knows_running_ = knows_running_ && job.cores && job.scheduler == Scheduler::slurm;

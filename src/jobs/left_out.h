@@ -25,11 +25,15 @@ struct LeftOut {
   Job job;  ///< A running job's wall_seconds is its time so far, or 0 if the log does not say.
   Omission reason = Omission::running;
   std::uint32_t jobs = 1;  ///< More for Slurm's `12_[4-9]`.
+  Name waits_for{};        ///< Slurm's word for why it is pending.
+  OptionalNumber<std::uint32_t> expected_start;
+
+  /// False if its times put it outside the window.
+  bool may_be_in(Span window) const;
 };
 
 class LeftOutCounts {
  public:
-  /// Counts the row, unless its times put it outside the window.
   void add(const LeftOut& row, Span window);
 
   std::uint64_t& operator[](Omission reason) { return jobs_[static_cast<std::size_t>(reason)]; }

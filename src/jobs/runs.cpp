@@ -132,6 +132,23 @@ void add_undated(std::vector<RunRecord>& runs, std::span<const RunRecord> record
   }
 }
 
+/// Without times, a RESIZING record goes with the only other run of its job. Slurm gives the later record the
+/// first one's start, so its elapsed time is taken to include the first's wherever it is long enough to.
+void join_undated_resized(std::vector<RunRecord>& runs, const Ledger& ledger) {
+  if (runs.size() != 2 || runs[0].job.start || runs[1].job.start ||
+      is_resizing(runs[0]) == is_resizing(runs[1]))
+    return;
+  if (is_resizing(runs[1])) std::swap(runs[0], runs[1]);
+  Job& first = runs[0].job;
+  Job& later = runs[1].job;
+  first.start = 0;
+  later.start = later.wall_seconds >= first.wall_seconds ? 0 : first.wall_seconds;
+  join_resized(first, later, ledger);
+  first.start = first.end = std::nullopt;
+  runs[0].index = smaller(runs[0].index, runs[1].index);
+  runs.pop_back();
+}
+
 /// Whether a record without a start still tells something, given the job's runs.
 bool is_news(const RunRecord& record, const std::vector<RunRecord>& runs) {
   if (runs.empty()) return true;
@@ -171,11 +188,15 @@ void add_runs_of_cluster(std::vector<RunRecord>& all, std::span<RunRecord> recor
     if (!is_finished(runs[at])) runs[at].omission = Omission::end_missing;
   }
   add_undated(runs, {undated, unstarted}, ledger);
+  join_undated_resized(runs, ledger);
   if (unstarted != records.end()) {
     // PBS's record of a deletion has neither times nor names.
     RunRecord latest = records.back();
     for (auto other = unstarted; other != records.end(); ++other) {
-      if (latest.job.scheduler == Scheduler::slurm) break;
+      // Slurm's records of another submission are of another wait.
+      if (latest.job.scheduler == Scheduler::slurm &&
+          (other->job.submit != latest.job.submit || other->omission != latest.omission))
+        continue;
       combine(latest.job, other->job, ledger);
       if (other->omission == Omission::never_started) latest.omission = other->omission;
     }

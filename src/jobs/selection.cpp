@@ -26,6 +26,7 @@ std::vector<NameRule> name_rules(const Filter& filter) {
   one_of(&Job::group, filter.groups);
   one_of(&Job::account, filter.accounts);
   one_of(&Job::queue, filter.queues);
+  one_of(&Job::qos, filter.qos);
   if (!filter.name.empty()) {
     rules.push_back(
         {&Job::name, [&filter, pattern = Pattern(filter.name, "the name filter")](std::string_view text) {
@@ -61,11 +62,10 @@ bool id_matches(const Ledger& ledger, const Job& job, std::string_view wanted) {
   return take_prefix(rest, wanted) && (rest.empty() || rest.front() == '.');
 }
 
-bool in_window(const Job& job, const Filter& filter) {
-  if (!filter.since && !filter.until) return true;
+bool in_window(const Job& job, const std::optional<Instant>& since, const std::optional<Instant>& until) {
+  if (!since && !until) return true;
   const auto span = job.span();
-  return span && (!filter.since || span->end > *filter.since) &&
-         (!filter.until || span->start < *filter.until);
+  return span && (!since || span->end > *since) && (!until || span->start < *until);
 }
 
 template <class Items, class Test>
@@ -95,34 +95,45 @@ Selection::Selection(const Ledger& ledger, const Filter& filter)
   for (std::size_t index = 0; index < ledger.size(); ++index) {
     const Job& job = ledger[index];
     if (!passes(job)) continue;
-    if (in_window(job, filter)) {
-      jobs_.push_back(&job);
+    if (in_window(job, since_, until_)) {
+      add(job);
     } else if (!job.start) {
       ++left_out_[Omission::undated];
     }
   }
   const Span window{since_.value_or(INT64_MIN), until_.value_or(INT64_MAX)};
   for (const LeftOut& row : ledger.left_out()) {
-    if (passes(row.job)) left_out_.add(row, window);
+    if (!passes(row.job) || !row.may_be_in(window)) continue;
+    left_out_.add(row, window);
+    if (row.reason != Omission::end_missing) unbilled_.push_back(&row.job);
   }
-  find_period();
 }
 
-void Selection::find_period() {
-  Span all{INT64_MAX, INT64_MIN};
-  for (const Job* job : jobs_) {
-    if (const auto span = job->span()) all = {std::min(all.start, span->start), std::max(all.end, span->end)};
-  }
-  period_.reset();
-  if (all.start <= all.end) period_ = Span{since_.value_or(all.start), until_.value_or(all.end)};
+void Selection::add(const Job& job) {
+  jobs_.push_back(&job);
+  const std::optional<Span> span = job.span();
+  if (!span) return;
+  const Span known = period_.value_or(*span);
+  period_ = Span{since_.value_or(std::min(known.start, span->start)),
+                 until_.value_or(std::max(known.end, span->end))};
 }
 
-Selection Selection::narrowed_to(std::vector<const Job*> jobs) const {
-  Selection narrowed = *this;
-  narrowed.jobs_ = std::move(jobs);
-  narrowed.left_out_ = {};
-  narrowed.find_period();
+Selection Selection::narrowed_to(const std::vector<const Job*>& jobs) const {
+  Selection narrowed(ledger_);
+
+  narrowed.since_ = since_;
+  narrowed.until_ = until_;
+  for (const Job* job : jobs) narrowed.add(*job);
   return narrowed;
+}
+
+Selection Selection::with_running() const {
+  std::vector<const Job*> all = jobs_;
+  std::ranges::copy_if(unbilled_, std::back_inserter(all), [&](const Job* job) {
+    return job->outcome == Outcome::running && job->start && job->wall_seconds > 0 &&
+           in_window(*job, since_, until_);
+  });
+  return narrowed_to(all);
 }
 
 std::vector<Name> Selection::largest(const std::vector<Name Job::*>& members, std::size_t count) const {

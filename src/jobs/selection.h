@@ -17,6 +17,7 @@ struct Filter {
   std::vector<std::string> groups;
   std::vector<std::string> accounts;
   std::vector<std::string> queues;
+  std::vector<std::string> qos;
   std::vector<Outcome> outcomes;
   std::string name;  ///< The job's name, or a regular expression that matches all of it.
   std::optional<Instant> since;
@@ -32,13 +33,22 @@ class Selection {
   /// Throws UsageError if the name is no valid expression.
   explicit Selection(const Ledger& ledger, const Filter& filter = {});
 
+  /// Just these jobs, whole.
+  static Selection of(const Ledger& ledger, const std::vector<const Job*>& jobs) {
+    return Selection(&ledger).narrowed_to(jobs);
+  }
+
   const Ledger& ledger() const { return *ledger_; }
   const std::vector<const Job*>& jobs() const { return jobs_; }
 
   /// The jobs that pass the filter and are not billed.
   const LeftOutCounts& left_out() const { return left_out_; }
+  /// Those of them that are running, are pending or never started.
+  const std::vector<const Job*>& unbilled() const { return unbilled_; }
+  /// A copy in which the running jobs count too, for the time that they have run.
+  Selection with_running() const;
   /// A copy with only these of its jobs.
-  Selection narrowed_to(std::vector<const Job*> jobs) const;
+  Selection narrowed_to(const std::vector<const Job*>& jobs) const;
 
   /// From `since` or the first start to `until` or the last end; nothing if no job has a start.
   const std::optional<Span>& period() const { return period_; }
@@ -52,10 +62,12 @@ class Selection {
   static double share_within(const Job& job, Span span);
 
  private:
-  void find_period();
+  explicit Selection(const Ledger* ledger) : ledger_(ledger) {}
+  void add(const Job& job);
 
   const Ledger* ledger_;
   std::vector<const Job*> jobs_;
+  std::vector<const Job*> unbilled_;
   std::optional<Span> period_;
   std::optional<Instant> since_;
   std::optional<Instant> until_;

@@ -2,12 +2,14 @@
 
 #include <csignal>
 #include <cstdint>
+#include <utility>
 
 #include "jobs/job.h"
 
 namespace spent::jobs {
 
-/// One step of a Slurm job. Its cores and its time lie inside the job's.
+/// One step of a Slurm job. Its cores and its time lie inside the job's. combine.cpp and step_store.cpp
+/// have a line for each member.
 struct Step {
   enum class Kind : std::uint8_t {
     script,    ///< `batch` or `interactive`: one task, on the job's first node.
@@ -30,8 +32,9 @@ struct Step {
   OptionalNumber<std::uint32_t> nodes;
   /// The elapsed time in the job's row above it. Without a start, that shows which run it is of.
   OptionalNumber<std::uint32_t> run_seconds;
-  OptionalNumber<std::uint32_t> previous;  ///< For Ledger::steps_of.
-  std::uint32_t number = 0;                ///< Of a launched step.
+  OptionalNumber<std::uint32_t> gpu_percent;  ///< The peaks of all its GPUs, added up.
+  OptionalNumber<std::uint32_t> gpu_mem_mebibytes;
+  std::uint32_t number = 0;  ///< Of a launched step.
   Name cluster{};
   Name hosts{};
   Name name{};  ///< The program, or a launcher such as `orted`.
@@ -39,6 +42,10 @@ struct Step {
   Outcome outcome = Outcome::unknown;
   std::uint8_t exit_code = 0;
   std::uint8_t signal = 0;
+
+  bool operator==(const Step&) const = default;
+  /// What tells it from the other steps of its run.
+  std::pair<Kind, std::uint32_t> id() const { return {kind, number}; }
 
   /// Slurm calls a step that crashed cancelled, as it does one that it ended itself with TERM or KILL.
   bool failed() const {

@@ -1,6 +1,7 @@
 #include "jobs/step_use.h"
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <utility>
 #include <vector>
@@ -111,6 +112,24 @@ void take_memory(Job& job, std::span<const Step> steps) {
       side_by_side_memory(job, steps) > largest + std::max(largest / 10, kLauncherBytes);
 }
 
+/// Steps may run side by side, so the bound is the higher of the busiest step and all steps' joint work.
+void take_gpu(Job& job, std::span<const Step> steps) {
+  if (job.gpus.value_or(0) == 0) return;
+  std::optional<double> busiest;
+  double joint = 0;
+  for (const Step& step : steps) {
+    if (step.gpu_mem_mebibytes != 0U)
+      job.gpu_mem_mebibytes = larger(job.gpu_mem_mebibytes, step.gpu_mem_mebibytes);
+    busiest = std::max(busiest, step.gpu_percent.number());
+    joint += step.gpu_percent.value_or(0) *
+             std::min(1.0, ratio(step.wall_seconds.number(), job.wall_seconds).value_or(1));
+  }
+  if (!busiest || (job.gpu_busy && !job.gpu_is_peak)) return;
+  job.gpu_busy = std::optional(
+      std::round(std::min(1.0, std::max(*busiest, joint) / 100 / *job.gpus) * Job::kGpuAlwaysBusy));
+  job.gpu_is_peak = true;
+}
+
 }  // namespace
 
 bool has_failed(const Step& step, const Job& job) {
@@ -125,6 +144,7 @@ void take_use_from(Job& job, std::span<const Step> steps) {
   if (steps.empty()) return;
   take_cpu(job, steps);
   take_memory(job, steps);
+  take_gpu(job, steps);
   if (only_first_node_was_seen(job, steps)) {
     job.cpu_is_lower_bound = true;
     job.mem_is_lower_bound = bool(job.mem_used_bytes);
@@ -135,6 +155,16 @@ void take_use_from(Job& job, std::span<const Step> steps) {
       steps, [&](const Step& step) { return is_launched(step) && has_failed(step, job); });
   job.failed_steps = larger<std::uint16_t>(
       job.failed_steps, static_cast<std::uint16_t>(std::min<std::ptrdiff_t>(failed, UINT16_MAX - 1)));
+}
+
+void take_sampled_use_from(Job& job, std::span<const Step> steps) {
+  take_use_from(job, steps);
+  job.cpu_seconds = job.cpu_seconds.value_or(0);
+  // A step that was sampled has some memory.
+  job.cpu_is_lower_bound =
+      only_first_node_was_seen(job, steps) || any_that_matter(job, steps, [](const Step& step) {
+        return step.cpu_seconds.value_or(0) == 0 && least_memory(step) == 0;
+      });
 }
 
 }  // namespace spent::jobs

@@ -5,32 +5,65 @@
 namespace spent::jobs {
 
 // Flattened, since an optional that is passed to a function goes through memory.
-[[gnu::flatten]] void Usage::add(const Job& job, double share) {
+[[gnu::flatten]] Usage Usage::of(const Job& job, const Tariff& tariff) {
   const std::optional<double> held = job.core_seconds();
-  ++jobs;
-  wall_seconds += job.wall_seconds * share;
-  cpu_seconds.add(job.cpu_seconds.number(), share);
-  core_seconds.add(held, share);
-  gpu_seconds.add(job.gpu_seconds(), share);
-  idle_core_seconds.add(job.idle_core_seconds(), share);
-  if (job.outcome != Outcome::unknown) lost_core_seconds.add(held, is_lost(job.outcome) ? share : 0);
-  wasted_core_seconds.add(job.wasted_core_seconds(), share);
-  cpu.add(job.measured_cpu_seconds(), held, share);
-  memory.add(job.measured_mem_bytes(), job.mem_requested_bytes.number(), share);
-  walltime.add(job.wall_seconds, job.wall_requested_seconds.number(), share);
+  Usage usage{.jobs = 1,
+              .wall_seconds = static_cast<double>(job.wall_seconds),
+              .cpu_seconds = job.cpu_seconds.number(),
+              .core_seconds = held,
+              .idle_core_seconds = job.idle_core_seconds(),
+              .wasted_core_seconds = job.wasted_core_seconds(),
+              .cpu = Efficiency::of(job.measured_cpu_seconds(), held),
+              .memory = Efficiency::of(job.measured_mem_bytes(), job.mem_requested_bytes.number()),
+              .gpu_seconds = job.gpu_seconds()};
+  if (job.outcome != Outcome::unknown && held)
+    usage.lost_core_seconds = std::optional(is_lost(job.outcome) ? *held : 0);
+  if (job.outcome != Outcome::running)
+    usage.walltime = Efficiency::of(job.wall_seconds, job.wall_requested_seconds.number());
+  if (job.gpus.value_or(0) > 0) {
+    usage.idle_gpu_seconds = job.idle_gpu_seconds();
+    usage.wasted_gpu_seconds = job.wasted_gpu_seconds();
+    if (job.gpu_busy)
+      usage.gpu = Efficiency::of(*job.gpu_seconds() * *job.gpu_efficiency(), job.gpu_seconds());
+    if (job.gpu_is_peak) usage.peak_gpu_seconds = usage.gpu.held;
+  }
+  if (job.billing) {
+    usage.billing_seconds = job.billing_seconds();
+    usage.wasted_billing_seconds = tariff.wasted_billing_seconds(job);
+  }
+  if (tariff.has_rates()) {
+    usage.cost = tariff.cost(job);
+    usage.wasted_cost = tariff.wasted_cost(job);
+  }
+  if (const auto energy = job.energy_joules || tariff.has_watts() ? tariff.energy_kwh(job) : std::nullopt) {
+    usage.energy_kwh = energy;
+    usage.estimated_kwh = job.energy_joules ? 0 : *energy;
+    usage.metered_core_seconds = held.value_or(0);
+  }
+  return usage;
+}
+
+void Usage::add(const Usage& other, double share) {
+  const auto add_sums = [&](auto... members) { ((this->*members).add(other.*members, share), ...); };
+  const auto add_numbers = [&](auto... members) { ((this->*members += other.*members * share), ...); };
+  jobs += other.jobs;
+  add_sums(&Usage::cpu_seconds, &Usage::core_seconds, &Usage::idle_core_seconds, &Usage::lost_core_seconds,
+           &Usage::wasted_core_seconds, &Usage::cpu, &Usage::memory, &Usage::walltime, &Usage::gpu_seconds,
+           &Usage::idle_gpu_seconds, &Usage::wasted_gpu_seconds, &Usage::gpu, &Usage::billing_seconds,
+           &Usage::wasted_billing_seconds, &Usage::cost, &Usage::wasted_cost, &Usage::energy_kwh);
+  add_numbers(&Usage::wall_seconds, &Usage::peak_gpu_seconds, &Usage::estimated_kwh,
+              &Usage::metered_core_seconds);
 }
 
 Usage total_usage(const Selection& selection) {
   Usage usage;
-  for (const Job* job : selection.jobs()) usage.add(*job, selection.share_of(*job));
+  for (const Job* job : selection.jobs()) usage.add(selection, *job);
   return usage;
 }
 
 std::array<Usage, kOutcomeNames.size()> usage_by_outcome(const Selection& selection) {
   std::array<Usage, kOutcomeNames.size()> usages;
-  for (const Job* job : selection.jobs()) {
-    usages[static_cast<std::size_t>(job->outcome)].add(*job, selection.share_of(*job));
-  }
+  for (const Job* job : selection.jobs()) usages[static_cast<std::size_t>(job->outcome)].add(selection, *job);
   return usages;
 }
 
@@ -51,23 +84,6 @@ std::vector<double> cores_in_use(const Selection& selection, std::size_t slices)
     }
   }
   return cores;
-}
-
-Waits waits_of(const Selection& selection) {
-  std::vector<double> seconds;
-  seconds.reserve(selection.jobs().size());
-  for (const Job* job : selection.jobs()) {
-    if (const auto wait = job->wait_seconds()) seconds.push_back(*wait);
-  }
-  return Waits::of(seconds);
-}
-
-std::optional<double> Rates::cost(std::optional<double> core_seconds,
-                                  std::optional<double> gpu_seconds) const {
-  std::optional<double> sum;
-  if (core_hour && core_seconds) sum = *hours(core_seconds) * *core_hour;
-  if (gpu_hour && gpu_seconds) sum = sum.value_or(0) + *hours(gpu_seconds) * *gpu_hour;
-  return sum;
 }
 
 }  // namespace spent::jobs

@@ -19,19 +19,32 @@ inline double without_noise(double sum) {
   return sum < 1e9 ? std::round(sum * 1e6) / 1e6 : whole + std::round((sum - whole) * 1e3) / 1e3;
 }
 
-/// A sum of the values that are known; itself unknown until there is one.
+/// A sum of amounts that are known; itself unknown until there is one.
 class Sum {
  public:
-  void add(std::optional<double> value, double share) {
-    if (!value) return;
-    total_ += *value * share;
-    known_ = true;
+  Sum() = default;
+  Sum(std::optional<double> value) : total_(value ? *value + 0.0 : kUnknown) {}
+
+  void add(Sum other, double share) { total_ += other.total_ * share; }
+  std::optional<double> value() const {
+    return exact() ? std::optional(without_noise(total_)) : std::nullopt;
   }
-  std::optional<double> value() const { return known_ ? std::optional(without_noise(total_)) : std::nullopt; }
+  /// To twelve figures, for money.
+  std::optional<double> rounded() const {
+    if (!exact() || total_ == 0) return exact();
+    const double scale = std::pow(10.0, 11 - std::floor(std::log10(std::abs(total_))));
+    return std::round(total_ * scale) / scale;
+  }
+  /// For amounts of which a millionth counts.
+  std::optional<double> exact() const {
+    return total_ == 0 && std::signbit(total_) ? std::nullopt : std::optional(total_);
+  }
 
  private:
-  double total_ = 0;
-  bool known_ = false;
+  /// Adding any number to it, 0 too, gives that number.
+  static constexpr double kUnknown = -0.0;
+
+  double total_ = kUnknown;
 };
 
 /// A ratio of sums, over the jobs for which both sides are known.
@@ -39,21 +52,26 @@ struct Efficiency {
   double used = 0;
   double held = 0;
 
-  void add(std::optional<double> job_used, std::optional<double> job_held, double share) {
-    if (!job_used || !job_held || *job_held <= 0) return;
-    used += *job_used * share;
-    held += *job_held * share;
+  static Efficiency of(std::optional<double> used, std::optional<double> held) {
+    return used && held > 0.0 ? Efficiency{*used, *held} : Efficiency{};
+  }
+  void add(Efficiency other, double share) {
+    used += other.used * share;
+    held += other.held * share;
   }
   std::optional<double> value() const { return ratio(without_noise(used), without_noise(held)); }
+  /// The part of all that was held which is not in it.
+  std::optional<double> unmeasured(Sum all) const {
+    return all.value() ? std::optional(std::max(0.0, without_noise(*all.value() - held))) : std::nullopt;
+  }
 };
 
-/// What some jobs held and used.
+/// What some jobs held, used and cost.
 struct Usage {
   std::uint64_t jobs = 0;
   double wall_seconds = 0;
   Sum cpu_seconds;  ///< With the lower bounds, which the idle time and the efficiency leave out.
   Sum core_seconds;
-  Sum gpu_seconds;
   Sum idle_core_seconds;
   Sum lost_core_seconds;
   Sum wasted_core_seconds;
@@ -61,14 +79,36 @@ struct Usage {
   Efficiency memory;
   Efficiency walltime;
 
-  /// Held by the jobs whose CPU time is unknown, or only a lower bound.
-  std::optional<double> unmeasured_core_seconds() const {
-    const std::optional<double> held = core_seconds.value();
-    return held ? std::optional(std::max(0.0, without_noise(*held - cpu.held))) : std::nullopt;
+  Sum gpu_seconds;
+  Sum idle_gpu_seconds;
+  Sum wasted_gpu_seconds;
+  Efficiency gpu;
+  double peak_gpu_seconds = 0;  ///< Those in `gpu` of which only the peak is known.
+
+  Sum billing_seconds;
+  Sum wasted_billing_seconds;
+  Sum cost;
+  Sum wasted_cost;
+  Sum energy_kwh;
+  double estimated_kwh = 0;
+  double metered_core_seconds = 0;  ///< Held by the jobs that are in `energy_kwh`.
+
+  static Usage of(const Job& job, const Tariff& tariff);
+  /// Counts each of the other's jobs once, and `share` of each of its amounts.
+  void add(const Usage& other, double share = 1);
+  /// The part of the job that is in the selection's period.
+  void add(const Selection& selection, const Job& job) {
+    add(of(job, selection.ledger().tariff()), selection.share_of(job));
   }
 
-  /// Counts the job once, and `share` of each of its amounts.
-  void add(const Job& job, double share = 1);
+  /// Held by the jobs whose CPU time is unknown, or only a lower bound.
+  std::optional<double> unmeasured_core_seconds() const { return cpu.unmeasured(core_seconds); }
+  std::optional<double> unmeasured_gpu_seconds() const { return gpu.unmeasured(gpu_seconds); }
+  /// Whether billing units say something that core-hours do not.
+  bool is_weighted() const {
+    return billing_seconds.value() &&
+           std::abs(*billing_seconds.value() - core_seconds.value().value_or(0)) > 0.5;
+  }
 };
 
 Usage total_usage(const Selection& selection);
@@ -85,23 +125,6 @@ struct Waits {
   /// Reorders `seconds`.
   static Waits of(std::span<double> seconds) { return {quantile(seconds, 0.5), quantile(seconds, 0.95)}; }
 };
-Waits waits_of(const Selection& selection);
-
-/// The price of an hour of each, in any currency.
-struct Rates {
-  std::optional<double> core_hour;
-  std::optional<double> gpu_hour;
-
-  bool any() const { return core_hour || gpu_hour; }
-  /// Unknown unless some amount that has a rate is known.
-  std::optional<double> cost(std::optional<double> core_seconds,
-                             std::optional<double> gpu_seconds = {}) const;
-};
-
-constexpr double kSecondsPerHour = 3600;
-
-constexpr std::optional<double> hours(std::optional<double> seconds) {
-  return ratio(seconds, kSecondsPerHour);
-}
+using WaitOf = std::optional<double> (Job::*)() const;
 
 }  // namespace spent::jobs

@@ -1,17 +1,14 @@
 #include "record/process.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <utility>
 
 #include "base/diagnostics.h"
 #include "base/text.h"
@@ -23,34 +20,6 @@ namespace {
 double seconds_of(const timeval& time) { return static_cast<double>(time.tv_sec) + time.tv_usec / 1e6; }
 
 }  // namespace
-
-Pipe::Pipe() {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("cannot make a pipe");
-  reader_ = ends[0];
-  writer_ = ends[1];
-}
-
-Pipe::~Pipe() {
-  close_reader();
-  close_writer();
-}
-
-void Pipe::close_reader() {
-  if (reader_ >= 0) ::close(std::exchange(reader_, -1));
-}
-
-void Pipe::close_writer() {
-  if (writer_ >= 0) ::close(std::exchange(writer_, -1));
-}
-
-bool Pipe::send(char byte) const { return TEMP_FAILURE_RETRY(::write(writer_, &byte, 1)) == 1; }
-
-std::optional<char> Pipe::receive() const {
-  char byte = 0;
-  if (TEMP_FAILURE_RETRY(::read(reader_, &byte, 1)) != 1) return std::nullopt;
-  return byte;
-}
 
 pid_t fork_to(const std::function<int()>& body) {
   const pid_t child = ::fork();

@@ -16,6 +16,10 @@ bash_offers() {
 }
 source prefix/share/bash-completion/completions/spent
 bash_offers 'top tree' t
+bash_offers 'export explore' exp
+bash_offers fetch fe
+bash_offers --month statements --mo
+bash_offers some.prof jobs --site som
 bash_offers some.prof som
 bash_offers --inverted tree --inv
 bash_offers '' top --inv
@@ -39,6 +43,7 @@ zsh_completes() {
     print -r -- $line' zsh "$1"$'\t'
 }
 zsh_completes norm normalise
+zsh_completes stat statements
 zsh_completes som some.prof
 zsh_completes 'tree --inv' 'tree --inverted'
 zsh_completes 'top --by=mo' 'top --by=module'

@@ -11,6 +11,10 @@ export MANPATH=$prefix/share/man MANWIDTH=200
 expect 'EXIT STATUS' man spent
 expect '--fail-over PERCENT' man spent diff
 expect 'function, line, file, module' man spent-top
+expect '--all-users' man spent jobs
+expect '--since TIME' man spent fetch
+expect '--month MONTH' man spent statements
+expect 'spent explore' man spent explore
 for page in "$MANPATH"/man1/*; do
   complaints=$(man --warnings=w -l "$page" 2>&1 >/dev/null)
   [[ -z $complaints ]] || fail "$page: $complaints"

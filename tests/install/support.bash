@@ -32,6 +32,13 @@ main_job() {
   expect "\"name\":\"samples\",\"unit\":\"count\",\"total\":$samples" "$@" r/model.out.gz --format json
   expect make.unique "$@" top r/model.out --focus 'make\.uni' --threads 2
   expect '"jobs":870,' "$@" jobs cluster/march.sacct --timezone UTC --format json
+  expect 'cost 5,117.30 EUR' "$@" statements cluster/march.sacct --site cluster/site.yaml --month 2026-03 --timezone UTC
+  expect '2,112.47 EUR' cat statements/physics-2026-03.html
+  # With no Slurm, they must say so.
+  for words in jobs 41207 'fetch dumps'; do
+    [[ $(env -u SLURM_CONF "$@" $words 2>&1) == *'run this on a login node'* ]] || fail "spent $words"
+  done
+  [[ $("$@" explore r/model.out 2>&1 </dev/null) == *terminal* ]] || fail "spent explore"
   expect '"awhile":1' "$@" program accelerate/relax.acc --format json
   "$@" report r/model.out cluster/march.sacct -o page.html
   expect 'Content-Security-Policy' head -n 6 page.html

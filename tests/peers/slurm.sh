@@ -7,7 +7,7 @@ if ((EUID != 0)); then
   echo "Slurm runs jobs as other users, which needs root"
   exit 77
 fi
-(($#)) || set -- advice billing recording
+(($#)) || set -- advice billing recording live stopped
 
 # Not under TMPDIR: the path must be short, since it holds sockets, and open to the cluster's users.
 cluster=$(mktemp -d /tmp/spent-slurm.XXXXXX)

@@ -1,17 +1,42 @@
 #include "cli/pricing/pricing_options.h"
 
-#include "analysis/jobs.h"
+#include <algorithm>
+
+#include "analysis/pricing.h"
+#include "slurm/live.h"
+#include "slurm/sacct.h"
 
 namespace spent::cli {
 
 void JobSource::declare(Options& options) {
-  options.push_back({"--jobs", &logs, "FILE", "Accounting logs, or their folder, to price the profile with"});
+  options.push_back({"--jobs", &logs, "FILE",
+                     "Accounting logs, or their folder, to price the profile with (default: ask Slurm)"});
   options.push_back({"--job-name", &name, "PATTERN", "Price it as every job whose whole name matches"});
 }
 
-formats::Contents JobSource::load(InputOptions input) const {
+std::optional<LoadedJobs> JobSource::load(const JobOptions& options, InputOptions input,
+                                          std::span<const formats::Contents> profiles, bool asked) const {
   input.format.clear();  // It is the profile's.
-  return input.read(logs, analysis::load_logs);
+  const jobs::Filter wanted = narrowed(options.filter.filter(input.time_zone));
+  if (!logs.empty()) return options.load(logs, input, wanted);
+  jobs::Filter sought = wanted;
+  const bool by_recording = wanted.ids.empty() && wanted.name.empty();
+  for (const formats::Contents& profile : by_recording ? profiles : profiles.first(0))
+    std::ranges::copy_if(analysis::recorded_job_ids(profile), std::back_inserter(sought.ids),
+                         slurm::is_job_id);
+  try {
+    if (!sought.ids.empty() || !by_recording) {
+      LoadedJobs loaded = options.load({}, input, sought);
+      if (by_recording) loaded.filter = wanted;
+      return loaded;
+    }
+  } catch (const slurm::NoSlurm&) {  // NOLINT(bugprone-empty-catch): the user is told to name logs, below.
+  } catch (const Error& error) {
+    if (asked) throw;
+    print_notice(fmt::format("{}: {}", analysis::kNotPriced, error.what()));
+  }
+  if (asked) analysis::refuse_without_logs();
+  return std::nullopt;
 }
 
 jobs::Filter JobSource::narrowed(jobs::Filter filter) const {

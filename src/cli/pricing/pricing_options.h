@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,10 @@ struct JobSource {
   std::string name;
 
   void declare(Options& options);
-  formats::Contents load(InputOptions input) const;
+  /// The logs of --jobs, or else what Slurm has on the jobs that the filter names or that the profiles were
+  /// recorded in. Nothing if no prices were `asked` for and Slurm has none to give.
+  std::optional<LoadedJobs> load(const JobOptions& options, InputOptions input,
+                                 std::span<const formats::Contents> profiles, bool asked) const;
   /// The filter, with the name of --job-name.
   jobs::Filter narrowed(jobs::Filter filter) const;
 };

@@ -48,18 +48,20 @@ class ReportCommand : public Command {
   Description describe() const override {
     return {"report",
             "Write one self-contained HTML page for any mix of inputs",
-            {"spent report Rprof.out --open", "spent report app.prof app.hp --source src -o app.html"}};
+            {"spent report Rprof.out --open", "spent report --all-users --since last-month -o cluster.html",
+             "spent report app.prof app.hp --source src -o app.html"}};
   }
 
   void declare(Options& options) override {
-    options.push_back(files_argument(paths_, "Profiles, accounting logs or array programs"));
+    options.push_back(
+        files_argument(paths_, "Profiles, accounting logs or array programs; with none, jobs from Slurm"));
+    options.back().optional = true;
     options.push_back({"-o,--output", &output_, "FILE", "Where to write the page (default: report.html)"});
     options.push_back({"--open", &open_, "", "Open the page in a browser"});
     options.push_back({"--no-source", &no_source_, "", "Embed no source code"});
     profile_.declare(options);
     job_source_.declare(options);
-    filter_.declare(options);
-    site_.declare(options);
+    jobs_.declare(options);
     options.push_back(time_zone_option(profile_.input.time_zone));
     options.push_back({"--anonymise,--anonymize", &anonymise_, "",
                        "Replace the names of people, accounts, jobs, files and folders"});
@@ -69,19 +71,11 @@ class ReportCommand : public Command {
     if (open_ && output_ == "-") throw UsageError("--open needs a file to open; give -o FILE");
     analysis::ReportRequest request{.profiles = profile_,
                                     .embed_sources = !no_source_,
-                                    .jobs = filter_.filter(profile_.input.time_zone),
-                                    .site = site_.site(),
+                                    .jobs = jobs_.filter.filter(profile_.input.time_zone),
                                     .anonymise = anonymise_,
                                     .threads = profile_.input.thread_count()};
-    const jobs::Filter priced_jobs = job_source_.narrowed(request.jobs);
-    std::vector<formats::Contents> all = profile_.load(paths_);
-    if (!job_source_.logs.empty()) {
-      request.pricing_logs = all.size();
-      all.push_back(job_source_.load(profile_.input));
-    }
-    refuse_idle_options(all, request.site);
-    const bool asked = !job_source_.logs.empty() || !job_source_.name.empty();
-    request.prices = analysis::price_inputs(all, priced_jobs, request.site.rates.core_hour, asked);
+    profile_.input.site = jobs_.site.reader();
+    std::vector<formats::Contents> all = load(request);
     for (const formats::Contents& contents : all) print_warnings(contents.warnings);
     const analysis::Written written = write_report(all, request, output_);
     print_notice("the page holds " + absl::StrJoin(written.documents, "; "));
@@ -93,20 +87,38 @@ class ReportCommand : public Command {
   }
 
  private:
-  /// A page that looks filtered or priced, and is not, would mislead whoever gets it.
-  void refuse_idle_options(const std::vector<formats::Contents>& inputs,
-                           const views::accounting::Site& site) const {
-    const auto has = [&](auto model) {
-      return std::ranges::any_of(inputs,
-                                 [&](const formats::Contents& input) { return input.*model != nullptr; });
-    };
-    if (!job_source_.name.empty() && !has(&formats::Contents::runs))
+  /// Sets the request's filter and prices.
+  std::vector<formats::Contents> load(analysis::ReportRequest& request) const {
+    std::vector<formats::Contents> all;
+    if (paths_.empty()) {
+      LoadedJobs loaded = jobs_.load({}, profile_.input);
+      all.push_back(std::move(loaded.logs));
+      request.jobs = loaded.filter;
+    } else {
+      all = profile_.load(paths_);
+    }
+    const auto logs =
+        std::ranges::find_if(all, [](const formats::Contents& input) { return input.jobs != nullptr; });
+    const bool has_logs = logs != all.end();
+    if (has_logs && !logs->is_live) add_what_slurm_knows(*logs, request.jobs);
+    if (!job_source_.name.empty() &&
+        std::ranges::none_of(all, [](const formats::Contents& input) { return input.runs != nullptr; }))
       throw UsageError(
           "--job-name chooses the jobs that price a profile, and there is no profile; to keep only those "
           "jobs, use --name");
-    if (!has(&formats::Contents::jobs) && (!filter_.arguments().empty() || site.rates.any() || site.capacity))
-      throw UsageError(
-          "the options that choose and price jobs need accounting logs; name them with --jobs LOG");
+    jobs::Filter priced_jobs = job_source_.narrowed(request.jobs);
+    // A page that looks filtered or priced, and is not, would mislead whoever gets it.
+    const bool asked =
+        !job_source_.logs.empty() || !job_source_.name.empty() || (!has_logs && !jobs_.arguments().empty());
+    if (!has_logs || !job_source_.logs.empty()) {
+      if (std::optional<LoadedJobs> accounts = job_source_.load(jobs_, profile_.input, all, asked)) {
+        request.pricing_logs = all.size();
+        all.push_back(std::move(accounts->logs));
+        priced_jobs = accounts->filter;
+      }
+    }
+    request.prices = analysis::price_inputs(all, priced_jobs, asked);
+    return all;
   }
 
   std::vector<std::string> paths_;
@@ -116,8 +128,7 @@ class ReportCommand : public Command {
   bool anonymise_ = false;
   ProfileOptions profile_;
   JobSource job_source_;
-  JobFilterOptions filter_;
-  SiteOptions site_;
+  JobOptions jobs_;
 };
 
 }  // namespace

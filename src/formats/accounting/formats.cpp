@@ -17,7 +17,9 @@ Format pbs_log_format(std::string_view name) {
 std::vector<Format> accounting_formats() {
   return {pbs_log_format<accounting::Dialect::torque>("torque"),
           pbs_log_format<accounting::Dialect::pbs>("pbs"),
-          {"sacct", Model::jobs, accounting::sniff_sacct, accounting::read_sacct}};
+          {"sacct", Model::jobs, accounting::sniff_sacct, accounting::read_sacct},
+          {"sacct-json", Model::jobs, accounting::sniff_sacct_json, accounting::read_sacct_json},
+          {"jobcomp", Model::jobs, accounting::sniff_jobcomp, accounting::read_jobcomp}};
 }
 
 }  // namespace spent::formats

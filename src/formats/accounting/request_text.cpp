@@ -57,9 +57,9 @@ void append_submit_options(std::string_view command, std::string& lines) {
   }
 }
 
-Amount asked_cores(const SacctLayout& row, const jobs::Job& job) {
+Amount asked_cores(const SacctRow& row, const jobs::Job& job) {
   if (const Amount cores = parse_slurm_amount(row[Column::req_cpus])) return cores;
-  if (const Amount cores = parse_slurm_amount(tres_value(row[Column::req_tres], "cpu"));
+  if (const Amount cores = parse_slurm_amount(Tres(row[Column::req_tres]).cpu);
       cores && !row.is_cut(Column::req_tres))
     return cores;
   // Memory by core grows with the cores given, while ReqMem stays that of the cores asked for.
@@ -88,7 +88,7 @@ void append_request(const RunFields& fields, std::string& lines) {
   if (is_present(fields.pmem)) lines.append("pmem\n");
 }
 
-void append_request(const SacctLayout& row, const jobs::Job& job, std::string& lines) {
+void append_request(const SacctRow& row, const jobs::Job& job, std::string& lines) {
   if (const Amount cores = asked_cores(row, job)) append_request_line(lines, "cpus", std::to_string(*cores));
   // Before 21.08 ReqMem says which it is for. Some versions write n and a flag bit for an amount by core.
   if (const std::string_view memory = row[Column::req_mem]; memory.ends_with('c') || memory.ends_with('n')) {

@@ -122,6 +122,7 @@ jobs::Job RunReader::read(const RunFields& fields, Dialect dialect, char type, s
   jobs::Job job;
   job.scheduler = dialect == Dialect::pbs ? jobs::Scheduler::pbs : jobs::Scheduler::torque;
   job.submit = instant_of(fields.ctime);
+  job.eligible = instant_of(fields.etime);
   job.start = instant_of(fields.start);
   job.end = instant_of(fields.end);
   const std::uint32_t elapsed = std::max(job.end.value_or(0), *job.start) - *job.start;

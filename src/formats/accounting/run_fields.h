@@ -15,7 +15,7 @@ struct RunFields {
   RunFields() {}  // With the default, GCC clears it by a string instruction that is slow to start.
 
   std::string_view user, group, account, jobname, queue;
-  std::string_view ctime, start, end, exit_status;
+  std::string_view ctime, etime, start, end, exit_status;
   std::string_view exec_host, exec_vnode, task_request;
   std::string_view nodes, neednodes, nodect, select, procs, ncpus, ngpus, gpus, mem, pmem, walltime;
   std::string_view used_cput, used_mem, used_walltime;

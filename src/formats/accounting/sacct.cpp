@@ -4,9 +4,11 @@
 
 #include <utility>
 
+#include "base/chunks.h"
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "formats/accounting/sacct_layout.h"
 #include "formats/accounting/sacct_rows.h"
 #include "formats/accounting/sacct_values.h"
 #include "formats/accounting/shared_ledger.h"
@@ -37,20 +39,24 @@ bool is_row_without_header(std::string_view line) {
 
 class SacctReader {
  public:
-  explicit SacctReader(Reading& reading)
-      : reading_(reading),
-        order_(date_order_in(reading.input.peek(kDateSearchBytes))),
-        rows_(ledger_of(reading), reading.diagnostics, order_),
-        lines_(reading.input) {}
+  SacctReader(Reading& reading, DateOrder order) : reading_(reading), order_(order), rows_(reading, order) {}
 
-  void read() {
-    for (std::string_view line; lines_.next(line);) {
-      if (!trim(line).empty()) take(line);
-    }
+  SacctRows& rows() { return rows_; }
+  /// Whether the next line would be read as a row under this header.
+  bool expects_rows_of(const SacctLayout& layout) const {
+    return layout_ && broken_row_.empty() && layout_->header() == layout.header();
+  }
+
+  void take(std::string_view line, std::uint64_t number) {
+    line_ = number;
+    if (!trim(line).empty()) take(line);
+  }
+
+  /// With the number of the last line, if that has no line end.
+  void finish(std::optional<std::uint64_t> unterminated) {
     if (!layout_) refuse(0, "no header line names sacct's columns, as happens with -n");
     if (!broken_row_.empty()) drop_broken_row();
-    if (lines_.unterminated() && last_rejected_ != lines_.number())
-      warn_of_missing_newline(reading_, lines_.number());
+    if (unterminated && last_rejected_ != *unterminated) warn_of_missing_newline(reading_, *unterminated);
   }
 
  private:
@@ -59,21 +65,20 @@ class SacctReader {
     if (!layout_) layout_ = SacctLayout::of_xdmod_row(line);
     if (layout_ && layout_->needs_ruler()) {
       if (!layout_->take_ruler(line)) {
-        refuse(lines_.number(),
+        refuse(line_,
                "spaces divide the columns, perhaps in place of tabs, and no line of dashes says where each "
                "starts");
       }
       return check_columns();
     }
-    if (layout_ && layout_->split(line) == SacctLayout::Split::whole && has_job_id())
-      return add_row(lines_.number());
+    if (layout_ && layout_->split(line) == SacctLayout::Split::whole && has_job_id()) return add_row(line_);
     // Files that were joined each bring their header, perhaps with other columns.
     if (auto layout = SacctLayout::of_header(line)) {
       layout_ = std::move(layout);
       rows_.start_dump();
       if (!layout_->needs_ruler()) check_columns();
     } else if (!layout_) {
-      reject(lines_.number(), "expected sacct's header, found " + excerpt(line));
+      reject(line_, "expected sacct's header, found " + excerpt(line));
     } else {
       take_odd_line(line);
     }
@@ -83,10 +88,9 @@ class SacctReader {
     const SacctLayout::Split split = layout_->split(line);
     if (split == SacctLayout::Split::continues && !layout_->is_blank_row()) {
       broken_row_ = line;
-      broken_row_line_ = lines_.number();
+      broken_row_line_ = line_;
     } else if (split == SacctLayout::Split::continues || !layout_->is_blank_row()) {
-      reject(lines_.number(),
-             fmt::format("expected a row of {} columns, found {}", layout_->columns(), excerpt(line)));
+      reject(line_, fmt::format("expected a row of {} columns, found {}", layout_->columns(), excerpt(line)));
     }
   }
 
@@ -114,23 +118,24 @@ class SacctReader {
     broken_row_.clear();
   }
 
-  bool has_job_id() const { return starts_with_digit((*layout_)[Column::id]); }
+  bool has_job_id() const { return starts_with_digit(layout_->row()[Column::id]); }
 
   void add_row(std::uint64_t line) {
     for (const Column column : {Column::submit, Column::start, Column::end}) {
-      if (order_ != DateOrder::unknown || !needs_date_order((*layout_)[column])) continue;
+      if (order_ != DateOrder::unknown || !needs_date_order(layout_->row()[column])) continue;
       // Without a year it is no date in either order, and the job is billed without one.
-      if (!parse_instant((*layout_)[column], ledger_of(reading_).calendar(), DateOrder::day_first)) continue;
+      if (!parse_instant(layout_->row()[column], ledger_of(reading_).calendar(), DateOrder::day_first))
+        continue;
       reading_.diagnostics.fail(
           line, fmt::format("the date {} could have its day or its month first; save dates as "
                             "2026-03-01 10:00:00, or use sacct's own output",
-                            excerpt((*layout_)[column])));
+                            excerpt(layout_->row()[column])));
     }
     for (const Column column : {Column::user, Column::account, Column::partition, Column::name}) {
-      if (warned_of_cuts_ || !layout_->is_cut(column)) continue;
+      if (warned_of_cuts_ || !layout_->row().is_cut(column)) continue;
       reading_.diagnostics.warn(
           line, fmt::format("sacct cut names such as {} short, so some may be confused; run it with -P",
-                            excerpt((*layout_)[column])));
+                            excerpt(layout_->row()[column])));
       warned_of_cuts_ = true;
     }
     if (layout_->is_ambiguous() && !std::exchange(warned_of_delimiters_, true)) {
@@ -138,24 +143,23 @@ class SacctReader {
           line,
           fmt::format("a delimiter inside a value could be in either of two columns, so job {} may have the "
                       "wrong account or name; leave columns of free text out, or put a number between them",
-                      excerpt((*layout_)[Column::id])));
+                      excerpt(layout_->row()[Column::id])));
     }
-    if (std::string problem = rows_.add(*layout_, line); !problem.empty()) reject(line, std::move(problem));
+    if (std::string problem = rows_.add(layout_->row(), line); !problem.empty())
+      reject(line, std::move(problem));
   }
 
   void check_columns() {
     const SacctLayout& layout = *layout_;
     if (!layout.has(Column::id))
-      refuse(lines_.number(),
-             "this sacct output has no JobID column, so jobs cannot be told from their steps");
+      refuse(line_, "this sacct output has no JobID column, so jobs cannot be told from their steps");
     if (!layout.has(Column::elapsed) && !(layout.has(Column::start) && layout.has(Column::end)) &&
         !(layout.has(Column::core_time) && layout.has(Column::cpus))) {
-      refuse(lines_.number(),
-             "this sacct output has no Elapsed column, so it does not say how long jobs ran");
+      refuse(line_, "this sacct output has no Elapsed column, so it does not say how long jobs ran");
     }
     if (!layout.has(Column::cpus) && !layout.has(Column::alloc_tres) && !layout.has(Column::core_time)) {
       reading_.diagnostics.warn(
-          lines_.number(),
+          line_,
           fmt::format("there is no AllocCPUS column, so core-hours are unknown; run\n  {}", kSacctCommand));
     }
   }
@@ -172,13 +176,81 @@ class SacctReader {
   Reading& reading_;
   DateOrder order_;
   SacctRows rows_;
-  LineReader lines_;
+  std::uint64_t line_ = 0;
   std::optional<SacctLayout> layout_;
   std::string broken_row_;  ///< So far, of a row whose free text holds a line end.
   std::uint64_t broken_row_line_ = 0;
   std::uint64_t last_rejected_ = 0;
   bool warned_of_cuts_ = false;
   bool warned_of_delimiters_ = false;
+};
+
+/// Parses the plain rows of a chunk on the guess that the file's first header still holds. Every other line,
+/// and all of them where the guess is wrong, goes to the reader in its turn.
+class SacctWorker : public ChunkWorker {
+ public:
+  SacctWorker(SacctReader& reader, std::optional<SacctLayout> layout,
+              std::optional<std::uint64_t>& unterminated)
+      : reader_(reader),
+        layout_(std::move(layout)),
+        parser_(reader.rows().new_parser()),
+        unterminated_(unterminated) {}
+
+  void parse(std::string_view text) override {
+    ends_line_ = text.empty() || text.ends_with('\n');
+    lines_.clear();
+    parser_.clear();
+    while (!text.empty()) {
+      const std::string_view rest = text;
+      const bool is_plain = layout_ ? layout_->take_plain_row(text) : (take_line(text), false);
+      lines_.push_back({rest, is_plain ? parse_row(layout_->row()) : ParsedKind::doubtful});
+    }
+  }
+
+  void merge(std::uint64_t first_line) override {
+    SacctRows& rows = reader_.rows();
+    const bool may_hold = layout_ && reader_.expects_rows_of(*layout_);
+    bool holds = may_hold;
+    for (ParsedJob& job : holds ? std::span(parser_.jobs) : std::span<ParsedJob>()) rows.name(job, parser_);
+    ParsedJob* job = parser_.jobs.data();
+    ParsedStep* step = parser_.steps.data();
+    std::uint64_t number = first_line;
+    for (auto [text, kind] : lines_) {
+      if (!holds || kind == ParsedKind::doubtful) {
+        reader_.take(take_line(text), number);
+        holds = may_hold && reader_.expects_rows_of(*layout_);
+      } else if (kind == ParsedKind::job) {
+        rows.add(*job);
+      } else if (kind == ParsedKind::step) {
+        rows.add(*step);
+      }
+      job += kind == ParsedKind::job ? 1 : 0;
+      step += kind == ParsedKind::step ? 1 : 0;
+      ++number;
+    }
+    if (!ends_line_) unterminated_ = number - 1;
+  }
+
+  std::size_t line_ends(std::string_view /*text*/) const override {
+    return lines_.size() - (ends_line_ ? 0 : 1);
+  }
+
+ private:
+  struct Line {
+    std::string_view from_start;
+    ParsedKind kind;
+  };
+
+  ParsedKind parse_row(const SacctRow& row) {
+    return starts_with_digit(row[Column::id]) ? parser_.parse_plain(row) : ParsedKind::doubtful;
+  }
+
+  SacctReader& reader_;
+  std::optional<SacctLayout> layout_;
+  SacctParser parser_;
+  std::optional<std::uint64_t>& unterminated_;
+  std::vector<Line> lines_;
+  bool ends_line_ = true;
 };
 
 }  // namespace
@@ -194,6 +266,14 @@ bool sniff_sacct(std::string_view head) {
          layout->take_ruler(take_line(head));
 }
 
-void read_sacct(Reading& reading) { SacctReader(reading).read(); }
+void read_sacct(Reading& reading) {
+  std::string_view head = reading.input.peek(kDateSearchBytes);
+  SacctReader reader(reading, date_order_in(head));
+  const std::optional<SacctLayout> layout = layout_at(take_line(head));
+  std::optional<std::uint64_t> unterminated;
+  map_chunks(reading.input, {.threads = reading.options.threads},
+             [&] { return std::make_unique<SacctWorker>(reader, layout, unterminated); });
+  reader.finish(unterminated);
+}
 
 }  // namespace spent::formats::accounting

@@ -47,6 +47,10 @@ enum class Column : std::uint8_t {
   node_list,
   submit_line,
   comment,
+  admin_comment,
+  qos,
+  eligible,
+  energy,
   count
 };
 

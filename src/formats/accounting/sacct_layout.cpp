@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/byte_search.h"
+#include "base/line_fields.h"
 #include "base/scan.h"
 #include "formats/accounting/sacct_surplus.h"
 #include "jobs/hosts.h"
@@ -85,8 +86,8 @@ std::optional<SacctLayout> SacctLayout::of_header(std::string_view line) {
 std::optional<SacctLayout> SacctLayout::of_xdmod_row(std::string_view line) {
   if (line.empty() || !is_digit(line.front())) return std::nullopt;
   auto layout = of_header(kXdmodHeader);
-  const bool fits = layout->split(line) == Split::whole && contains((*layout)[Column::elapsed], ":") &&
-                    contains((*layout)[Column::exit_code], ":");
+  const bool fits = layout->split(line) == Split::whole && contains(layout->row()[Column::elapsed], ":") &&
+                    contains(layout->row()[Column::exit_code], ":");
   return fits ? layout : std::nullopt;
 }
 
@@ -95,7 +96,9 @@ std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names
   positions_.fill(std::nullopt);
   shapes_.assign(columns_, Shape::word);
   free_text_.clear();
-  std::size_t named = 0;
+  read_.clear();
+  row_ = {};
+  ends_.resize(1 + columns_ + kSpareFieldEnds);
   for (const Heading& heading : sacct_headings()) {
     const auto found =
         std::ranges::find_if(names, [&](std::string_view name) { return heading.matches(trim(name)); });
@@ -105,9 +108,10 @@ std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names
     if (is_free_text(heading.shape)) free_text_.push_back(position);
     if (!heading.column || has(*heading.column)) continue;
     positions_[static_cast<std::size_t>(*heading.column)] = position;
-    ++named;
+    read_.emplace_back(*heading.column, position);
+    row_.add_column(*heading.column);
   }
-  return named;
+  return read_.size();
 }
 
 bool SacctLayout::take_ruler(std::string_view line) {
@@ -122,7 +126,31 @@ bool SacctLayout::take_ruler(std::string_view line) {
   return true;
 }
 
+bool SacctLayout::take_plain_row(std::string_view& text) {
+  ends_[0] = UINT32_MAX;  // So that the first field starts at 0.
+  const LineFields found = find_field_ends(text, delimiter_, std::span(ends_).subspan(1));
+  const std::string_view line = text.substr(0, found.size);
+  text.remove_prefix(std::min(found.size + 1, text.size()));
+  if (found.count != columns_ || delimiter_ == ' ' || (quotes_ && contains(line, "\""))) return false;
+  for (const auto& [column, position] : read_) {
+    const std::uint32_t start = ends_[position] + 1;
+    const std::string_view value(line.data() + start, ends_[position + 1] - start);
+    row_.set(column, found.has_space ? trim(value) : value);
+  }
+  return true;
+}
+
 SacctLayout::Split SacctLayout::split(std::string_view row) {
+  const Split result = split_fields(row);
+  for (const auto& [column, position] : read_) {
+    const std::string_view value = position < fields_.size() ? trim(fields_[position]) : std::string_view();
+    row_.set(column, value);
+    row_.set_cut(column, !widths_.empty() && value.ends_with('+') && value.size() == widths_[position].size);
+  }
+  return result;
+}
+
+SacctLayout::Split SacctLayout::split_fields(std::string_view row) {
   if (!widths_.empty()) return split_fixed(row);
   ambiguous_ = false;
   if (!split_delimited(row)) return Split::continues;
@@ -175,9 +203,10 @@ void SacctLayout::absorb_surplus() {
   const auto list = positions_[static_cast<std::size_t>(Column::node_list)];
   if (delimiter_ == ',') rejoin_lists();
   if (delimiter_ == ',' && list && (!name || *list < *name)) {
-    const auto nodes = parse_integer((*this)[Column::nodes]);
+    const auto count = positions_[static_cast<std::size_t>(Column::nodes)];
+    const auto nodes = count && *count < fields_.size() ? parse_integer(trim(fields_[*count])) : std::nullopt;
     const auto is_short = [&] {
-      const std::size_t named = jobs::expand_hosts(fields_[*list]).size();
+      const std::size_t named = jobs::count_hosts(fields_[*list]);
       return named > 0 && named < nodes.value_or(0);
     };
     constexpr int kMostItems = 100;
@@ -222,17 +251,6 @@ void SacctLayout::absorb(std::size_t position, std::size_t count) {
 bool SacctLayout::is_blank_row() const {
   return std::all_of(fields_.begin(), fields_.end(),
                      [](std::string_view field) { return trim(field).empty(); });
-}
-
-std::string_view SacctLayout::operator[](Column column) const {
-  const auto position = positions_[static_cast<std::size_t>(column)];
-  return position && *position < fields_.size() ? trim(fields_[*position]) : std::string_view();
-}
-
-bool SacctLayout::is_cut(Column column) const {
-  if (widths_.empty() || !has(column)) return false;
-  const std::string_view value = (*this)[column];
-  return value.ends_with('+') && value.size() == widths_[*positions_[static_cast<std::size_t>(column)]].size;
 }
 
 }  // namespace spent::formats::accounting

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/accounting/sacct_columns.h"
+#include "formats/accounting/sacct_row.h"
 
 namespace spent::formats::accounting {
 
@@ -26,19 +26,20 @@ class SacctLayout {
   /// False if `line` is no such line.
   bool take_ruler(std::string_view line);
 
-  bool has(Column column) const { return positions_[static_cast<std::size_t>(column)].has_value(); }
+  bool has(Column column) const { return row_.has(column); }
+  const std::string& header() const { return header_; }
   std::size_t columns() const { return columns_; }
 
   /// Divides a row. `continues` means that it stops inside free text, which can hold a line end.
   Split split(std::string_view row);
+  /// Takes the first line of `text`, and divides it if that is plain: it has one delimiter for each column,
+  /// and no quotes. Then only row() is set.
+  bool take_plain_row(std::string_view& text);
   // Of the row last split, while its text lives:
+  const SacctRow& row() const { return row_; }
   bool is_blank_row() const;
   /// Whether its surplus delimiters could as well be in another column, which would change what is read.
   bool is_ambiguous() const { return ambiguous_; }
-  /// Empty if there is no such column.
-  std::string_view operator[](Column column) const;
-  /// Whether sacct cut the value to fit its width.
-  bool is_cut(Column column) const;
 
  private:
   struct Width {
@@ -47,6 +48,7 @@ class SacctLayout {
   };
 
   std::size_t name_columns(const std::vector<std::string_view>& names);
+  Split split_fields(std::string_view row);
   bool split_delimited(std::string_view row);
   Split split_fixed(std::string_view row);
   void rejoin_lists();
@@ -60,10 +62,13 @@ class SacctLayout {
   std::string header_;
   std::size_t columns_ = 0;
   std::array<std::optional<std::size_t>, static_cast<std::size_t>(Column::count)> positions_;
-  std::vector<Shape> shapes_;           ///< Of each column, read or not.
-  std::vector<std::size_t> free_text_;  ///< The positions of those that can hold anything.
+  std::vector<std::pair<Column, std::size_t>> read_;  ///< The same, as a list.
+  std::vector<Shape> shapes_;                         ///< Of each column, read or not.
+  std::vector<std::size_t> free_text_;                ///< The positions of those that can hold anything.
   std::vector<Width> widths_;
   std::vector<std::string_view> fields_;
+  std::vector<std::uint32_t> ends_;
+  SacctRow row_;
   bool row_was_quoted_ = false;
   bool ambiguous_ = false;
   std::string unquoted_;

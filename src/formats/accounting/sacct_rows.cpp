@@ -1,203 +1,74 @@
 #include "formats/accounting/sacct_rows.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "base/scan.h"
-#include "base/text.h"
-#include "formats/accounting/request_text.h"
-#include "formats/accounting/sacct_figures.h"
+#include "formats/accounting/shared_ledger.h"
 
 namespace spent::formats::accounting {
-namespace {
 
-std::string expected(std::string_view what, std::string_view found) {
-  return fmt::format("expected {}, found {}", what, excerpt(found));
+SacctRows::SacctRows(Reading& reading, DateOrder order)
+    : reading_(reading), ledger_(ledger_of(reading)), order_(order), parser_(new_parser()) {
+  // The weights of billing units, the use of GPUs and the energy rest on these.
+  for (const auto name : {&jobs::Job::queue, &jobs::Job::hosts, &jobs::Job::request}) ledger_.keep(name);
 }
 
-bool has_not_started(const SacctLayout& row, std::uint32_t wall_seconds) {
-  return (row.has(Column::start) && is_unset(row[Column::start]) && wall_seconds == 0) ||
-         contains(row[Column::id], "[") || row[Column::node_list] == "None assigned";
+SacctParser SacctRows::new_parser() const {
+  return {{ledger_.calendar(), order_}, !reading_.options.needs.only_names};
 }
 
-/// Unix seconds, and a time with an offset, leave no doubt when the clocks go back.
-bool is_local_time(std::string_view text) {
-  constexpr std::size_t kDateSize = std::string_view("2026-03-01T").size();
-  return text.size() > kDateSize && text.find_first_of("Z+-", kDateSize) == std::string_view::npos;
-}
-
-/// From `batch`, `extern` or `7`, any of which may be cut.
-jobs::Step::Kind step_kind(std::string_view id) {
-  using enum jobs::Step::Kind;
-  return id.starts_with('b') || id.starts_with('i') ? script : id.starts_with('e') ? external : launched;
-}
-
-/// From `7`, or `7+1` for a part of a heterogeneous step. Where sacct cut that off, only its times tell the
-/// step from the job's others.
-std::uint32_t step_number(std::string_view id, const jobs::Step& step) {
-  const auto number = id.ends_with('+') ? std::nullopt : take_integer<std::uint32_t>(id);
-  if (!number) return (step.start.value_or(0) + step.wall_seconds.value_or(0)) | jobs::Step::kUnnumbered;
-  const std::uint32_t part = take_prefix(id, "+") ? take_integer<std::uint8_t>(id).value_or(0) : 0;
-  return *number + (part << jobs::Step::kPartShift);
-}
-
-}  // namespace
-
-std::string SacctRows::add(const SacctLayout& row, std::uint64_t line) {
-  line_ = line;
-  const std::string_view id = row[Column::id];
-  // A spreadsheet may take the step 12.1 for a number and write it as 12,1.
-  const std::size_t dot = contains(id, "[") ? std::string_view::npos : id.find_first_of(".,");
-  if (dot != std::string_view::npos) {
-    add_step(row, id.substr(0, dot), id.substr(dot + 1));
-    return {};
+std::string SacctRows::add(const SacctRow& row, std::uint64_t line) {
+  parser_.clear();
+  // A spreadsheet writes the step 12.0 as 12; but only jobs have a user.
+  const bool is_step = above_.has_user && row[Column::user].empty() && row[Column::id] == above_.id;
+  const ParsedKind kind = is_step ? parser_.parse_step(row, above_.id, "0") : parser_.parse(row);
+  for (SacctParser::Doubt& doubt : parser_.doubts) {
+    if (doubted_.insert(doubt.kind).second) reading_.diagnostics.warn(line, std::move(doubt.text));
   }
-  // It also writes the step 12.0 as 12; but only jobs have a user.
-  if (above_.has_user && row[Column::user].empty() && id == above_.id) {
-    add_step(row, id, "0");
-    return {};
+  if (kind == ParsedKind::doubtful) {
+    above_ = {std::string(row[Column::id]), !row[Column::user].empty()};
+    return parser_.problem;
   }
-  above_.id = id;
-  above_.has_user = !row[Column::user].empty();
-  above_.wall_seconds = std::nullopt;
-  if (row.is_cut(Column::id) && !contains(id, "[")) {
-    return fmt::format("sacct cut the job id {} short; run it with -P", excerpt(id));
+  if (kind == ParsedKind::step) add(parser_.steps.back());
+  if (kind == ParsedKind::job) {
+    name(parser_.jobs.back(), parser_);
+    add(parser_.jobs.back());
   }
-  return add_job(row);
-}
-
-std::string SacctRows::add_job(const SacctLayout& row) {
-  const SlurmState state = read_state(row);
-  const Timing timing = read_timing(row, false);
-  above_.wall_seconds = timing.wall_seconds;
-  jobs::Job job{.submit = timing.times.submit,
-                .start = timing.times.start,
-                .end = timing.times.end,
-                .wall_seconds = timing.wall_seconds.value_or(0),
-                .outcome = state.outcome,
-                .scheduler = jobs::Scheduler::slurm,
-                .wall_is_inferred = timing.wall_is_inferred};
-  const bool cancelled_at_once = timing.wall_seconds == 0U && row[Column::state].starts_with("CA");
-  const bool waits = row[Column::state].starts_with("PE");
-  if (has_not_started(row, job.wall_seconds) || cancelled_at_once || waits) {
-    job.start = std::nullopt;  // That of a waiting job is a forecast.
-    name(row, job);
-    ledger_.add(jobs::LeftOut{job, state.finished ? jobs::Omission::never_started : jobs::Omission::pending});
-    return {};
-  }
-  read_holding(row, job);
-  if (!state.finished) {
-    job.end = std::nullopt;
-    name(row, job);
-    ledger_.add(jobs::LeftOut{job, jobs::Omission::running});
-    return {};
-  }
-  if (!timing.wall_seconds) {
-    return row.has(Column::elapsed) ? expected("an elapsed time such as 01:30:00", row[Column::elapsed])
-                                    : expected(
-                                          "a start and an end such as 2026-03-01T10:00:00 (unset "
-                                          "SLURM_TIME_FORMAT, or ask for Elapsed)",
-                                          row[job.start ? Column::end : Column::start]);
-  }
-  if (!job.cores && row.has(Column::cpus)) return expected("a number of cores", row[Column::cpus]);
-  read_use(row, job);
-  const SlurmExit exit = parse_exit(row[Column::exit_code]);
-  job.exit_code = exit.code;
-  job.signal = exit.signal;
-  if (!row.has(Column::state) && (exit.signal || exit.code.value_or(0) != 0))
-    job.outcome = jobs::Outcome::failed;
-  // It is the highest exit code of the steps, so it tells of one at least where -X has left them out.
-  if (const SlurmExit step = parse_exit(row[Column::derived_exit_code]); step.code.value_or(0) != 0)
-    job.failed_steps = 1;
-  if (!job.start && !job.submit && jobs::is_interruption(job.outcome)) {
-    job.twin = twins_[{above_.id, job.wall_seconds, job.outcome}]++;
-  }
-  name(row, job);
-  ledger_.add(job);
   return {};
 }
 
-void SacctRows::name(const SacctLayout& row, jobs::Job& job) {
-  request_.clear();
-  append_request(row, job, request_);
-  ledger_.name(job, {.id = row[Column::id],
-                     .cluster = row[Column::cluster],
-                     .user = row[Column::user],
-                     .group = row[Column::group],
-                     .account = row[Column::account],
-                     .queue = row[Column::partition],
-                     .name = row[Column::name],
-                     .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list],
-                     .request = request_,
-                     .rule = snakemake_rule(row[Column::comment])});
+void SacctRows::name(ParsedJob& parsed, const SacctParser& parser) {
+  parsed.texts.request = std::string_view(parser.requests).substr(parsed.request_at, parsed.request_size);
+  ledger_.name(parsed.job, parsed.texts);
 }
 
-SlurmState SacctRows::read_state(const SacctLayout& row) {
-  if (const auto state = parse_state(row[Column::state])) return *state;
-  if (row.has(Column::state))
-    pass_over(Column::state, row[Column::state], "a state, so how such jobs ended is unknown");
-  return {.finished = !row.has(Column::end) || !is_unset(row[Column::end])};
+void SacctRows::add(ParsedJob& named) {
+  jobs::Job& job = named.job;
+  above_.id = named.texts.id;
+  above_.has_user = !named.texts.user.empty();
+  above_.is_billed = !named.omission;
+  above_.wall_seconds = named.knows_wall ? jobs::OptionalNumber(job.wall_seconds) : std::nullopt;
+  if (named.omission) return ledger_.add(jobs::LeftOut{job, *named.omission});
+  if (!job.start && !job.submit && jobs::is_interruption(job.outcome))
+    job.twin = twins_[{above_.id, job.wall_seconds, job.outcome}]++;
+  ledger_.add(job);
 }
 
-SacctRows::Timing SacctRows::read_timing(const SacctLayout& row, bool is_step) {
-  const auto instant = [&](Column column) {
-    jobs::OptionalNumber<std::uint32_t> time;
-    if (is_unset(row[column]) || row.is_cut(column)) return time;
-    time = parse_instant(row[column], ledger_.calendar(), order_);
-    if (!time)
-      pass_over(Column::start, row[column],
-                "a time, so such jobs have no date; unset SLURM_TIME_FORMAT and run sacct again");
-    return time;
-  };
-  Timing timing{.wall_seconds = parse_slurm_duration(row[Column::elapsed])};
-  RowTimes& times = timing.times;
-  times.start = instant(Column::start);
-  if (!is_step) times.submit = instant(Column::submit);
-  if (!is_step || !times.start || !timing.wall_seconds) times.end = instant(Column::end);
-  if (is_local_time(row[Column::start]))
-    times = settle_repeated_hour(times, timing.wall_seconds, ledger_.calendar());
-
-  if (!timing.wall_seconds) {
-    const auto held = parse_slurm_duration(row[Column::core_time]);
-    const std::uint64_t cores = parse_slurm_amount(row[Column::cpus]).value_or(0);
-    if (held && cores > 0) {
-      timing.wall_seconds = std::optional(*held / static_cast<double>(cores));
-    } else if (times.start && times.end) {
-      const double suspended = parse_slurm_duration(row[Column::suspended]).value_or(0);
-      timing.wall_seconds =
-          std::optional(std::max(0.0, static_cast<double>(*times.end) - *times.start - suspended));
-      timing.wall_is_inferred = true;
-    }
-  }
-  if (!times.start && times.end && timing.wall_seconds)
-    times.start = std::optional(jobs::Instant{*times.end} - *timing.wall_seconds);
-  return timing;
+void SacctRows::add(ParsedStep& parsed) {
+  const bool follows_its_job = parsed.job_id == above_.id;
+  if (follows_its_job) parsed.step.run_seconds = above_.wall_seconds;
+  follows_its_job&& above_.is_billed ? ledger_.add_step_of_last(parsed.step, parsed.texts)
+                                     : ledger_.add_step(parsed.job_id, parsed.step, parsed.texts);
 }
 
-void SacctRows::pass_over(Column kind, std::string_view value, std::string_view consequence) {
-  if (passed_over_.insert(kind).second)
-    diagnostics_.warn(line_, fmt::format("cannot read {} as {}", excerpt(value), consequence));
+void RowInWords::set(Column column, std::string value) {
+  if (value.empty()) return;
+  row_.add_column(column);
+  row_.set(column, texts_[static_cast<std::size_t>(column)] = std::move(value));
 }
 
-void SacctRows::add_step(const SacctLayout& row, std::string_view job_id, std::string_view step_id) {
-  jobs::Step step{.kind = step_kind(step_id)};
-  read_holding_and_use(row, step);
-  const bool used_nothing = !step.mem_bytes && step.cpu_seconds.value_or(0) < 1;
-  if (step.kind == jobs::Step::Kind::external && used_nothing) return;
-  const Timing timing = read_timing(row, true);
-  step.start = timing.times.start;
-  step.wall_seconds = timing.wall_seconds;
-  if (step.kind == jobs::Step::Kind::launched) step.number = step_number(step_id, step);
-  if (job_id == above_.id) step.run_seconds = above_.wall_seconds;
-  if (const auto state = parse_state(row[Column::state])) step.outcome = state->outcome;
-  const SlurmExit exit = parse_exit(row[Column::exit_code]);
-  step.exit_code = static_cast<std::uint8_t>(exit.code.value_or(0));
-  step.signal = exit.signal.value_or(0);
-  ledger_.add_step(step, {.id = job_id,
-                          .cluster = row[Column::cluster],
-                          .name = row[Column::name],
-                          .hosts = row.is_cut(Column::node_list) ? "" : row[Column::node_list]});
+void RowInWords::add_to(SacctRows& rows, Reading& reading, std::uint64_t line) {
+  const bool has_id = row_.has(Column::id) && is_digit(row_[Column::id].front());
+  if (std::string problem = has_id ? rows.add(row_, line) : "a record has no job id"; !problem.empty())
+    reject_line(reading, line, std::move(problem));
+  row_ = {};
 }
 
 }  // namespace spent::formats::accounting

@@ -6,53 +6,55 @@
 #include <string>
 #include <tuple>
 
-#include "base/diagnostics.h"
-#include "formats/accounting/sacct_layout.h"
-#include "formats/accounting/sacct_times.h"
-#include "formats/accounting/sacct_values.h"
-#include "jobs/ledger.h"
+#include "formats/accounting/sacct_parser.h"
+#include "formats/format.h"
 
 namespace spent::formats::accounting {
 
-/// Adds sacct's rows to a ledger.
+/// Adds sacct's rows to the ledger, in their order.
 class SacctRows {
  public:
-  SacctRows(jobs::Ledger& ledger, Diagnostics& diagnostics, DateOrder order)
-      : ledger_(ledger), diagnostics_(diagnostics), order_(order) {}
+  explicit SacctRows(Reading& reading, DateOrder order = DateOrder::unknown);
 
-  /// Takes the row that `row` last split. Returns why it cannot be billed, if so.
-  std::string add(const SacctLayout& row, std::uint64_t line);
+  /// Returns why the row cannot be billed, if so.
+  std::string add(const SacctRow& row, std::uint64_t line);
   /// At each header. No run is twice in one dump.
   void start_dump() { twins_.clear(); }
 
+  // For rows that are parsed on other threads.
+  SacctParser new_parser() const;
+  void name(ParsedJob& parsed, const SacctParser& parser);
+  void add(ParsedJob& named);
+  void add(ParsedStep& parsed);
+
  private:
-  struct Timing {
-    RowTimes times;
-    jobs::OptionalNumber<std::uint32_t> wall_seconds;
-    bool wall_is_inferred = false;
-  };
   struct JobRow {
     std::string id;
     bool has_user = false;
+    bool is_billed = false;
     jobs::OptionalNumber<std::uint32_t> wall_seconds;
   };
 
-  std::string add_job(const SacctLayout& row);
-  void add_step(const SacctLayout& row, std::string_view job_id, std::string_view step_id);
-  SlurmState read_state(const SacctLayout& row);
-  Timing read_timing(const SacctLayout& row, bool is_step);
-  void name(const SacctLayout& row, jobs::Job& job);
-  /// For a value that the bill can do without. It warns once for each `kind`.
-  void pass_over(Column kind, std::string_view value, std::string_view consequence);
-
+  Reading& reading_;
   jobs::Ledger& ledger_;
-  Diagnostics& diagnostics_;
   DateOrder order_;
-  std::uint64_t line_ = 0;
+  SacctParser parser_;
   JobRow above_;  ///< The last job's row.
   std::map<std::tuple<std::string, std::uint32_t, jobs::Outcome>, std::uint8_t> twins_;  ///< For Job::twin.
-  std::set<Column> passed_over_;
-  std::string request_;  ///< Of the row in hand.
+  std::set<Column> doubted_;  ///< Each kind of doubt gets one warning.
+};
+
+/// For the formats that are put into sacct's words first. It keeps the texts of one row.
+class RowInWords {
+ public:
+  /// An empty value is a column that the row does not have.
+  void set(Column column, std::string value);
+  /// Adds the row, or counts its line as unreadable, and starts another.
+  void add_to(SacctRows& rows, Reading& reading, std::uint64_t line);
+
+ private:
+  std::array<std::string, static_cast<std::size_t>(Column::count)> texts_;
+  SacctRow row_;
 };
 
 }  // namespace spent::formats::accounting

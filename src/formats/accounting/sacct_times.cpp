@@ -67,6 +67,31 @@ std::optional<jobs::Instant> take_offset(std::string_view& text) {
 
 }  // namespace
 
+jobs::OptionalNumber<std::uint32_t> InstantReader::read(std::string_view text) {
+  constexpr std::uint32_t kDay = 86400;
+  const auto pair_at = [&](std::size_t at) -> std::uint32_t {
+    return is_digit(text[at]) && is_digit(text[at + 1]) ? (text[at] - '0') * 10 + (text[at + 1] - '0') : 100;
+  };
+  if (text.size() == std::string_view("2026-03-01T10:00:00").size() && text[10] == 'T' && text[13] == ':' &&
+      text[16] == ':' && pair_at(11) < 24 && pair_at(14) < 60 && pair_at(17) < 60) {
+    Day& day = days_[pair_at(8) % days_.size()];
+    if (!is_word({text.data(), day.date.size()}, {day.date.data(), day.date.size()})) {
+      const std::string date(text.substr(0, text.copy(day.date.data(), day.date.size())));
+      const auto first = parse_instant(date + "00:00:00", calendar_, order_);
+      const auto last = parse_instant(date + "23:59:59", calendar_, order_);
+      day.start =
+          first && last == *first + kDay - 1 && *last < UINT32_MAX && calendar_.as_shown(*first) % kDay == 0
+              ? first
+              : std::nullopt;
+    }
+    if (day.start) return *day.start + pair_at(11) * 3600 + pair_at(14) * 60 + pair_at(17);
+  }
+  if (text.size() == std::string_view("1772323200").size()) {
+    if (const auto seconds = parse_integer(text)) return seconds;
+  }
+  return parse_instant(text, calendar_, order_);
+}
+
 RowTimes settle_repeated_hour(RowTimes times, jobs::OptionalNumber<std::uint32_t> elapsed,
                               const jobs::Calendar& calendar) {
   const auto misfit = [&](const RowTimes& each) {
@@ -95,9 +120,12 @@ bool needs_date_order(std::string_view text) {
 }
 
 DateOrder date_order_in(std::string_view text) {
+  // Every such date has a space after it, within a few bytes.
+  constexpr std::size_t kLongestDate = std::string_view("03/01/2026").size();
   for (std::size_t start = 1; start < text.size(); ++start) {
+    start = std::max(start + kLongestDate, std::min(text.find(' ', start), text.size())) - kLongestDate;
     if (!is_digit(text[start]) || !contains("|,;\t\"\n", text.substr(start - 1, 1))) continue;
-    std::string_view date = text.substr(start, std::string_view("03/01/2026 ").size());
+    std::string_view date = text.substr(start, kLongestDate + 1);
     const auto parts = needs_date_order(date) ? take_date(date) : std::nullopt;
     if (parts && (*parts)[0] > 12) return DateOrder::day_first;
     if (parts && (*parts)[1] > 12) return DateOrder::month_first;

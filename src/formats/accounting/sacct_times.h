@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -21,6 +22,25 @@ bool needs_date_order(std::string_view text);
 /// `03/01/2026`, then a time of day; or a spreadsheet's count of days.
 std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar,
                                            DateOrder order);
+
+/// parse_instant for many times, of which most fall on a few days.
+class InstantReader {
+ public:
+  InstantReader(jobs::Calendar calendar, DateOrder order) : calendar_(std::move(calendar)), order_(order) {}
+
+  jobs::OptionalNumber<std::uint32_t> read(std::string_view text);
+  const jobs::Calendar& calendar() const { return calendar_; }
+
+ private:
+  struct Day {
+    std::array<char, 11> date{};                ///< `2026-03-01T`.
+    jobs::OptionalNumber<std::uint32_t> start;  ///< Unknown if the clocks changed on it.
+  };
+
+  jobs::Calendar calendar_;
+  DateOrder order_;
+  std::array<Day, 32> days_;
+};
 
 struct RowTimes {
   jobs::OptionalNumber<std::uint32_t> submit;

@@ -1,5 +1,6 @@
 #include "formats/accounting/sacct_values.h"
 
+#include "base/byte_search.h"
 #include "base/scan.h"
 
 namespace spent::formats::accounting {
@@ -14,23 +15,24 @@ Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit) {
   return text.empty() ? amount : std::nullopt;
 }
 
-std::string_view tres_value(std::string_view list, std::string_view key) {
-  while (!list.empty()) {
-    std::string_view item = take_until(list, ',');
-    if (take_prefix(item, key) && take_prefix(item, "=")) return item;
+Tres::Tres(std::string_view list) {
+  for (std::size_t at = 0; at < list.size();) {
+    const std::size_t end = find_byte(list, at, ',');
+    std::string_view item = list.substr(at, end - at);
+    at = end + 1;
+    const auto takes = [&](std::string_view key, std::string_view& value) {
+      if (!take_prefix(item, key)) return false;
+      value = item;
+      return true;
+    };
+    if (takes("cpu=", cpu) || takes("mem=", mem) || takes("node=", node) || takes("billing=", billing) ||
+        takes("energy=", energy) || !take_prefix(item, "gres/gpu") || takes("=", gpu) ||
+        takes("util=", gpu_percent) || takes("mem=", gpu_mem) || !take_prefix(item, ":"))
+      continue;
+    const std::string_view type = take_until(item, '=');
+    gpu_type = typed_gpus == 0 ? type : "";
+    typed_gpus += parse_integer<std::uint32_t>(item).value_or(0);
   }
-  return {};
-}
-
-std::uint64_t tres_gpus(std::string_view list) {
-  if (const auto plain = parse_slurm_amount(tres_value(list, "gres/gpu"))) return *plain;
-  std::uint64_t typed = 0;
-  while (!list.empty()) {
-    std::string_view item = take_until(list, ',');
-    if (take_until(item, '=').starts_with("gres/gpu:"))
-      typed += parse_integer<std::uint32_t>(item).value_or(0);
-  }
-  return typed;
 }
 
 Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
@@ -49,7 +51,7 @@ Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
 
 jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
   // A bare fraction is a spreadsheet's part of a day, not of a second.
-  if (!contains(text, ":") && !parse_integer(text)) return std::nullopt;
+  if (text.empty() || (find_byte(text, 0, ':') == text.size() && !parse_integer(text))) return std::nullopt;
   return parse_duration(text);
 }
 
@@ -100,6 +102,7 @@ std::optional<SlurmState> parse_state(std::string_view text) {
       {"SUSPENDED", {false}},
       {"COMPLETING", {false}},
       {"CONFIGURING", {false}}};
+  if (is_word(text, "COMPLETED")) return kStates[0].second;
   std::string_view word = take_word(text);
   const bool cut = word.size() > 1 && word.ends_with('+');
   if (cut) word.remove_suffix(1);

@@ -13,10 +13,19 @@ namespace spent::formats::accounting {
 /// `16`, or `16K` for 16384.
 Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1);
 
-/// The value of `key` in `billing=4,cpu=4,mem=10G`; empty if it is not there.
-std::string_view tres_value(std::string_view list, std::string_view key);
-/// `gres/gpu`, or else the sum of the typed entries, which only repeat it.
-std::uint64_t tres_gpus(std::string_view list);
+/// The values in a list such as `billing=4,cpu=4,mem=10G`, each empty if it is not there.
+struct Tres {
+  explicit Tres(std::string_view list);
+
+  /// `gres/gpu`, or else the sum of the typed entries, which only repeat it.
+  std::uint64_t gpus() const {
+    return gpu.empty() ? typed_gpus : parse_slurm_amount(gpu).value_or(typed_gpus);
+  }
+
+  std::string_view billing, cpu, mem, node, energy, gpu, gpu_percent, gpu_mem;
+  std::string_view gpu_type;  ///< Empty if there are several.
+  std::uint64_t typed_gpus = 0;
+};
 
 /// From `gpu:2` or `gpu:a100:2,mic:1`, which up to Slurm 20.02 are for each of `nodes` if they are a request.
 Amount gres_gpus(std::string_view list, std::uint64_t nodes);
@@ -41,6 +50,8 @@ struct SlurmState {
 std::optional<SlurmState> parse_state(std::string_view text);
 
 /// Whether this is one of sacct's ways of saying that something has not happened.
-constexpr bool is_unset(std::string_view text) { return text.empty() || text == "Unknown" || text == "None"; }
+constexpr bool is_unset(std::string_view text) {
+  return text.empty() || text == "Unknown" || text == "None" || text == "N/A";
+}
 
 }  // namespace spent::formats::accounting

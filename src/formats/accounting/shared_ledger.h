@@ -12,6 +12,7 @@ inline jobs::Ledger& ledger_of(Reading& reading) {
   auto& ledger = reading.contents.jobs;
   if (!ledger)
     ledger = std::make_shared<jobs::Ledger>(jobs::Calendar(reading.options.time_zone),
+                                            reading.options.site ? reading.options.site() : jobs::Site(),
                                             reading.options.needs.only_names);
   return *ledger;
 }

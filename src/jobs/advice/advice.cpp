@@ -10,6 +10,7 @@
 
 #include "jobs/advice/reasons.h"
 #include "jobs/advice/sizing.h"
+#include "jobs/pipelines.h"
 #include "jobs/series.h"
 
 namespace spent::jobs {
@@ -39,28 +40,6 @@ Queues habits_of_queues(const Ledger& ledger) {
   return queues;
 }
 
-bool is_uuid(std::string_view name) {
-  return name.size() == 36 && name.find_first_not_of("0123456789abcdef-") == std::string_view::npos &&
-         std::ranges::count(name, '-') == 4;
-}
-
-/// Jobs that were not named one by one count as one job only if they all ask for the same.
-std::string_view why_not_one_job(const Ledger& ledger, const Series& series) {
-  constexpr std::array<std::string_view, 9> kDefaultNames = {"",    "wrap", "sbatch",      "STDIN", "bash",
-                                                             "zsh", "sh",   "interactive", "tcsh"};
-  const auto request = [](const Job* job) {
-    return std::tuple(*job->cores, *job->gpus, *job->mem_requested_bytes, *job->wall_requested_seconds);
-  };
-  const Job& latest = series.latest();
-  const std::string_view name = ledger.text(latest.name);
-  const bool is_workflow = is_uuid(name);
-  if (latest.rule != Name::unknown || (!is_workflow && std::ranges::count(kDefaultNames, name) == 0))
-    return {};
-  if (std::ranges::all_of(series.runs, [&](const Job* job) { return request(job) == request(&latest); }))
-    return {};
-  return is_workflow ? reason::kNoRule : reason::kNoName;
-}
-
 /// Use on other cores or GPUs says little of what a job needs on these.
 auto shape_of(const Evidence& run) {
   const bool held_more = run.request.cores && *run.request.cores < run.job->cores.value_or(0);
@@ -78,6 +57,7 @@ Advice describe_runs(const Selection& selection, std::span<const Evidence> runs)
   advice.cores.requested = latest.cores.number();
   advice.memory.requested = latest.mem_requested_bytes.number();
   advice.walltime.requested = latest.wall_requested_seconds.number();
+  advice.gpus.requested = latest.gpus.number();
   Sum held;
   for (const Evidence& run : runs) {
     held.add(run.job->core_seconds(), selection.share_of(*run.job));
@@ -101,12 +81,24 @@ void replay(const Selection& selection, Draft& draft) {
       return fits_cores(draft, run) && fits_memory(draft, run) && fits_walltime(draft, run);
     });
   }
-  if (!advice.cores.advised) return;
-  const double freed = std::max(0.0, *advice.cores.requested - *advice.cores.advised);
-  Sum saved;
-  for (const Evidence& run : draft.runs)
-    saved.add(freed * run.job->wall_seconds, selection.share_of(*run.job));
-  advice.saved_core_seconds = saved.value();
+  const Tariff& tariff = selection.ledger().tariff();
+  const Tariff::Shares freed{advice.cores.freed(), advice.gpus.freed(), advice.memory.freed()};
+  Sum cores, gpus, billing, cost;
+  for (const Evidence& run : draft.runs) {
+    const double share = selection.share_of(*run.job);
+    if (advice.cores.advised)
+      cores.add(std::optional(std::max(0.0, *advice.cores.requested - *advice.cores.advised) *
+                              run.job->wall_seconds),
+                share);
+    if (advice.gpus.advised) gpus.add(run.job->gpu_seconds(), share * freed.gpus);
+    if (!advice.cores.advised && !advice.gpus.advised && !advice.memory.advised) continue;
+    billing.add(tariff.billing_seconds(*run.job, freed), share);
+    cost.add(tariff.cost(*run.job, freed), share);
+  }
+  advice.saved_core_seconds = cores.value();
+  advice.saved_gpu_seconds = gpus.value();
+  advice.saved_billing_seconds = billing.value();
+  advice.saved_cost = cost.exact();
 }
 
 void advise_series(const Selection& selection, const Series& series, const Queues& queues,
@@ -129,12 +121,17 @@ void advise_series(const Selection& selection, const Series& series, const Queue
     const std::span<const Evidence> alike(first, last);
     first = last;
     const Job& latest = *alike.back().job;
-    Draft draft{alike, queues.at({latest.cluster, latest.queue}), describe_runs(selection, alike), {}};
+    Draft draft{alike,
+                queues.at({latest.cluster, latest.queue}),
+                describe_runs(selection, alike),
+                {},
+                selection.ledger().text(latest.gpu_type)};
     Advice& advice = draft.advice;
     advice.one_of_several = alike.size() < runs.size();
     const bool superseded = has_changed && changed_at && latest.start && *latest.start < *changed_at;
     advice.reason = superseded ? reason::kSuperseded : not_one_job;
     if (advice.enough_runs() && advice.reason.empty()) {
+      size_gpus(draft);
       size_cores(draft);
       size_memory(draft);
       size_walltime(draft);
@@ -147,6 +144,22 @@ void advise_series(const Selection& selection, const Series& series, const Queue
 }
 
 }  // namespace
+
+std::string_view why_not_one_job(const Ledger& ledger, const Series& series) {
+  constexpr std::array<std::string_view, 9> kDefaultNames = {"",    "wrap", "sbatch",      "STDIN", "bash",
+                                                             "zsh", "sh",   "interactive", "tcsh"};
+  const auto request = [](const Job* job) {
+    return std::tuple(*job->cores, *job->gpus, *job->mem_requested_bytes, *job->wall_requested_seconds);
+  };
+  const Job& latest = series.latest();
+  const std::string_view name = ledger.text(latest.name);
+  const bool is_workflow = is_uuid(name);
+  if (latest.rule != Name::unknown || (!is_workflow && std::ranges::count(kDefaultNames, name) == 0))
+    return {};
+  if (std::ranges::all_of(series.runs, [&](const Job* job) { return request(job) == request(&latest); }))
+    return {};
+  return is_workflow ? reason::kNoRule : reason::kNoName;
+}
 
 std::string_view Draft::gap_in(std::string_view Evidence::*why) const {
   std::size_t measured = 0;
@@ -169,8 +182,11 @@ std::vector<Advice> advise(const Selection& selection) {
   std::vector<Advice> all;
   for_each_series(selection, [&](const Series& series) { advise_series(selection, series, queues, all); });
   const auto rank = [](const Advice& advice) {
-    return std::tuple(advice.enough_runs(), advice.saved_core_seconds.value_or(0), !advice.directives.empty(),
-                      advice.core_seconds);
+    return std::tuple(
+        advice.enough_runs(),
+        std::max(advice.saved_core_seconds.value_or(0) + kCoresForGpu * advice.saved_gpu_seconds.value_or(0),
+                 advice.saved_billing_seconds.value_or(0)),
+        !advice.directives.empty(), advice.core_seconds);
   };
   std::ranges::stable_sort(all, std::greater(), rank);
   return all;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "jobs/request.h"
-#include "jobs/selection.h"
+#include "jobs/series.h"
 
 namespace spent::jobs {
 
@@ -25,6 +26,8 @@ struct ResourceAdvice {
   std::string_view reason;          ///< Why there is no advice, or why it is not lower: one of reasons.h.
 
   bool changes() const { return advised && advised != requested; }
+  /// The part of the request that the advice gives up.
+  double freed() const { return advised && requested > 0.0 ? std::max(0.0, 1 - *advised / *requested) : 0; }
   bool grows() const { return advised && requested && *advised > *requested; }
 };
 
@@ -53,6 +56,8 @@ struct Advice {
   ResourceAdvice cores;
   ResourceAdvice memory;
   ResourceAdvice walltime;
+  ResourceAdvice gpus;  ///< Its peak is the number that the busiest run kept busy.
+  bool gpu_use_is_peak = false;
   std::uint32_t tasks = 1;     ///< Which share the advised cores equally.
   bool may_slow_down = false;  ///< The advised time allows for a run that takes longer on fewer cores.
   std::vector<Directive> directives;
@@ -60,11 +65,18 @@ struct Advice {
 
   /// The runs that are known to fit within what the job would ask for; nothing without directives.
   std::optional<std::size_t> fitted_runs;
-  /// Had the runs held the advised cores, for the same time.
+  /// Had the runs held what is advised, for the same time.
   std::optional<double> saved_core_seconds;
+  std::optional<double> saved_gpu_seconds;
+  std::optional<double> saved_billing_seconds;
+  std::optional<double> saved_cost;
 
   bool enough_runs() const { return telling_runs >= kFewestRuns; }
 };
+
+/// Jobs that were not named one by one count as one job only if they all ask for the same. Empty if they
+/// count.
+std::string_view why_not_one_job(const Ledger& ledger, const Series& series);
 
 /// The largest saving first. Each is valid for as long as the ledger lives.
 std::vector<Advice> advise(const Selection& selection);

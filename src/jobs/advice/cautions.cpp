@@ -5,10 +5,17 @@
 #include <vector>
 
 #include "jobs/advice/sizing.h"
+#include "jobs/pipelines.h"
 #include "jobs/series.h"
 
 namespace spent::jobs {
 namespace {
+
+std::string listed(std::span<const std::string_view> options, std::string_view last_joint) {
+  if (options.size() == 1) return std::string(options.front());
+  return fmt::format("{} {} {}", fmt::join(options.first(options.size() - 1), ", "), last_joint,
+                     options.back());
+}
 
 void caution_of_other_options(Advice& advice) {
   std::vector<std::string_view> replaced;
@@ -19,11 +26,10 @@ void caution_of_other_options(Advice& advice) {
       (advice.request.has_option(other) ? overriding : replaced).push_back(other);
   }
   if (!replaced.empty())
-    advice.cautions.push_back(
-        fmt::format("If the script has {}, take that out.", fmt::join(replaced, " or ")));
+    advice.cautions.push_back(fmt::format("If the script has {}, take that out.", listed(replaced, "or")));
   if (!overriding.empty()) {
-    advice.cautions.push_back(fmt::format("The command line overrides the script, so take {} off it.",
-                                          fmt::join(overriding, " and ")));
+    advice.cautions.push_back(
+        fmt::format("The command line overrides the script, so take {} off it.", listed(overriding, "and")));
   }
 }
 
@@ -35,7 +41,7 @@ void caution_of_tasks(Draft& draft) {
   advice.cautions.emplace_back(
       "The log shows one task. If the script starts MPI ranks itself, keep its cores.");
   const std::uint32_t gpus = advice.latest->gpus.value_or(0);
-  if (gpus > 1 && advice.request.syntax == Request::Syntax::sbatch)
+  if (gpus > 1 && !advice.gpus.changes() && advice.request.syntax == Request::Syntax::sbatch)
     advice.cautions.push_back(fmt::format("If it has --gpus-per-task, put --gpus={} in its place.", gpus));
 }
 
@@ -50,19 +56,30 @@ void caution_of_limits(Draft& draft) {
     advice.cautions.emplace_back("Runs this short may have reached their peak memory between samples.");
 }
 
+void caution_of_gpus(Advice& advice) {
+  if (advice.gpus.advised == 0.0) {
+    advice.cautions.emplace_back(
+        "Find out why the program does not use its GPUs. If it is not meant to, take them out of the request "
+        "and choose a queue without any.");
+  } else if (advice.gpus.changes()) {
+    advice.cautions.emplace_back(
+        "The log has only the sum over its GPUs. Check that its data fits the memory of fewer.");
+  }
+}
+
 }  // namespace
 
 void write_cautions(const Ledger& ledger, Draft& draft) {
   Advice& advice = draft.advice;
+  caution_of_gpus(advice);
   if (advice.directives.empty()) return;
+  // A pipeline writes the script itself.
+  if (task_of(ledger, *advice.latest).pipeline != Pipeline::none) return caution_of_limits(draft);
   if (const std::string_view component = component_of(ledger, *advice.latest); !component.empty()) {
     advice.cautions.push_back(fmt::format(
         "These lines go in component {} of the script, counting from 0; #SBATCH hetjob starts the next.",
         component));
   }
-  if (advice.latest->rule != Name::unknown)
-    advice.cautions.emplace_back(
-        "Snakemake writes the script, so give these amounts as the rule's resources.");
   caution_of_other_options(advice);
   caution_of_tasks(draft);
   caution_of_limits(draft);

@@ -77,6 +77,12 @@ void add_slurm_lines(Draft& draft) {
     advice.directives.push_back({"--nodes", count_text(draft.nodes()), {}});
   if (advice.cores.changes()) add_slurm_cores(draft);
   if (draft.memory_each) add_slurm_memory(draft);
+  if (advice.gpus.changes() && advice.gpus.advised > 0.0) {
+    const std::string type = draft.gpu_type.empty() ? "" : std::string(draft.gpu_type) + ":";
+    advice.directives.push_back({"--gres",
+                                 "gpu:" + type + count_text(*advice.gpus.advised),
+                                 {"--gpus", "--gpus-per-node", "--gpus-per-task"}});
+  }
   if (advice.walltime.changes())
     advice.directives.push_back({"--time", clock_text(*advice.walltime.advised), {}});
 }

@@ -57,6 +57,11 @@ constexpr std::string_view kGranule = "this queue gives out cores several at a t
 constexpr std::string_view kMemoryFollows =
     "its memory may come with its cores, and the log does not say how much it asks for; add ReqMem";
 
+// For GPUs.
+constexpr std::string_view kNoGpuUse = "the log does not show how busy they were in enough runs";
+constexpr std::string_view kGpusUnused = "no run ever used one";
+constexpr std::string_view kGpusTied = "its tasks, cores or memory go by its GPUs, so change them together";
+
 // For memory.
 constexpr std::string_view kNoMemory =
     "the log does not have the peak memory of enough runs; a short run may end before it is sampled";

@@ -37,6 +37,7 @@ struct Draft {
   /// The amount for the line on memory, if one is needed: for each node, core or whatever the request goes
   /// by.
   std::optional<double> memory_each;
+  std::string_view gpu_type;
 
   const Evidence& latest() const { return runs.back(); }
   std::uint32_t nodes() const { return latest().nodes.value_or(1); }
@@ -47,6 +48,7 @@ struct Draft {
   std::string_view gap_in(std::string_view Evidence::*why) const;
 };
 
+void size_gpus(Draft& draft);
 void size_cores(Draft& draft);
 void size_memory(Draft& draft);
 void size_walltime(Draft& draft);

@@ -63,7 +63,7 @@ class StepReader {
  private:
   std::optional<std::uint32_t> count_nodes() const {
     if (job_.cores == 1U || (script_ && script_->cores && job_.cores == *script_->cores)) return 1;
-    const auto hosts = static_cast<std::uint32_t>(expand_hosts(ledger_.text(job_.hosts)).size());
+    const auto hosts = static_cast<std::uint32_t>(count_hosts(ledger_.text(job_.hosts)));
     return hosts > 0 ? std::optional(hosts) : std::nullopt;
   }
 

@@ -6,6 +6,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "jobs/advice/configuration.h"
 #include "jobs/findings.h"
 #include "jobs/series.h"
 #include "views/jobs/screens.h"
@@ -44,6 +45,11 @@ void print_resources(const Screen& screen, const Advice& advice) {
   print_resource(screen, "Memory", advice.memory, unit::kBytes,
                  nodes > 1 ? fmt::format(" over {} nodes", nodes) : "",
                  "the peak was " + amount(advice.memory.peak, unit::kBytes));
+  if (advice.gpus.requested > 0.0) {
+    print_resource(screen, "GPUs", advice.gpus, unit::kCount, "",
+                   fmt::format("the busiest run kept {:.1f} busy {}", advice.gpus.peak.value_or(0),
+                               advice.gpu_use_is_peak ? "at its peak" : "on average"));
+  }
   const bool allows_for_bursts = advice.may_slow_down && advice.walltime.advised;
   print_resource(screen, "Walltime", advice.walltime, unit::kSeconds, "",
                  "the longest run took " + amount(advice.walltime.peak, unit::kSeconds) +
@@ -68,24 +74,65 @@ std::string advice_title(const jobs::Ledger& ledger, const Advice& advice) {
   return title;
 }
 
-void print_one(const Screen& screen, const jobs::Ledger& ledger, const Advice& advice,
-               const jobs::Rates& rates) {
-  std::string title = advice_title(ledger, advice) + " · " + runs_text(advice.runs);
-  if (advice.saved_core_seconds > 0.0) {
-    title += " · would have saved " + core_hours(advice.saved_core_seconds);
-    if (rates.core_hour) title += " (" + amount(rates.cost(advice.saved_core_seconds), unit::kMoney) + ")";
-  }
-  print_section(screen.out, screen.terminal, title);
+std::string saving_words(const Advice& advice, const jobs::Site& site) {
+  std::vector<std::string> parts;
+  if (advice.saved_core_seconds > 0.0) parts.push_back(core_hours(advice.saved_core_seconds));
+  if (advice.saved_gpu_seconds > 0.0) parts.push_back(gpu_hours(advice.saved_gpu_seconds));
+  if (advice.saved_gpu_seconds.value_or(0) == 0 &&
+      advice.saved_billing_seconds > advice.saved_core_seconds.value_or(0) + 1)
+    parts.push_back(billing_hours(advice.saved_billing_seconds));
+  if (parts.empty()) return {};
+  return joined(parts, " and ") + (advice.saved_cost ? " (" + money(advice.saved_cost, site) + ")" : "");
+}
+
+std::string with_saving(const std::string& saving) {
+  return saving.empty() ? "" : " · would have saved " + saving;
+}
+
+bool is_pipeline(const jobs::Ledger& ledger, const Advice& advice) {
+  return task_of(ledger, *advice.latest).pipeline != jobs::Pipeline::none;
+}
+
+/// All but the lines to paste.
+void print_one(const Screen& screen, const jobs::Ledger& ledger, const Advice& advice) {
+  const std::string title = advice_title(ledger, advice) + " · " + runs_text(advice.runs);
+  const std::string saving = saving_words(advice, ledger.site());
+  const bool fits = display_width(title + with_saving(saving)) <= screen.terminal.width;
+  print_section(screen.out, screen.terminal, fits ? title + with_saving(saving) : title);
+  if (!fits && !saving.empty()) print_fact(screen, "Saving", saving);
   if (!advice.reason.empty()) return print_fact(screen, "No advice", advice.reason);
   print_resources(screen, advice);
-  if (advice.directives.empty()) return;
-  print_fact(screen, "Replay", replay_text(advice));
+  if (!advice.directives.empty()) print_fact(screen, "Replay", replay_text(advice));
   for (const std::string& caution : advice.cautions)
     print_fact(screen, &caution == advice.cautions.data() ? "Check" : "", caution);
-  screen.out.put('\n');
-  // A scheduler reads a directive only at the start of a line, so these are not indented.
-  for (const jobs::Directive& directive : advice.directives)
-    screen.out.print("{}\n", screen.terminal.paint(Style::accent, visible(directive.line())));
+}
+
+/// A pipeline has one file for all its tasks, in which no key may come twice.
+void print_configurations(const Screen& screen, const jobs::Ledger& ledger, std::span<const Advice> shown) {
+  for (const auto& [pipeline, title] :
+       {std::pair(jobs::Pipeline::nextflow, "For nextflow.config"),
+        std::pair(jobs::Pipeline::snakemake, "For the config.yaml of the Snakemake profile")}) {
+    const std::string lines = pipeline_configuration(ledger, shown, pipeline);
+    if (lines.empty()) continue;
+    print_section(screen.out, screen.terminal, title);
+    print_to_copy(screen, lines);
+  }
+}
+
+/// Returns those for which it printed lines to paste into a script.
+std::vector<Advice> print_each(const Screen& screen, const jobs::Ledger& ledger,
+                               std::span<const Advice> shown, const DiffOf& diff_of) {
+  std::vector<Advice> pasted;
+  for (const Advice& advice : shown) {
+    print_one(screen, ledger, advice);
+    if (advice.directives.empty() || is_pipeline(ledger, advice)) continue;
+    screen.out.put('\n');
+    const std::string diff = diff_of ? diff_of(advice) : "";
+    print_to_copy(screen, diff.empty() ? lines_to_paste(ledger, advice) : diff);
+    if (diff.empty()) pasted.push_back(advice);
+  }
+  print_configurations(screen, ledger, shown);
+  return pasted;
 }
 
 void print_how_to_paste(const Screen& screen, std::span<const Advice> shown) {
@@ -147,17 +194,33 @@ void add_explanations(Fields<Advice>& fields, const jobs::Ledger& ledger) {
 
 }  // namespace
 
-std::string advice_text(const jobs::Ledger& ledger, const Advice& advice, const jobs::Rates& rates) {
+std::string advice_text(const jobs::Ledger& ledger, std::span<const Advice> advice, std::size_t width) {
   Output out;
-  const Screen screen{out, Terminal{}};
-  print_one(screen, ledger, advice, rates);
-  if (!advice.directives.empty()) out.put('\n');
-  print_how_to_paste(screen, {&advice, 1});
+  const Screen screen{out, Terminal{.width = width}};
+  const std::vector<Advice> pasted = print_each(screen, ledger, advice, {});
+  out.put('\n');
+  print_how_to_paste(screen, pasted);
   return std::string(trim(out.text()));
 }
 
+std::string advice_in_brief(const jobs::Ledger& ledger, const Advice& advice) {
+  std::vector<std::string> changes;
+  const auto add = [&](const ResourceAdvice& resource, std::string_view unit, std::string_view label) {
+    if (resource.changes())
+      changes.push_back(
+          fmt::format("{} {} → {}", label, amount(resource.requested, unit), amount(resource.advised, unit)));
+  };
+  add(advice.cores, unit::kCount, "cores");
+  add(advice.gpus, unit::kCount, "GPUs");
+  add(advice.memory, unit::kBytes, "memory");
+  add(advice.walltime, unit::kSeconds, "time");
+  return changes.empty() ? ""
+                         : advice_title(ledger, advice) + ": " + joined(changes, ", ") +
+                               with_saving(saving_words(advice, ledger.site()));
+}
+
 void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::vector<Advice>& advice,
-                  const Site& site, std::size_t count) {
+                  std::size_t count, const DiffOf& diff_of) {
   std::vector<Advice> ordered = advice;
   const auto rare = std::stable_partition(ordered.begin(), ordered.end(), std::mem_fn(&Advice::enough_runs));
   const std::span<const Advice> recurring(ordered.begin(), rare);
@@ -169,9 +232,9 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
   print_heading(screen.out, screen.terminal, screen.name, screen.format, facts);
 
   const std::size_t shown = count == 0 ? recurring.size() : std::min(count, recurring.size());
-  for (const Advice& one : recurring.first(shown)) print_one(screen, ledger, one, site.rates);
+  const std::vector<Advice> pasted = print_each(screen, ledger, recurring.first(shown), diff_of);
   screen.out.put('\n');
-  print_how_to_paste(screen, recurring.first(shown));
+  print_how_to_paste(screen, pasted);
   if (shown < recurring.size()) {
     print_note(
         screen.out, screen.terminal,
@@ -186,12 +249,12 @@ void print_advice(const Screen& screen, const jobs::Ledger& ledger, const std::v
     print_note(screen.out, screen.terminal, too_few_runs(ledger, {rare, ordered.end()}));
 }
 
-Fields<Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rates) {
+Fields<Advice> advice_fields(const jobs::Ledger& ledger, const DiffOf& diff_of) {
   Fields<Advice> fields = {
       {column("user", "user"),
        [&ledger](const Advice& advice) { return Value::unless_empty(ledger.text(advice.latest->user)); }},
       {column("name", "name"),
-       [&ledger](const Advice& advice) { return Value::unless_empty(ledger.text(advice.latest->name)); }},
+       [&ledger](const Advice& advice) { return Value::unless_empty(task_of(ledger, *advice.latest).name); }},
       {column("runs", "runs", unit::kCount), [](const Advice& advice) { return advice.runs; }},
       {column("enough_runs", ""), [](const Advice& advice) { return advice.enough_runs(); }},
       {column("core_seconds", "", unit::kSeconds), [](const Advice& advice) { return advice.core_seconds; }}};
@@ -202,18 +265,28 @@ Fields<Advice> advice_fields(const jobs::Ledger& ledger, const jobs::Rates& rate
                     [](const Advice& advice) { return advice.saved_core_seconds; }});
   fields.push_back({column("", "saved", unit::kHours),
                     [](const Advice& advice) { return jobs::hours(advice.saved_core_seconds); }});
-  if (rates.core_hour) {
+  if (ledger.site().has_rates())
     fields.push_back({column("saved_cost", "saved cost", unit::kMoney),
-                      [rates](const Advice& advice) { return rates.cost(advice.saved_core_seconds); }});
-  }
-  fields.push_back({column("directives", ""), [](const Advice& advice) {
-                      std::vector<std::string> lines;
-                      lines.reserve(advice.directives.size());
-                      for (const jobs::Directive& directive : advice.directives)
-                        lines.push_back(directive.line());
-                      return Value::unless_empty(joined(lines, "\n"));
+                      [](const Advice& advice) { return advice.saved_cost; }});
+  fields.push_back({column("directives", ""), [&ledger](const Advice& advice) {
+                      return Value::unless_empty(lines_to_paste(ledger, advice));
                     }});
   add_explanations(fields, ledger);
+  add_resource_fields(fields, &Advice::gpus, "gpus", "GPUs", unit::kCount);
+  fields.insert(fields.end(),
+                {{column("gpus_reason", ""),
+                  [](const Advice& advice) { return Value::unless_empty(advice.gpus.reason); }},
+                 {column("saved_gpu_seconds", "", unit::kSeconds),
+                  [](const Advice& advice) { return advice.saved_gpu_seconds; }},
+                 {column("saved_billing_hours", "", unit::kHours),
+                  [](const Advice& advice) { return jobs::hours(advice.saved_billing_seconds); }},
+                 {column("pipeline", ""),
+                  [&ledger](const Advice& advice) {
+                    return Value::unless_empty(name_of(task_of(ledger, *advice.latest).pipeline));
+                  }},
+                 {column("diff", ""), [diff_of](const Advice& advice) {
+                    return Value::unless_empty(diff_of ? diff_of(advice) : "");
+                  }}});
   return fields;
 }
 

@@ -7,11 +7,14 @@
 #include "base/threads.h"
 #include "base/units.h"
 #include "jobs/findings.h"
+#include "jobs/running.h"
 #include "views/answer.h"
+#include "views/jobs/comparison.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
 #include "views/jobs/left_out.h"
 #include "views/jobs/screens.h"
+#include "views/jobs/step_fields.h"
 #include "views/jobs/wording.h"
 
 namespace spent::views::accounting {
@@ -29,7 +32,7 @@ Summary summary_of(const std::string& format, const jobs::Selection& selection) 
                       metric_value("core_seconds", unit::kSeconds, usage.core_seconds.value()),
                       metric_value("gpu_seconds", unit::kSeconds, usage.gpu_seconds.value())},
           .findings = jobs::findings(selection),
-          .more = total_members(selection, whole, {})};
+          .more = total_members(selection, whole)};
 }
 
 /// A row is called by its month, which the period may cover only in part.
@@ -50,6 +53,10 @@ void Answer::write(View view) const {
   switch (view) {
     case View::summary:
       return write_groups({});
+    case View::own_summary:
+      return write_groups({}, true);
+    case View::comparison:
+      return write_comparison();
     case View::groups:
       return write_groups(keys);
     case View::list:
@@ -66,10 +73,10 @@ void Answer::write_as_summary() const {
   write_summary(screen.out, summary_of(screen.format, selection), warnings);
 }
 
-void Answer::write_groups(std::vector<jobs::GroupKey> by) const {
+void Answer::write_groups(std::vector<jobs::GroupKey> by, bool is_own) const {
   const bool is_summary = by.empty();
   if (is_summary && sort.empty() && format == TableFormat::table) {
-    return print_summary(screen, selection, site, rows.value_or(kSummaryRows));
+    return (is_own ? print_own_summary : print_summary)(screen, selection, rows.value_or(kSummaryRows));
   }
   if (is_summary) by = {jobs::GroupKey::user};
   // Each is a pass over all the jobs.
@@ -78,16 +85,22 @@ void Answer::write_groups(std::vector<jobs::GroupKey> by) const {
   const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, by); },
                                                     [&] { whole = whole_group(selection); }};
   in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
-  auto fields = group_fields(by, whole.usage, site);
+  auto fields = group_fields(by, whole.usage, selection.ledger().site());
   sort_groups(groups, by);
   if (!sort.empty()) sort_rows(groups, fields, sort);
   Value::Object members;
   if (format == TableFormat::json || format == TableFormat::ndjson) {
-    fields = nested_group_fields(by, whole.usage, site);
-    members = total_members(selection, whole, site);
-    if (is_summary) members.emplace_back("findings", to_value(jobs::findings(selection)));
+    fields = nested_group_fields(by, whole.usage, selection.ledger().site());
+    members = total_members(selection, whole);
+    if (is_summary)
+      members.emplace_back("findings",
+                           to_value(is_own ? own_findings(selection) : jobs::findings(selection)));
+    if (is_own) std::ranges::move(own_members(selection), std::back_inserter(members));
   }
   write_rows_of(whole, members, "groups", table_of(fields, groups, rows.value_or(0)), groups.size());
+  if (format == TableFormat::table && std::ranges::any_of(groups, &jobs::Group::includes_children))
+    print_note(screen.out, screen.terminal,
+               "An account's row includes the accounts below it, which have rows of their own.");
   const auto splits = [](jobs::GroupKey key) { return is_period(key) || key == jobs::GroupKey::node; };
   if (format == TableFormat::table && !groups.empty() && std::any_of(by.begin(), by.end(), splits)) {
     print_note(screen.out, screen.terminal,
@@ -96,9 +109,10 @@ void Answer::write_groups(std::vector<jobs::GroupKey> by) const {
   }
 }
 
-void Answer::write_list(bool with_spread) const {
-  std::vector<const jobs::Job*> listed = selection.jobs();
-  auto fields = job_fields(selection, site.rates);
+void Answer::write_list(bool as_cards) const {
+  std::vector<const jobs::Job*> listed =
+      as_cards || lists_unfinished ? with_unbilled(selection) : selection.jobs();
+  auto fields = job_fields(selection);
   if (!sort.empty()) sort_rows(listed, fields, sort);
   if (format == TableFormat::table || format == TableFormat::markdown) word_for_people(fields);
   if (format == TableFormat::json || format == TableFormat::ndjson) {
@@ -107,31 +121,42 @@ void Answer::write_list(bool with_spread) const {
                                                                  : other_keys(selection.ledger(), *job);
                       }});
   }
+  if (as_cards && (format == TableFormat::json || format == TableFormat::ndjson)) {
+    fields.push_back({column("steps", ""), [&ledger = selection.ledger()](const jobs::Job* job) {
+                        return rows_value(table_of(step_fields(ledger, *job), ledger.steps_of(*job)));
+                      }});
+  }
   const jobs::Group whole = whole_group(selection);
   const Table table = table_of(fields, listed, rows.value_or(0));
-  if (!with_spread)
-    return write_rows_of(whole, total_members(selection, whole, site), "rows", table, listed.size());
+  if (!as_cards || format != TableFormat::json)
+    return write_rows_of(whole, total_members(selection, whole), "rows", table, listed.size());
   JsonWriter json(screen.out);
   begin_answer(json);
-  write_rows(json.members(total_members(selection, whole, site)).key("spread"), spread_table(selection));
+  json.members(total_members(selection, whole))
+      .member("findings", to_value(jobs::findings_of_running(selection)));
+  if (is_one_array(selection)) write_rows(json.key("spread"), spread_table(selection));
   write_rows(json.key("rows"), table);
   end_answer(json, warnings);
 }
 
 void Answer::write_cards() const {
-  if (format == TableFormat::table) {
-    print_jobs(screen, selection, site);
-    return print_left_out(screen, selection);
-  }
-  write_list(format == TableFormat::json && is_one_array(selection));
+  format == TableFormat::table ? print_jobs(screen, selection) : write_list(true);
+}
+
+void Answer::write_comparison() const {
+  const Comparison comparison{
+      selection, *before, period, period_before, keys.empty() ? std::vector{jobs::GroupKey::user} : keys,
+      sort,      rows};
+  if (format == TableFormat::table) return print_comparison(screen, comparison);
+  write_comparison_for_programs(screen.out, comparison, format, warnings);
 }
 
 void Answer::write_advice() const {
   std::vector<jobs::Advice> advice = jobs::advise(selection);
-  const auto fields = advice_fields(selection.ledger(), site.rates);
+  const auto fields = advice_fields(selection.ledger(), diff_of);
   if (!sort.empty()) sort_rows(advice, fields, sort);
   if (format == TableFormat::table) {
-    print_advice(screen, selection.ledger(), advice, site, rows.value_or(kSummaryRows));
+    print_advice(screen, selection.ledger(), advice, rows.value_or(kSummaryRows), diff_of);
     return print_left_out(screen, selection);
   }
   write_rows_of({},
@@ -152,7 +177,7 @@ void Answer::write_rows_of(const jobs::Group& whole, const Value::Object& member
     return end_answer(json, warnings);
   }
   if (format != TableFormat::table) return write_table(screen.out, table, format);
-  print_overview(screen, selection, whole, site);
+  print_overview(screen, selection, whole);
   if (table.size == 0) return;
   screen.out.put('\n');
   write_table(screen.out, table, format, screen.terminal);

@@ -2,10 +2,13 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "jobs/running.h"
+#include "views/jobs/causes.h"
 #include "views/jobs/ending.h"
 #include "views/jobs/group_fields.h"
 #include "views/jobs/job_fields.h"
 #include "views/jobs/screens.h"
+#include "views/jobs/step_fields.h"
 #include "views/jobs/wording.h"
 
 namespace spent::views::accounting {
@@ -18,7 +21,7 @@ void print_job_heading(const Screen& screen, const jobs::Ledger& ledger, const J
   std::vector<std::string> facts;
   for (const auto& [label, member] :
        {std::pair("user", &Job::user), std::pair("group", &Job::group), std::pair("account", &Job::account),
-        std::pair("queue", &Job::queue), std::pair("cluster", &Job::cluster)}) {
+        std::pair("queue", &Job::queue), std::pair("QOS", &Job::qos), std::pair("cluster", &Job::cluster)}) {
     if (job.*member != jobs::Name::unknown)
       facts.push_back(fmt::format("{} {}", label, ledger.text(job.*member)));
   }
@@ -27,16 +30,23 @@ void print_job_heading(const Screen& screen, const jobs::Ledger& ledger, const J
   print_heading(screen.out, screen.terminal, title, screen.format, facts);
 }
 
-std::string holding_words(const jobs::Ledger& ledger, const Job& job, const jobs::Rates& rates) {
+bool has_started(const jobs::Ledger& ledger, const Job& job) {
+  return job.outcome == jobs::Outcome::running || ledger.row_of(job) == nullptr;
+}
+
+std::string holding_words(const jobs::Ledger& ledger, const Job& job) {
   std::string held = job.cores ? count_of(*job.cores, "core") : "an unknown number of cores";
-  if (job.gpus.value_or(0) > 0) held += " and " + count_of(*job.gpus, "GPU");
+  if (job.gpus.value_or(0) > 0)
+    held += " and " + count_of(*job.gpus, job.gpu_type == jobs::Name::unknown
+                                              ? "GPU"
+                                              : std::string(ledger.text(job.gpu_type)) + " GPU");
   if (job.nodes) held += " on " + count_of(*job.nodes, "node");
   if (job.hosts != jobs::Name::unknown) held += " (" + elide_end(ledger.text(job.hosts), 60) + ")";
   if (job.resized) held = "up to " + held + ", resized while it ran";
   std::vector<std::string> parts = {held};
-  if (job.cores) parts.push_back(core_hours(job.core_seconds()));
-  if (const auto cost = rates.cost(job.core_seconds(), job.gpu_seconds()))
-    parts.push_back("cost " + amount(cost, unit::kMoney));
+  if (has_started(ledger, job))
+    std::ranges::move(amounts_held(jobs::Usage::of(job, ledger.tariff()), ledger.site()),
+                      std::back_inserter(parts));
   return joined(parts);
 }
 
@@ -61,24 +71,74 @@ std::string memory_words(const Job& job) {
   return job.mem_is_lower_bound ? "at least " + words + "; the logs show only a part" : words;
 }
 
-void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job, const Site& site) {
+std::string gpu_words(const Job& job) {
+  std::string words = !job.gpu_busy       ? "unknown"
+                      : job.gpu_busy == 0 ? "never busy"
+                      : job.gpu_is_peak   ? "at the peak; the mean is not in the logs"
+                                          : "busy on average";
+  return job.gpu_mem_mebibytes
+             ? words + "; up to " + amount(job.gpu_mem_bytes(), unit::kBytes) + " of GPU memory"
+             : words;
+}
+
+void print_request(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
+  if (job.submit)
+    print_fact(screen, "Submitted", ledger.calendar().format(*job.submit, "%Y-%m-%d %H:%M:%S %Z"));
+  std::vector<std::string> parts = {holding_words(ledger, job)};
+  if (job.mem_requested_bytes)
+    parts.push_back(amount(job.mem_requested_bytes.number(), unit::kBytes) + " of memory");
+  if (job.wall_requested_seconds)
+    parts.push_back("up to " + amount(job.wall_requested_seconds.number(), unit::kSeconds));
+  print_fact(screen, "Request", joined(parts));
+}
+
+void print_run(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
+  if (job.start) {
+    std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
+    if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
+    if (job.eligible && job.submit && *job.eligible > *job.submit + 1)
+      when += " (" + amount(job.eligible_wait_seconds(), unit::kSeconds) + " once free to start)";
+    print_fact(screen, "Started", when);
+  }
+  print_fact(screen, "Held", holding_words(ledger, job));
+  print_gauge(screen, "CPU", job.cpu_efficiency(), cpu_words(job));
+  print_gauge(screen, "Memory", job.mem_efficiency(), memory_words(job));
+  if (job.gpus.value_or(0) > 0) print_gauge(screen, "GPU", job.gpu_efficiency(), gpu_words(job));
+  // The elapsed time of a running job is not in a Torque or PBS log.
+  if (job.outcome == jobs::Outcome::running && job.scheduler != jobs::Scheduler::slurm) return;
+  print_gauge(screen, "Walltime", job.wall_efficiency(),
+              use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds) +
+                  (job.seconds_left() ? "; " + amount(job.seconds_left(), unit::kSeconds) + " left" : ""));
+  if (const std::string energy = energy_words(jobs::Usage::of(job, ledger.tariff()), ledger.site());
+      !energy.empty())
+    print_fact(screen, "Energy", energy);
+}
+
+void print_steps(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
+  constexpr std::size_t kMostSteps = 20;
+  const std::vector<jobs::Step> steps = ledger.steps_of(job);
+  // A script alone would repeat the card.
+  if (steps.empty() || (steps.size() == 1 && steps[0].kind == jobs::Step::Kind::script)) return;
+  screen.out.put('\n');
+  const auto fields = step_fields(ledger, job);
+  write_table(screen.out, table_of(fields, steps, kMostSteps), TableFormat::table, screen.terminal);
+  if (steps.size() > kMostSteps)
+    print_note(screen.out, screen.terminal,
+               fmt::format("{} of {} steps.", kMostSteps, format_count(steps.size())));
+}
+
+void print_card(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
   print_job_heading(screen, ledger, job, ledger.id_of(job));
   screen.out.put('\n');
   const std::vector<std::string> ending = ending_lines(ledger, job);
   for (const std::string& line : ending) print_fact(screen, &line == ending.data() ? "State" : "", line);
-  if (job.start) {
-    std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
-    if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
-    print_fact(screen, "Started", when);
-  }
-  print_fact(screen, "Held", holding_words(ledger, job, site.rates));
-  print_gauge(screen, "CPU", job.cpu_efficiency(), cpu_words(job));
-  print_gauge(screen, "Memory", job.mem_efficiency(), memory_words(job));
-  print_gauge(screen, "Walltime", job.wall_efficiency(),
-              use_words(job.wall_seconds, job.wall_requested_seconds.number(), unit::kSeconds));
+  if (const std::string cause = cause_of_ending(ledger, job); !cause.empty())
+    print_fact(screen, "Why", cause);
+  (has_started(ledger, job) ? print_run : print_request)(screen, ledger, job);
   std::vector<std::string> others;
   for (const auto& [key, value] : other_keys(ledger, job)) others.push_back(key + "=" + *value.text());
   if (!others.empty()) print_fact(screen, "Also", joined(others, " "));
+  print_steps(screen, ledger, job);
 }
 
 struct SpreadRow {
@@ -106,8 +166,11 @@ std::vector<std::string> outcome_counts(const jobs::Selection& selection) {
     const auto outcome = static_cast<jobs::Outcome>(index);
     std::vector<std::string> ids;
     std::size_t count = 0;
-    for (const Job* job : selection.jobs()) {
-      if (job->outcome != outcome || ++count > kMostNamed + 1 || !is_lost(outcome)) continue;
+    for (const Job* job : with_unbilled(selection)) {
+      if (job->outcome != outcome) continue;
+      const jobs::LeftOut* row = selection.ledger().row_of(*job);
+      count += row != nullptr ? row->jobs : 1;
+      if (count > kMostNamed + 1 || !is_lost(outcome)) continue;
       ids.push_back(count > kMostNamed ? "…" : short_id(selection.ledger(), *job));
     }
     if (count == 0) continue;
@@ -117,18 +180,19 @@ std::vector<std::string> outcome_counts(const jobs::Selection& selection) {
   return counts;
 }
 
-void print_spread(const Screen& screen, const jobs::Selection& selection, const Site& site) {
+void print_spread(const Screen& screen, const jobs::Selection& selection) {
   const jobs::Ledger& ledger = selection.ledger();
-  const Job& first = *selection.jobs().front();
+  const Job& first = *with_unbilled(selection).front();
   const jobs::Usage usage = jobs::total_usage(selection);
   print_job_heading(screen, ledger, first, std::to_string(*first.number));
   screen.out.put('\n');
   print_fact(screen, "Elements", joined(outcome_counts(selection)));
-  std::string held = core_hours(usage.core_seconds.value());
-  if (const auto cost = site.rates.cost(usage.core_seconds.value(), usage.gpu_seconds.value())) {
-    held += " · cost " + amount(cost, unit::kMoney);
-  }
-  print_fact(screen, "Held", held);
+  const auto lost =
+      std::ranges::find_if(selection.jobs(), [](const Job* job) { return is_lost(job->outcome); });
+  if (lost != selection.jobs().end())
+    print_fact(screen, "Why", short_id(ledger, **lost) + ": " + cause_of_ending(ledger, **lost));
+  if (selection.jobs().empty()) return;
+  print_fact(screen, "Held", joined(amounts_held(usage, ledger.site())));
   if (usage.cpu.value()) print_gauge(screen, "CPU", usage.cpu.value(), "of the core-hours held were used");
   screen.out.put('\n');
   write_table(screen.out, spread_table(selection), TableFormat::table, screen.terminal);
@@ -137,7 +201,7 @@ void print_spread(const Screen& screen, const jobs::Selection& selection, const 
 }  // namespace
 
 bool is_one_array(const jobs::Selection& selection) {
-  const auto& all = selection.jobs();
+  const std::vector<const Job*> all = with_unbilled(selection);
   const auto differs = [&](const Job* job) { return job->id_rest != all.front()->id_rest; };
   const auto is_element = [&](const Job* job) {
     const std::string_view rest = selection.ledger().text(job->id_rest);
@@ -170,12 +234,18 @@ Table spread_table(const jobs::Selection& selection) {
   return Table::of(std::move(columns), std::move(rows));
 }
 
-void print_jobs(const Screen& screen, const jobs::Selection& selection, const Site& site) {
-  if (is_one_array(selection)) return print_spread(screen, selection, site);
-  for (const Job* job : selection.jobs()) {
-    if (job != selection.jobs().front()) screen.out.put('\n');
-    print_card(screen, selection.ledger(), *job, site);
+void print_jobs(const Screen& screen, const jobs::Selection& selection) {
+  const std::vector<const Job*> all = with_unbilled(selection);
+  if (is_one_array(selection)) {
+    print_spread(screen, selection);
+    print_unfinished(screen, selection, kSummaryRows);
+  } else {
+    for (const Job* job : all) {
+      if (job != all.front()) screen.out.put('\n');
+      print_card(screen, selection.ledger(), *job);
+    }
   }
+  print_findings(screen.out, screen.terminal, jobs::findings_of_running(selection));
 }
 
 }  // namespace spent::views::accounting

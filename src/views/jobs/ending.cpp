@@ -37,26 +37,40 @@ std::string ending_words(const jobs::Job& job) {
   return words;
 }
 
-std::string ending_words(const jobs::Step& step, std::string_view name) {
+std::string signal_words(std::uint8_t signal) {
+  const std::string name = signal_name(signal);
+  return name.empty() ? fmt::format("signal {}", signal) : name;
+}
+
+/// Slurm calls a step that crashed cancelled.
+jobs::Outcome outcome_of(const jobs::Step& step, const jobs::Job& job) {
+  return step.outcome == jobs::Outcome::cancelled && has_failed(step, job) ? jobs::Outcome::failed
+                                                                           : step.outcome;
+}
+
+}  // namespace
+
+std::string step_title(const jobs::Step& step, std::string_view name) {
   using jobs::Step;
-  std::string title = step.kind == Step::Kind::script ? "the script" : "a step";
+  std::string title = step.kind == Step::Kind::script     ? "the script"
+                      : step.kind == Step::Kind::external ? "outside steps"
+                                                          : "a step";
   if (step.kind == Step::Kind::launched) {
     if (step.number < Step::kUnnumbered)
       title = fmt::format("step {}", step.number % (1U << Step::kPartShift));
     if (!name.empty()) title += fmt::format(" ({})", name);
   }
-  return title + ": " +
-         ending_of(step.outcome == jobs::Outcome::cancelled ? jobs::Outcome::failed : step.outcome,
-                   step.exit_code, step.signal);
+  return title;
 }
 
-}  // namespace
+std::string brief_step_ending(const jobs::Step& step, const jobs::Job& job) {
+  const std::string state = outcome_words(outcome_of(step, job));
+  if (step.signal != 0) return fmt::format("{} ({})", state, signal_words(step.signal));
+  return step.exit_code != 0 ? fmt::format("{} (exit {})", state, step.exit_code) : state;
+}
 
 std::string ending_remark(const jobs::Job& job) {
-  if (job.signal && job.outcome == jobs::Outcome::failed) {
-    const std::string name = signal_name(*job.signal);
-    return name.empty() ? fmt::format("signal {}", *job.signal) : name;
-  }
+  if (job.signal && job.outcome == jobs::Outcome::failed) return signal_words(*job.signal);
   if (job.failed_steps.value_or(0) > 0 && job.outcome == jobs::Outcome::completed)
     return count_of(*job.failed_steps, "step") + " failed";
   return job.resized && job.outcome != jobs::Outcome::resized ? "resized" : "";
@@ -70,7 +84,8 @@ std::vector<std::string> ending_lines(const jobs::Ledger& ledger, const jobs::Jo
     const bool adds = step.kind == jobs::Step::Kind::launched ||
                       (step.outcome == jobs::Outcome::out_of_memory && step.outcome != job.outcome);
     if (has_failed(step, job) && adds && lines.size() <= kMostSteps)
-      lines.push_back(ending_words(step, ledger.text(step.name)));
+      lines.push_back(step_title(step, ledger.text(step.name)) + ": " +
+                      ending_of(outcome_of(step, job), step.exit_code, step.signal));
   }
   return lines;
 }

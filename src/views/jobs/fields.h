@@ -11,12 +11,6 @@
 /// The tables and screens of `spent jobs`.
 namespace spent::views::accounting {
 
-/// What the user has told us of the cluster.
-struct Site {
-  jobs::Rates rates;
-  std::optional<double> capacity;  ///< Cores.
-};
-
 struct Screen {
   Output& out;
   Terminal terminal;

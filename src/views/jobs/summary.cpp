@@ -24,6 +24,38 @@ void print_load(const Screen& screen, const jobs::Selection& selection) {
                          count_of(std::round(peak), "core"), amount(slice_seconds, unit::kSeconds)));
 }
 
+std::string gpu_words(const jobs::Usage& usage) {
+  const bool is_peak = usage.peak_gpu_seconds > 0;
+  std::string words =
+      fmt::format("{}; {}{} were idle", is_peak ? "at the peaks" : "of the GPU-hours held were used",
+                  is_peak ? "at least " : "", gpu_hours(usage.idle_gpu_seconds.value()));
+  if (const auto covered = jobs::ratio(usage.gpu.held, usage.gpu_seconds.value()); covered < 0.99)
+    words += fmt::format(" ({} of them were measured)", amount(covered, unit::kFraction));
+  return words;
+}
+
+void print_waits(const Screen& screen, const jobs::Group& whole) {
+  const auto words = [](const jobs::Waits& waits) {
+    return fmt::format("median {} · 95th percentile {}", amount(waits.median, unit::kSeconds),
+                       amount(waits.p95, unit::kSeconds));
+  };
+  if (whole.waits.median) print_fact(screen, "Wait", words(whole.waits));
+  if (whole.eligible_waits.median && words(whole.eligible_waits) != words(whole.waits))
+    print_fact(screen, "", words(whole.eligible_waits) + " once free of holds and dependencies");
+}
+
+void print_waste(const Screen& screen, const jobs::Usage& usage, const jobs::Site& site) {
+  std::vector<std::string> parts;
+  if (usage.wasted_gpu_seconds.value() > 0.0) parts.push_back(gpu_hours(usage.wasted_gpu_seconds.value()));
+  if (usage.is_weighted() && usage.wasted_billing_seconds.value())
+    parts.push_back(billing_hours(usage.wasted_billing_seconds.value()));
+  if (usage.wasted_cost.exact()) parts.push_back("cost " + money(usage.wasted_cost.exact(), site));
+  if (!parts.empty())
+    print_fact(screen, "Wasted", core_hours(usage.wasted_core_seconds.value()) + " · " + joined(parts));
+  if (const std::string energy = energy_words(usage, site); !energy.empty())
+    print_fact(screen, "Energy", energy);
+}
+
 void print_efficiencies(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage) {
   const bool memory_has_bounds =
       std::ranges::any_of(selection.jobs(), [](const jobs::Job* job) { return job->mem_is_lower_bound; });
@@ -45,6 +77,8 @@ void print_efficiencies(const Screen& screen, const jobs::Selection& selection, 
         memory_has_bounds ? "the logs give only lower bounds (sacct needs NTasks or TRESUsageInTot, and "
                             "steps that run side by side have no joint peak)"
                           : "no job gives both its request and its use");
+  if (usage.gpu_seconds.value() > 0.0)
+    gauge("GPU", usage.gpu, gpu_words(usage), "the logs do not say how busy the GPUs were");
   gauge("Walltime", usage.walltime, "of the time asked for was used", "the logs give no time limits");
 }
 
@@ -71,14 +105,14 @@ void print_losses(const Screen& screen, const jobs::Selection& selection, const 
 }
 
 void print_wasters(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage,
-                   const Site& site, std::size_t count) {
+                   std::size_t count) {
   const std::vector<jobs::GroupKey> keys = {jobs::GroupKey::user};
   std::vector<jobs::Group> users = jobs::group_jobs(selection, keys);
   if (users.size() == 1 && users[0].labels[0].empty()) return;
-  const auto fields = group_fields(keys, usage, site);
+  const auto fields = group_fields(keys, usage, selection.ledger().site());
   sort_groups(users, keys);
   const bool knows_waste = usage.wasted_core_seconds.value() > 0.0;
-  if (knows_waste) sort_rows(users, fields, "wasted");
+  if (knows_waste) sort_rows(users, fields, usage.is_weighted() ? "wasted billing" : "wasted");
   const Table table = table_of(fields, users, count);
   print_section(screen.out, screen.terminal, knows_waste ? "Who wastes most" : "Who uses most");
   write_table(screen.out, table, TableFormat::table, screen.terminal);
@@ -86,27 +120,29 @@ void print_wasters(const Screen& screen, const jobs::Selection& selection, const
                          ? fmt::format("{} of {} users. ", table.size, format_count(users.size()))
                          : "";
   if (knows_waste) note += "Wasted: the core-hours of lost runs, and the idle ones of the rest.";
+  if (knows_waste && usage.is_weighted())
+    note += " In billing-hours, also idle GPUs and memory that was billed and not used.";
   if (!note.empty()) print_note(screen.out, screen.terminal, note);
 }
 
 }  // namespace
 
-void print_summary(const Screen& screen, const jobs::Selection& selection, const Site& site,
-                   std::size_t wasters) {
+void print_use(const Screen& screen, const jobs::Selection& selection, const jobs::Group& whole) {
+  print_efficiencies(screen, selection, whole.usage);
+  print_waits(screen, whole);
+  print_waste(screen, whole.usage, selection.ledger().site());
+}
+
+void print_summary(const Screen& screen, const jobs::Selection& selection, std::size_t wasters) {
   const jobs::Group whole = whole_group(selection);
-  print_overview(screen, selection, whole, site);
-  if (selection.jobs().empty()) return;
+  print_overview(screen, selection, whole);
+  if (selection.jobs().empty()) return print_findings(screen.out, screen.terminal, jobs::findings(selection));
   screen.out.put('\n');
   print_load(screen, selection);
-  print_efficiencies(screen, selection, whole.usage);
-  if (whole.waits.median) {
-    print_fact(screen, "Wait",
-               fmt::format("median {} · 95th percentile {}", amount(whole.waits.median, unit::kSeconds),
-                           amount(whole.waits.p95, unit::kSeconds)));
-  }
+  print_use(screen, selection, whole);
   print_losses(screen, selection, whole.usage);
   print_findings(screen.out, screen.terminal, jobs::findings(selection));
-  print_wasters(screen, selection, whole.usage, site, wasters);
+  print_wasters(screen, selection, whole.usage, wasters);
 }
 
 }  // namespace spent::views::accounting

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "views/jobs/left_out.h"
@@ -11,15 +12,6 @@ namespace {
 
 constexpr std::size_t kLabelWidth = 10;
 constexpr std::size_t kGaugeWidth = 16;
-
-std::string period_words(const jobs::Calendar& calendar, jobs::Span span) {
-  constexpr jobs::Instant kLongPeriod = 3 * 86400;
-  if (span.seconds() >= kLongPeriod) {
-    return calendar.format(span.start, "%Y-%m-%d") + " to " + calendar.format(span.end - 1, "%Y-%m-%d");
-  }
-  return calendar.format(span.start, "%Y-%m-%d %H:%M") + " to " +
-         calendar.format(span.end, "%Y-%m-%d %H:%M %Z");
-}
 
 /// `lead` is already painted, and takes `lead_width` columns.
 void print_hanging(const Screen& screen, std::string lead, std::size_t lead_width, std::string_view text) {
@@ -44,6 +36,52 @@ std::string core_hours(std::optional<double> core_seconds) {
   return amount(jobs::hours(core_seconds), unit::kHours) + " core-hours";
 }
 
+std::string gpu_hours(std::optional<double> gpu_seconds) {
+  return amount(jobs::hours(gpu_seconds), unit::kHours) + " GPU-hours";
+}
+
+std::string billing_hours(std::optional<double> billing_seconds) {
+  return amount(jobs::hours(billing_seconds), unit::kHours) + " billing-hours";
+}
+
+std::string money(std::optional<double> value, const jobs::Site& site) {
+  return amount(value, unit::kMoney) + (value && !site.currency.empty() ? " " + site.currency : "");
+}
+
+std::vector<std::string> amounts_held(const jobs::Usage& usage, const jobs::Site& site) {
+  std::vector<std::string> parts;
+  if (usage.core_seconds.value()) parts.push_back(core_hours(usage.core_seconds.value()));
+  if (usage.gpu_seconds.value() > 0.0) parts.push_back(gpu_hours(usage.gpu_seconds.value()));
+  if (usage.is_weighted()) parts.push_back(billing_hours(usage.billing_seconds.value()));
+  if (usage.cost.exact()) parts.push_back("cost " + money(usage.cost.exact(), site));
+  return parts;
+}
+
+std::string energy_words(const jobs::Usage& usage, const jobs::Site& site) {
+  const std::optional<double> kwh = usage.energy_kwh.exact();
+  if (!kwh) return {};
+  std::string words = estimate_mark(usage.estimated_kwh > 0) + amount(kwh, unit::kHours) + " kWh";
+  if (site.grams_per_kwh) words += fmt::format(" and {} kg CO2e", amount(site.co2e_kg(kwh), unit::kHours));
+  const double estimated = share(usage.estimated_kwh, *kwh);
+  words += estimated == 0      ? ", measured"
+           : estimated > 0.999 ? ", estimated"
+                               : fmt::format(", {} of it estimated", amount(estimated, unit::kFraction));
+  if (const auto covered = jobs::ratio(usage.metered_core_seconds, usage.core_seconds.value());
+      covered && *covered < 0.999)
+    words += fmt::format(", for {} of the core-hours; that of the rest is unknown",
+                         amount(covered, unit::kFraction));
+  return words;
+}
+
+std::string period_words(const jobs::Calendar& calendar, jobs::Span span) {
+  constexpr jobs::Instant kLongPeriod = 3 * 86400;
+  if (span.seconds() >= kLongPeriod) {
+    return calendar.format(span.start, "%Y-%m-%d") + " to " + calendar.format(span.end - 1, "%Y-%m-%d");
+  }
+  return calendar.format(span.start, "%Y-%m-%d %H:%M") + " to " +
+         calendar.format(span.end, "%Y-%m-%d %H:%M %Z");
+}
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
@@ -56,17 +94,12 @@ std::string outcome_words(jobs::Outcome outcome) {
   return words;
 }
 
-void print_overview(const Screen& screen, const jobs::Selection& selection, const jobs::Group& whole,
-                    const Site& site) {
-  const auto held = whole.usage.core_seconds.value();
-  const auto gpu_seconds = whole.usage.gpu_seconds.value();
+void print_overview(const Screen& screen, const jobs::Selection& selection, const jobs::Group& whole) {
+  const jobs::Site& site = selection.ledger().site();
   std::vector<std::string> facts;
   if (whole.period) facts.push_back(period_words(selection.ledger().calendar(), *whole.period));
   facts.push_back(count_of(static_cast<double>(whole.usage.jobs), "job"));
-  if (held) facts.push_back(core_hours(held));
-  if (gpu_seconds > 0.0) facts.push_back(amount(jobs::hours(gpu_seconds), unit::kHours) + " GPU-hours");
-  if (const auto cost = site.rates.cost(held, gpu_seconds))
-    facts.push_back("cost " + amount(cost, unit::kMoney));
+  std::ranges::move(amounts_held(whole.usage, site), std::back_inserter(facts));
   if (const auto share = whole.utilisation(site.capacity)) {
     facts.push_back(amount(share, unit::kFraction) + " of " + count_of(*site.capacity, "core"));
   }
@@ -84,6 +117,20 @@ void print_left_out(const Screen& screen, const jobs::Selection& selection) {
 
 void print_fact(const Screen& screen, std::string_view label, std::string_view text) {
   print_hanging(screen, painted_label(screen, label), 2 + kLabelWidth, text);
+}
+
+void print_to_copy(const Screen& screen, std::string_view lines) {
+  while (!lines.empty()) {
+    std::string shown;
+    for (std::string_view line = take_until(lines, '\n'); !line.empty();) {
+      const bool has_tab = contains(line, "\t");
+      shown.append(visible(take_until(line, '\t'))).append(has_tab ? "\t" : "");
+    }
+    const Style style = shown.starts_with('-')   ? Style::bad
+                        : shown.starts_with('+') ? Style::good
+                                                 : Style::accent;
+    screen.out.print("{}\n", screen.terminal.paint(style, shown));
+  }
 }
 
 void print_gauge(const Screen& screen, std::string_view label, std::optional<double> fraction,

@@ -1,4 +1,4 @@
-"""Runs a mix of jobs, and holds each user's core-seconds and GPU-seconds in each account to sreport's."""
+"""Runs a mix of jobs, and holds each user's core-seconds, GPU-seconds and billing units in each account to sreport's."""
 
 import time
 from datetime import datetime, timedelta
@@ -17,6 +17,7 @@ MIX = [
     ("cho", "typed-gpus", "-pgpu --gres=gpu:a100:2 -c2", "sleep 3"),
     ("cho", "gpus-on-two-nodes", "-pgpu -N2 --gres=gpu:1", "sleep 2"),
     ("cho", "over-memory", "--mem=20M", "./use 60 60"),
+    ("cho", "much-memory", "--mem=64G", "sleep 2"),
     ("dev", "exclusive", "--exclusive", "sleep 2"),
 ]
 
@@ -46,7 +47,7 @@ def sreport(resource, start, end):
     report = output("sreport", "-n", "-P", "-t", "seconds", "-T", resource, "cluster",
                     "AccountUtilizationByUser", f"start={start}", f"end={end}", "format=Account,Login,Used")
     lines = [line.split("|") for line in report.splitlines()]
-    return {f"{account}/{user}": int(used) for account, user, used in lines if user}
+    return {f"{account}/{user}": int(used) for account, user, used in lines if account != "root"}
 
 
 def main():
@@ -55,9 +56,12 @@ def main():
     start = min(job["Submit"] for job in rows("Submit"))[:13] + ":00"
     end = (datetime.now() + timedelta(hours=1)).strftime("%Y-%m-%dT%H:00")
     output("sacctmgr", "-i", "roll", start, end)
-    groups = spent_jobs("--by", "account,user")["groups"]
-    for resource, key in [("cpu", "core_seconds"), ("gres/gpu", "gpu_seconds")]:
-        ours = {"{account}/{user}".format(**group["key"]): group[key] for group in groups}
+    # Slurm has the tree, in which science is above the others.
+    groups = spent_jobs("--by", "account,user")["groups"] + spent_jobs("--by", "account")["groups"]
+    groups = [group for group in groups if not (group["includes_children"] and "user" in group["key"])]
+    for resource, key, unit in [("cpu", "core_seconds", 1), ("gres/gpu", "gpu_seconds", 1),
+                                ("billing", "billing_hours", 3600)]:
+        ours = {f"{one['key']['account']}/{one['key'].get('user', '')}": round(one[key] * unit) for one in groups}
         agree(key, ours, sreport(resource, start, end))
 
 

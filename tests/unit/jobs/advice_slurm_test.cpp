@@ -226,7 +226,7 @@ TEST(SlurmAdvice, AGpuKeepsACore) {
       advised_on(script_run(16, "59:00", "64G", "5G", "|cpu=16,gres/gpu=4,mem=64G"), "|AllocTRES");
   EXPECT_EQ(advice->cores.advised, 4);
   EXPECT_THAT(advice->cautions,
-              Contains(HasSubstr("--cpus-per-gpu or --exclusive or --mem-per-cpu or --mem-per-gpu")));
+              Contains(HasSubstr("--cpus-per-gpu, --exclusive, --mem-per-cpu or --mem-per-gpu")));
 }
 
 TEST(SlurmAdvice, AStepThatRanOutOfMemoryCountsThoughItsJobCompleted) {

@@ -16,17 +16,11 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
-std::vector<std::string> host_names(std::string_view list) {
-  std::vector<std::string> names;
-  for (const HostShare& host : expand_hosts(list)) names.push_back(host.host);
-  return names;
-}
-
 TEST(Hosts, Expand) {
-  EXPECT_THAT(host_names("n[08-10,17],gpu1"), ElementsAre("n08", "n09", "n10", "n17", "gpu1"));
-  EXPECT_THAT(host_names("r[1-2]n[1-2]x"), ElementsAre("r1n1x", "r1n2x", "r2n1x", "r2n2x"));
+  EXPECT_THAT(expand_hosts("n[08-10,17],gpu1"), ElementsAre("n08", "n09", "n10", "n17", "gpu1"));
+  EXPECT_THAT(expand_hosts("r[1-2]n[1-2]x"), ElementsAre("r1n1x", "r1n2x", "r2n1x", "r2n2x"));
   for (const char* bad : {"n[1-4000000000]", "n[1-999]m[1-999]", "n[3-1]", "n[1", "n[]"}) {
-    EXPECT_THAT(host_names(bad), IsEmpty()) << bad;
+    EXPECT_THAT(expand_hosts(bad), IsEmpty()) << bad;
   }
 }
 

@@ -169,10 +169,11 @@ TEST(LeftOutJobs, TorqueTellsOfThemInItsOtherRecords) {
 TEST(LeftOutJobs, EveryViewSaysSo) {
   const std::string jobs = "spent jobs accounting/sacct-day1.txt ";
   for (const char* view : {"", "--by account", "--list", "--advise", "--list --format csv", "--format ndjson",
-                           "--format markdown", "--job 13"}) {
+                           "--format markdown"}) {
     const test::Ran ran = test::shell(jobs + view);
     EXPECT_THAT(ran.out + ran.err, HasSubstr(" still running (")) << view;
   }
+  EXPECT_EQ(test::answer(jobs.substr(6) + "--job 13")["rows"][0]["state"], Value("running"));
   for (const char* view : {"", "--by account", "--list", "--advise"}) {
     EXPECT_EQ(test::answer(jobs.substr(6) + view)["left_out"]["running"], Value(3)) << view;
   }

@@ -18,12 +18,13 @@ export function jobAt({ ids }: Ledger, key: string | undefined): number | undefi
   return [...ids.keys()].filter((job) => ids[job] === id)[Number(run) - 1];
 }
 
-function heldWords({ cores, gpus, nodes, core, cost }: Figures): string {
+function heldWords({ cores, gpus, nodes, core, billing, cost }: Figures, currency: string): string {
   const held = cores === null ? "an unknown number of cores" : countOf(cores, "core");
   return [
     held + (gpus ? ` and ${countOf(gpus, "GPU")}` : "") + (nodes ? ` on ${countOf(nodes, "node")}` : ""),
     core !== null && `${formatQuantity(hours(core), "hours")} core-hours`,
-    cost !== null && `cost ${formatQuantity(cost, "money")}`,
+    billing !== null && billing !== core && `${formatQuantity(hours(billing), "hours")} billing-hours`,
+    cost !== null && `cost ${formatQuantity(cost, "money")} ${currency}`.trim(),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -43,6 +44,12 @@ function cpuWords({ cpuUsed, cpuIsBound, cpuEfficiency, cores, wall }: Figures):
   const time = bounded(`${formatQuantity(cpuUsed, "seconds")} of CPU time`, cpuIsBound);
   if (cpuEfficiency === null) return time;
   return `${(cpuUsed / wall).toFixed(1)} of ${countOf(cores ?? 0, "core")} busy on average, ${time}`;
+}
+
+function gpuWords({ gpuEfficiency, gpuIsPeak }: Figures): string {
+  if (gpuEfficiency === null) return "unknown";
+  if (gpuEfficiency === 0) return "never busy";
+  return gpuIsPeak ? "at the peak; the mean is not in the logs" : "busy on average";
 }
 
 function Line({ label, share, children }: { label: string; share?: number | null; children: string }) {
@@ -96,16 +103,24 @@ export function JobCard({ ledger, job }: { ledger: Ledger; job: number }) {
       <dl>
         <Line label="State">{ledger.endings[ledger.job("ending")[job]]}</Line>
         {one.start !== null && <Line label="Started">{clockText(one.start, 19) + waited}</Line>}
-        <Line label="Held">{heldWords(one)}</Line>
+        <Line label="Held">{heldWords(one, ledger.currency)}</Line>
         <Line label="CPU" share={one.cpuEfficiency}>
           {cpuWords(one)}
         </Line>
         <Line label="Memory" share={one.memoryEfficiency}>
           {bounded(askedWords(one.memoryUsed, one.memoryHeld, "bytes"), one.memoryIsBound)}
         </Line>
+        {Boolean(one.gpus) && (
+          <Line label="GPU" share={one.gpuEfficiency}>
+            {gpuWords(one)}
+          </Line>
+        )}
         <Line label="Walltime" share={one.wallEfficiency}>
           {askedWords(one.wall, one.wallHeld, "seconds")}
         </Line>
+        {one.energy !== null && (
+          <Line label="Energy">{`${formatQuantity(one.energy, "hours")} kWh, ${one.energyIsEstimate ? "estimated" : "measured"}`}</Line>
+        )}
       </dl>
       <Advice {...{ ledger, job }} />
       <p class="job-card-links">

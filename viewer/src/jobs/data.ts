@@ -21,8 +21,11 @@ interface Shape {
   knowsWaste: boolean;
   waitMedian: number | null;
   waitP95: number | null;
-  rate: number | null;
-  gpuRate: number | null;
+  knowsCost: boolean;
+  /** Whether billing units say something that core-hours do not. */
+  isWeighted: boolean;
+  currency: string;
+  gramsPerKwh: number | null;
   capacity: number | null;
   /** The filter that the page was written with, in words; empty if it holds all the jobs of its logs. */
   writtenWith: string;

@@ -9,7 +9,7 @@ import { clockText, type Dimension, type Ledger } from "./data";
 import { jobsPassing, toggle } from "./filter";
 import { type Figures, figuresOf, labelOf, nameOf, profilesOf } from "./listed";
 import { Panel, type PanelProps, Swatch } from "./panel";
-import { hours, knowsCost, sumCells } from "./totals";
+import { hasGpuPeaks, hours, knowsGpuUse, sumCells } from "./totals";
 import { WASTED_MEANS } from "./wasters";
 
 function profileColumn(ledger: Ledger): Column<number> {
@@ -31,9 +31,9 @@ const idWidth = ({ ids }: Ledger) =>
   Math.min(240, 24 + 8 * ids.reduce((most, id) => Math.max(most, id.length), 6));
 
 function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
-  const figure = (name: Exclude<keyof Figures, `${string}IsBound`>) => (job: number) =>
+  const figure = (name: Exclude<keyof Figures, `${string}Is${string}`>) => (job: number) =>
     figuresOf(ledger, job)[name];
-  const inHours = (name: "core" | "wasted") => (job: number) => {
+  const inHours = (name: "core" | "billing" | "wasted") => (job: number) => {
     const seconds = figure(name)(job);
     return seconds === null ? null : hours(seconds);
   };
@@ -59,7 +59,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       </button>
     ),
   });
-  const efficiency = (id: "cpu" | "memory" | "wall", heading: string): Column<number> => ({
+  const efficiency = (id: "cpu" | "memory" | "gpu" | "wall", heading: string): Column<number> => ({
     id,
     heading,
     unit: "fraction",
@@ -96,7 +96,15 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
       width: 100,
       value: inHours("core"),
     },
-    knowsCost(ledger) && {
+    ledger.isWeighted && {
+      id: "billing",
+      heading: "Billing",
+      title: "Billing-hours",
+      unit: "hours",
+      width: 76,
+      value: inHours("billing"),
+    },
+    ledger.knowsCost && {
       id: "cost",
       heading: "Cost",
       unit: "money",
@@ -114,6 +122,7 @@ function columnsOf({ ledger, filter }: PanelProps): Columns<number> {
     },
     efficiency("cpu", "CPU"),
     efficiency("memory", "Memory"),
+    knowsGpuUse(ledger) && { ...efficiency("gpu", hasGpuPeaks(ledger) ? "GPU peak" : "GPU"), width: 88 },
     efficiency("wall", "Walltime"),
     { id: "wait", heading: "Wait", unit: "seconds", width: 80, optional: true, value: figure("wait") },
     { ...choice("account"), optional: true },

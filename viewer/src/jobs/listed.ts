@@ -1,6 +1,6 @@
 // The jobs that the page lists one by one. A job is its index in the `job.` columns.
 import { type Dimension, type Ledger, OWNERS } from "./data";
-import { cost } from "./totals";
+import { BILL_MEASURES, type Bill, gpuEfficiency, inUnits } from "./totals";
 
 export const nameOf = (ledger: Ledger, job: number): string => ledger.names[ledger.job("name")[job]];
 export const labelOf = (ledger: Ledger, dimension: Dimension, job: number): string =>
@@ -10,11 +10,15 @@ export const profilesOf = (ledger: Ledger, job: number) =>
 
 const ratio = (used: number | null, held: number | null) => (used !== null && held ? used / held : null);
 
+/** With 0 for what is unknown, to add up. */
+export const billOf = (ledger: Ledger, job: number): Bill =>
+  Object.fromEntries(BILL_MEASURES.map((name) => [name, Math.max(ledger.job(name)[job] ?? 0, 0)])) as Bill;
+
 /** The twin of src/jobs/job.h, in seconds and bytes. Null is unknown. */
 export function figuresOf(ledger: Ledger, job: number) {
   const figure = (name: string, scale = 1) => {
     const value = ledger.job(name)[job];
-    return value < 0 ? null : value * scale;
+    return value === undefined || value < 0 ? null : value * scale;
   };
   const [cores, gpus, wall] = [figure("cores"), figure("gpus"), figure("wallSeconds") ?? 0];
   const core = cores === null ? null : cores * wall - ledger.job("releasedCore")[job];
@@ -22,7 +26,7 @@ export function figuresOf(ledger: Ledger, job: number) {
   const [cpuIsBound, memoryIsBound] = [figure("cpuIsBound") === 1, figure("memoryIsBound") === 1];
   const cpuUsed = figure("cpuMilliseconds", 0.001);
   const [memoryUsed, memoryHeld] = [figure("memoryUsed", 1024), figure("memoryHeld", 1024)];
-  const priced = (ledger.rate !== null && core !== null) || (ledger.gpuRate !== null && gpu !== null);
+  const bill = billOf(ledger, job);
   return {
     ...{ cores, gpus, wall, core, gpu, cpuUsed, cpuIsBound, memoryUsed, memoryHeld, memoryIsBound },
     nodes: figure("nodes"),
@@ -30,7 +34,12 @@ export function figuresOf(ledger: Ledger, job: number) {
     wait: figure("waitSeconds"),
     wasted: figure("wasted"),
     wallHeld: figure("wallHeld"),
-    cost: priced ? cost(ledger, core ?? 0, gpu ?? 0) : null,
+    cost: figure("cost", inUnits(1)),
+    billing: figure("billing"),
+    energy: figure("energy", inUnits(1)),
+    energyIsEstimate: bill.estimatedEnergy > 0,
+    gpuEfficiency: gpuEfficiency(bill),
+    gpuIsPeak: bill.gpuAtPeak > 0,
     cpuEfficiency: cpuIsBound ? null : ratio(cpuUsed, core),
     memoryEfficiency: memoryIsBound ? null : ratio(memoryUsed, memoryHeld),
     wallEfficiency: ratio(wall, figure("wallHeld")),

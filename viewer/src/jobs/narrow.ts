@@ -1,15 +1,16 @@
 // Sums of some listed jobs alone, for a search or a name, by which the page's own sums are not divided.
 import { DIMENSIONS, type Keys, type Ledger } from "./data";
-import { figuresOf } from "./listed";
+import { billOf, figuresOf } from "./listed";
 
 type Measures = Record<string, number>;
 
-/** The twin of Usage::add in src/jobs/usage.cpp. */
+/** The twin of Usage::of in src/jobs/usage.cpp. */
 function measuresOf(ledger: Ledger, job: number): Measures {
   const one = figuresOf(ledger, job);
   const ifKnown = (efficiency: number | null, value: number | null) =>
     efficiency === null ? 0 : (value ?? 0);
   return {
+    ...billOf(ledger, job),
     core: one.core ?? 0,
     gpu: one.gpu ?? 0,
     wasted: one.wasted ?? 0,

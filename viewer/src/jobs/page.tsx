@@ -16,12 +16,13 @@ import { pickedJobs } from "./listed";
 import { narrowedTo } from "./narrow";
 import { CoresInUse, HeldAgainstUsed } from "./timelines";
 import {
-  cost,
   cpuEfficiency,
+  gpuEfficiency,
   hours,
-  knowsCost,
+  inUnits,
   memoryEfficiency,
   sumCells,
+  type Totals,
   wallEfficiency,
   wastedHours,
 } from "./totals";
@@ -37,17 +38,33 @@ const SHORTCUTS = {
   ],
 } as const;
 
+type Figure = [value: number | null, unit: string, label: string];
+
+function energyFacts({ gramsPerKwh }: Ledger, totals: Totals): Figure[] {
+  if (totals.energy === 0) return [];
+  const covered = totals.metered / totals.core;
+  const how =
+    (totals.estimatedEnergy > 0 ? ", estimated" : "") +
+    (covered < 0.999 ? `, for ${formatQuantity(covered, "fraction")} of the hours` : "");
+  const kwh = inUnits(totals.energy);
+  return [
+    [kwh, "hours", `kWh${how}`],
+    [gramsPerKwh === null ? null : (kwh * gramsPerKwh) / 1000, "hours", "kg CO2e"],
+  ];
+}
+
 function factsOf(ledger: Ledger, filter: Filter): Fact[] {
   const [totals] = sumCells(ledger, filter);
   const [first, last] = filter.periods ?? [0, ledger.periodSeconds.length - 1];
   const seconds = ledger.periodSeconds.subarray(first, last + 1).reduce((sum, each) => sum + each, 0);
   // The command measures a user's share over that user's own first to last job, which the page does not know.
   const offered = filter.periods || holdsEveryone(ledger, filter) ? (ledger.capacity ?? 0) * seconds : 0;
-  const facts: [value: number | null, unit: string, label: string][] = [
+  const facts: Figure[] = [
     [totals.jobs, "count", totals.jobs === 1 ? "job" : "jobs"],
     [ledger.knowsCores ? hours(totals.core) : null, "hours", "core-hours"],
     [totals.gpu > 0 ? hours(totals.gpu) : null, "hours", "GPU-hours"],
-    [knowsCost(ledger) ? cost(ledger, totals.core, totals.gpu) : null, "money", "cost"],
+    [ledger.isWeighted ? hours(totals.billing) : null, "hours", "billing-hours"],
+    [ledger.knowsCost ? inUnits(totals.cost) : null, "money", `${ledger.currency} cost`.trim()],
     [
       offered > 0 ? totals.core / offered : null,
       "fraction",
@@ -55,8 +72,20 @@ function factsOf(ledger: Ledger, filter: Filter): Fact[] {
     ],
     [cpuEfficiency(totals), "fraction", "of CPU used"],
     [memoryEfficiency(totals), "fraction", "of memory used"],
+    [
+      gpuEfficiency(totals),
+      "fraction",
+      totals.gpuAtPeak > 0 ? "of GPUs busy at their peaks" : "of GPUs used",
+    ],
     [wallEfficiency(totals), "fraction", "of walltime used"],
     [ledger.knowsWaste ? wastedHours(totals) : null, "hours", "core-hours wasted"],
+    [
+      totals.gpuIdle > 0 ? hours(totals.gpuIdle) : null,
+      "hours",
+      totals.gpuAtPeak > 0 ? "GPU-hours idle, or more" : "GPU-hours idle",
+    ],
+    [totals.wastedCost > 0 ? inUnits(totals.wastedCost) : null, "money", `${ledger.currency} wasted`.trim()],
+    ...energyFacts(ledger, totals),
   ];
   return facts
     .filter(([value]) => value !== null)

@@ -2,7 +2,23 @@
 import type { Dimension, Ledger } from "./data";
 import { type Filter, passing } from "./filter";
 
+/** Cells and jobs have these alike. A column is empty where the logs know nothing of it. */
+export const BILL_MEASURES = [
+  "cost",
+  "wastedCost",
+  "billing",
+  "wastedBilling",
+  "gpuIdle",
+  "gpuMeasured",
+  "gpuAtPeak",
+  "energy",
+  "estimatedEnergy",
+  "metered",
+] as const;
+export type Bill = Record<(typeof BILL_MEASURES)[number], number>;
+
 const MEASURES = [
+  ...BILL_MEASURES,
   "started",
   "core",
   "gpu",
@@ -25,6 +41,7 @@ export function sumCells(ledger: Ledger, filter: Filter, by?: Dimension | "perio
   const size = by === "period" ? ledger.periodStart.length : by ? ledger.labels[by].length : 1;
   const sum = (measure: string, among = rows) => {
     const [values, sums] = [ledger.cell(measure), new Float64Array(size)];
+    if (values.length === 0) return sums;
     for (const row of among) if (groups[row] >= 0) sums[groups[row]] += values[row];
     return sums;
   };
@@ -62,7 +79,11 @@ export const wastedHours = (totals: Totals): number | null =>
     ? null
     : hours(totals.wasted);
 
-export const knowsCost = ({ rate, gpuRate, knowsCores }: Ledger): boolean =>
-  (rate !== null && knowsCores) || gpuRate !== null;
-export const cost = ({ rate, gpuRate }: Ledger, coreSeconds: number, gpuSeconds: number): number =>
-  (rate ?? 0) * hours(coreSeconds) + (gpuRate ?? 0) * hours(gpuSeconds);
+/** Money and kilowatt-hours are written in ten-thousandths. */
+export const inUnits = (parts: number): number => parts / 1e4;
+
+export const gpuEfficiency = ({ gpuMeasured, gpuIdle }: Bill) => ratio(gpuMeasured - gpuIdle, gpuMeasured);
+export const knowsGpuUse = (ledger: Ledger): boolean => ledger.job("gpuIdle").length > 0;
+/** Slurm keeps only the busiest moment of a job's GPUs. */
+export const hasGpuPeaks = (ledger: Ledger): boolean =>
+  ledger.cell("gpuAtPeak").some((seconds) => seconds > 0);

@@ -5,10 +5,12 @@ import { capitalised, share } from "../ui/units";
 import { toggle, without } from "./filter";
 import { Panel, type PanelProps, useOwner } from "./panel";
 import {
-  cost,
   cpuEfficiency,
+  gpuEfficiency,
+  hasGpuPeaks,
   hours,
-  knowsCost,
+  inUnits,
+  knowsGpuUse,
   memoryEfficiency,
   sumCells,
   type Totals,
@@ -17,6 +19,8 @@ import {
 
 export const WASTED_MEANS =
   "The core-hours of runs that failed, timed out or ran out of memory, and the idle ones of the rest";
+const WASTED_BILLING_MEANS =
+  "The billing-hours of runs that failed, timed out or ran out of memory, and of the rest those for idle cores, idle GPUs and unused memory";
 
 export function Wasters({ ledger, filter }: PanelProps) {
   const [by, controls] = useOwner("wasters", "Sum by");
@@ -24,30 +28,45 @@ export function Wasters({ ledger, filter }: PanelProps) {
     () => sumCells(ledger, without(filter, by), by).filter(({ jobs }) => jobs > 0),
     [ledger, filter, by],
   );
-  const allWasted = rows.reduce((sum, { wasted }) => sum + wasted, 0);
+  // Where the site weighs memory and GPUs, so does the ranking.
+  const [held, wasted] = ledger.isWeighted
+    ? (["billing", "wastedBilling"] as const)
+    : (["core", "wasted"] as const);
+  const unit = ledger.isWeighted ? "billing-hours" : "core-hours";
+  const allWasted = rows.reduce((sum, totals) => sum + totals[wasted], 0);
   const columns: Columns<Totals> = [
     { id: "name", heading: capitalised(by), value: ({ index }) => ledger.labels[by][index] },
     ledger.knowsWaste && {
-      id: "wasted",
+      id: wasted,
       heading: "Wasted",
-      title: WASTED_MEANS,
+      title: ledger.isWeighted ? WASTED_BILLING_MEANS : WASTED_MEANS,
       unit: "hours",
-      value: wastedHours,
-      share: ({ wasted }) => share(wasted, allWasted),
+      value: (totals) =>
+        wastedHours(totals) === null && totals[wasted] === 0 ? null : hours(totals[wasted]),
+      share: (totals) => share(totals[wasted], allWasted),
     },
     {
-      id: "core",
-      heading: "Core-hours",
+      id: held,
+      heading: ledger.isWeighted ? "Billing" : "Core-hours",
+      title: capitalised(unit),
       unit: "hours",
-      value: ({ core }) => (ledger.knowsCores ? hours(core) : null),
+      value: (totals) => (ledger.knowsCores ? hours(totals[held]) : null),
     },
     { id: "cpu", heading: "CPU", unit: "fraction", width: 64, value: cpuEfficiency },
-    knowsCost(ledger) && {
+    knowsGpuUse(ledger) && {
+      id: "gpu",
+      heading: hasGpuPeaks(ledger) ? "GPU peak" : "GPU",
+      unit: "fraction",
+      width: 88,
+      optional: true,
+      value: gpuEfficiency,
+    },
+    ledger.knowsCost && {
       id: "cost",
       heading: "Cost",
       unit: "money",
       optional: true,
-      value: ({ core, gpu }) => cost(ledger, core, gpu),
+      value: ({ cost }) => inUnits(cost),
     },
     { id: "memory", heading: "Memory", unit: "fraction", width: 76, optional: true, value: memoryEfficiency },
     { id: "jobs", heading: "Jobs", unit: "count", width: 72, optional: true, value: ({ jobs }) => jobs },
@@ -56,14 +75,14 @@ export function Wasters({ ledger, filter }: PanelProps) {
     <Panel
       area="wasters"
       title={ledger.knowsWaste ? "Largest wasters" : "Largest users"}
-      note={ledger.knowsWaste ? "core-hours idle or lost" : undefined}
+      note={ledger.knowsWaste ? `${unit} idle or lost` : undefined}
       controls={controls}
     >
       <Table
         label={`Usage by ${by}`}
         rows={rows}
         columns={columns}
-        sort={{ id: ledger.knowsWaste ? "wasted" : "core", descending: true }}
+        sort={{ id: ledger.knowsWaste ? wasted : held, descending: true }}
         selected={({ index }) => index === filter.chosen[by]}
         onSelect={({ index }) => toggle(ledger, filter, by, index)}
       />

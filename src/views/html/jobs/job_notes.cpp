@@ -3,11 +3,11 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <span>
 
-#include <cmath>
 #include "jobs/findings.h"
 #include "views/jobs/ending.h"
 #include "views/jobs/screens.h"
@@ -53,13 +53,12 @@ void write_texts(Document& document, const std::string& name, const std::vector<
   document.json().member(name + "s", texts);
 }
 
-void write_advice(Document& document, const jobs::Selection& selection, NoteIndex index,
-                  const jobs::Rates& rates) {
+void write_advice(Document& document, const jobs::Selection& selection, NoteIndex index) {
   Value::Array texts;
   for (const jobs::Advice& advice : jobs::advise(selection)) {
     if (!advice.enough_runs() || !index.lists_any(advice.jobs)) continue;
     index.set(advice.jobs, texts.size());
-    texts.emplace_back(accounting::advice_text(selection.ledger(), advice, rates));
+    texts.emplace_back(accounting::advice_text(selection.ledger(), {&advice, 1}));
   }
   document.add_column("job.advice", index.column());
   document.json().member("advice", texts).member("fewestRuns", jobs::kFewestRuns);
@@ -100,7 +99,7 @@ void write_job_notes(Document& document, const jobs::Selection& selection,
   if (input.anonymised) {
     document.json().member("advice", Value());
   } else {
-    write_advice(document, selection, index, input.site.rates);
+    write_advice(document, selection, index);
   }
   write_findings(document, selection, index);
 }

@@ -7,6 +7,7 @@
 
 #include "jobs/cube.h"
 #include "jobs/findings.h"
+#include "jobs/groups.h"
 #include "jobs/outline.h"
 #include "views/answer.h"
 #include "views/html/jobs/job_notes.h"
@@ -23,6 +24,25 @@ constexpr std::size_t kMostCells = 180'000;
 constexpr std::size_t kMostListedJobs = 20'000;
 constexpr double kKibibyte = 1024;
 constexpr double kUnknown = -1;
+
+/// What the page sums for its cells and shows for its jobs alike. Each is written in whole parts of its unit.
+struct BillMeasure {
+  const char* name;
+  double scale;
+  std::optional<double> (*of)(const jobs::Usage&);
+  bool needs_weights = false;  ///< Without them it would repeat the core-seconds.
+};
+constexpr BillMeasure kBillMeasures[] = {
+    {"cost", 1e4, [](const jobs::Usage& usage) { return usage.cost.exact(); }},
+    {"wastedCost", 1e4, [](const jobs::Usage& usage) { return usage.wasted_cost.exact(); }},
+    {"billing", 1, [](const jobs::Usage& usage) { return usage.billing_seconds.value(); }, true},
+    {"wastedBilling", 1, [](const jobs::Usage& usage) { return usage.wasted_billing_seconds.value(); }, true},
+    {"gpuIdle", 1, [](const jobs::Usage& usage) { return usage.idle_gpu_seconds.value(); }},
+    {"gpuMeasured", 1, [](const jobs::Usage& usage) { return std::optional(usage.gpu.held); }},
+    {"gpuAtPeak", 1, [](const jobs::Usage& usage) { return std::optional(usage.peak_gpu_seconds); }},
+    {"energy", 1e4, [](const jobs::Usage& usage) { return usage.energy_kwh.exact(); }},
+    {"estimatedEnergy", 1e4, [](const jobs::Usage& usage) { return std::optional(usage.estimated_kwh); }},
+    {"metered", 1, [](const jobs::Usage& usage) { return std::optional(usage.metered_core_seconds); }}};
 
 /// Numbers the names of one kind for the page. Only those that it needs are written.
 class NameList {
@@ -56,6 +76,7 @@ class JobsWriter {
     write_outline();
     const std::vector<const Job*> listed = costliest_jobs(input.links);
     write_jobs(listed);
+    write_bill(listed);
     write_links(listed, input.links);
     write_job_notes(document_, selection_, listed, input);
     JsonWriter& json = document_.json();
@@ -146,6 +167,21 @@ class JobsWriter {
     write_measure("wallHeld", [](const Cell& cell) { return cell.usage.walltime.held; });
     for (std::size_t band = 0; band < jobs::kWaitBands; ++band) {
       write_measure("waits" + std::to_string(band), [band](const Cell& cell) { return cell.waits[band]; });
+    }
+  }
+
+  void write_bill(const std::vector<const Job*>& listed) {
+    const jobs::Usage whole = total_usage(selection_);
+    for (const BillMeasure& measure : kBillMeasures) {
+      // The page takes a column that is missing for one of unknowns.
+      if (!measure.of(whole) || (measure.needs_weights && !whole.is_weighted())) continue;
+      write_measure(measure.name, [&](const Cube::Cell& cell) {
+        return measure.of(cell.usage).value_or(0) * measure.scale;
+      });
+      document_.add_column(std::string("job.") + measure.name, listed.size(), [&](std::size_t index) {
+        const std::optional<double> value = measure.of(jobs::Usage::of(*listed[index], ledger_.tariff()));
+        return value ? std::round(*value * measure.scale) : kUnknown;
+      });
     }
   }
 
@@ -270,16 +306,19 @@ bool ProfileLink::covers(const jobs::Ledger& ledger, const Job& job) const {
 
 void add_jobs(Report& report, const jobs::Selection& selection, const JobsInput& input) {
   Document& document = report.add("jobs", input.name);
-  const accounting::Site& site = input.site;
-  const jobs::Waits waits = jobs::waits_of(selection);
-  const jobs::Usage whole = jobs::total_usage(selection);
+  const jobs::Site& site = selection.ledger().site();
+  const jobs::Group all = whole_group(selection);
+  const jobs::Waits& waits = all.waits;
+  const jobs::Usage& whole = all.usage;
   document.json().members({{"jobs", whole.jobs},
                            {"knowsCores", whole.core_seconds.value().has_value()},
                            {"knowsWaste", whole.wasted_core_seconds.value().has_value()},
                            {"waitMedian", waits.median},
                            {"waitP95", waits.p95},
-                           {"rate", site.rates.core_hour},
-                           {"gpuRate", site.rates.gpu_hour},
+                           {"knowsCost", whole.cost.exact().has_value()},
+                           {"isWeighted", whole.is_weighted()},
+                           {"currency", site.currency},
+                           {"gramsPerKwh", site.grams_per_kwh},
                            {"capacity", site.capacity},
                            {"findings", to_value(jobs::findings(selection))},
                            {"firstInstant", selection.period() ? selection.period()->start : 0},

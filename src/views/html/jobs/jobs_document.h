@@ -33,7 +33,6 @@ class ProfileLink {
 
 struct JobsInput {
   std::string name;
-  accounting::Site site;
   std::vector<Warning> warnings;
   std::vector<ProfileLink> links;
   std::string filter;  ///< In words, how the jobs were chosen from the logs; empty if they are all there.

@@ -1,0 +1,78 @@
+#include "cli/jobs/site_options.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/scan.h"
+#include "base/units.h"
+#include "cli/shared_options.h"
+#include "formats/accounting/site_file.h"
+
+namespace spent::cli {
+namespace {
+
+std::string variable_or(const char* name, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+std::string found_site_file() {
+  const std::string folders =
+      fmt::format("{}:{}:/etc", variable_or("XDG_CONFIG_HOME", variable_or("HOME", "") + "/.config"),
+                  variable_or("XDG_CONFIG_DIRS", "/etc/xdg"));
+  for (std::string_view rest = folders; !rest.empty();) {
+    const std::filesystem::path file = std::filesystem::path(take_until(rest, ':')) / "spent/site.yaml";
+    if (std::error_code ignored; file.is_absolute() && exists(file, ignored)) return file;
+  }
+  return {};
+}
+
+}  // namespace
+
+void SiteOptions::declare(Options& options) {
+  options.push_back(
+      {"--site", &path_, "FILE", "The site's rates, capacity, budgets and power figures, in YAML"});
+  options.push_back({"--rate", &rates_.core_hour, "PRICE", "The price of a core-hour, to show costs"});
+  options.push_back({"--gpu-rate", &rates_.gpu_hour, "PRICE", "The price of a GPU-hour"});
+  options.push_back({"--billing-rate", &rates_.billing_hour, "PRICE",
+                     "The price of an hour of one of Slurm's billing units"});
+  options.push_back({"--capacity", &capacity_, "CORES", "The cluster's size, to show utilisation"});
+}
+
+jobs::Site SiteOptions::site() const {
+  jobs::Site site;
+  if (const std::string path = path_.empty() ? found_site_file() : path_; !path.empty()) {
+    Input input = Input::open(path);
+    site = formats::accounting::read_site_file(input);
+  }
+  if (capacity_) site.capacity = capacity_;
+  if (!has_rates()) return site;
+  const auto override_rates = [&](jobs::Terms& terms) {
+    // A rate for billing units would come before those that were given, and they before it in a partition.
+    terms.billing_hour = rates_.billing_hour;
+    if (rates_.core_hour) terms.core_hour = rates_.core_hour;
+    if (rates_.gpu_hour) terms.gpu_hour = rates_.gpu_hour;
+  };
+  override_rates(site.terms);
+  for (auto* named : {&site.partitions, &site.gpus}) {
+    for (auto& [name, terms] : *named) override_rates(terms);
+  }
+  return site;
+}
+
+std::function<jobs::Site()> SiteOptions::reader() const {
+  if (capacity_ == 0.0) throw UsageError("--capacity takes a number of cores above 0");
+  if (path_.empty()) return [options = *this] { return options.site(); };
+  return [read = site()] { return read; };
+}
+
+std::string SiteOptions::arguments() const {
+  const auto number = [](std::string_view option, std::optional<double> value) {
+    return value ? option_words(option, {format_exact(*value)}) : "";
+  };
+  return option_words("--site", {path_}) + number("--rate", rates_.core_hour) +
+         number("--gpu-rate", rates_.gpu_hour) + number("--billing-rate", rates_.billing_hour) +
+         number("--capacity", capacity_);
+}
+
+}  // namespace spent::cli
