@@ -108,18 +108,21 @@ class JsonStream {
   }
 
   [[gnu::always_inline]] void skip_space() {
-    while (is_space(*next_)) {
-      const char* at = next_;
-      while (is_space(*++at)) {  // A NUL follows the block.
-      }
-      next_ = at;
-      if (next_ >= end_) refill();
-    }
+    if (*next_ <= ' ') skip_some_space();
   }
 
   std::uint64_t line() const { return blocks_->line_of(next_); }
 
  private:
+  [[gnu::noinline]] void skip_some_space() {
+    while (is_space(*next_)) {
+      const char* at = next_ + 1;
+      while (is_space(*at)) ++at;  // A NUL follows the block.
+      next_ = at;
+      if (next_ >= end_) refill();
+    }
+  }
+
   [[gnu::always_inline]] void refill() {
     const std::string_view block = blocks_->next();
     next_ = block.data();

@@ -12,13 +12,18 @@ template <class Table, class Key>
   asm volatile("");
 }
 
+/// Starts to fetch at least one byte.
+[[gnu::always_inline]] inline void prefetch_bytes(const void* start, std::size_t size) {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* bytes = static_cast<const char*>(start);
+  for (std::size_t at = 0; at < size; at += kCacheLine) __builtin_prefetch(bytes + at);
+  __builtin_prefetch(bytes + size - 1);
+}
+
 /// Starts to fetch all of an object.
 template <class Object>
 [[gnu::always_inline]] inline void prefetch(const Object& object) {
-  constexpr std::size_t kCacheLine = 64;
-  const auto* bytes = reinterpret_cast<const char*>(&object);
-  for (std::size_t at = 0; at < sizeof object; at += kCacheLine) __builtin_prefetch(bytes + at);
-  __builtin_prefetch(bytes + sizeof object - 1);
+  prefetch_bytes(&object, sizeof object);
 }
 
 }  // namespace spent

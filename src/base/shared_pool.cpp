@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "base/prefetch.h"
 #include "base/string_pool.h"
 
 namespace spent {
@@ -12,9 +13,30 @@ SharedPool::SharedPool() {
 }
 
 SharedPool::Lookup SharedPool::find(std::string_view text) const {
-  Lookup lookup{text, static_cast<std::uint32_t>(TextHash()(text))};
-  if (const Entry* entry = entry_of(lookup)) lookup.number = entry->number;
+  Lookup lookup{text};
+  hash_and_fetch_slot(lookup);
+  number(lookup);
   return lookup;
+}
+
+void SharedPool::hash_and_fetch_slot(Lookup& lookup) const {
+  lookup.hash = static_cast<std::uint32_t>(TextHash()(lookup.text));
+  const Table& table = *table_;
+  __builtin_prefetch(&table[lookup.hash & (table.size() - 1)]);
+}
+
+void SharedPool::fetch_entry(const Lookup& lookup) const {
+  const Table& table = *table_;
+  for (std::size_t at = lookup.hash;; ++at) {
+    const Slot& slot = table[at & (table.size() - 1)];
+    const Entry* const entry = slot.entry;
+    if (entry == nullptr) return;
+    if (slot.hash == lookup.hash) return prefetch_bytes(entry, sizeof(Entry) + lookup.text.size());
+  }
+}
+
+void SharedPool::number(Lookup& lookup) const {
+  if (const Entry* entry = entry_of(lookup)) lookup.number = entry->number;
 }
 
 std::uint32_t SharedPool::add(const Lookup& lookup) {

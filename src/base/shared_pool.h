@@ -25,6 +25,14 @@ class SharedPool {
   SharedPool();
 
   Lookup find(std::string_view text) const;
+  /// Does find() for the text of each item's lookup. It goes over them in stages, so that their cache misses
+  /// overlap.
+  template <class Items, class Item>
+  void find_all(Items& items, Lookup Item::*lookup) const {
+    for (Item& item : items) hash_and_fetch_slot(item.*lookup);
+    for (const Item& item : items) fetch_entry(item.*lookup);
+    for (Item& item : items) number(item.*lookup);
+  }
   /// The text's number; they count up from 0. For one thread at a time.
   std::uint32_t add(const Lookup& lookup);
   /// Of all the texts. For the thread that adds.
@@ -43,6 +51,9 @@ class SharedPool {
   };
   using Table = std::vector<Slot>;
 
+  void hash_and_fetch_slot(Lookup& lookup) const;
+  void fetch_entry(const Lookup& lookup) const;
+  void number(Lookup& lookup) const;
   const Entry* entry_of(const Lookup& lookup) const;
   static void insert(Table& table, const Entry* entry, std::uint32_t hash);
 

@@ -196,7 +196,9 @@ class RprofReader {
 
   void continue_name(std::string_view line) {
     auto& [text, first_line] = open_sample_;
-    add_sample(Line(text.append("\n").append(line), stacks_), first_line);
+    Line joined(text.append("\n").append(line));
+    joined.stack = stacks_.seen().find(joined.stack.text);
+    add_sample(joined, first_line);
   }
 
   void drop_open_sample() {
@@ -229,7 +231,8 @@ class RprofWorker final : public ChunkWorker {
   void parse(std::string_view text) override {
     lines_.clear();
     unterminated_ = !text.ends_with('\n');
-    while (!text.empty()) lines_.emplace_back(take_line(text), reader_.stacks());
+    while (!text.empty()) lines_.emplace_back(take_line(text));
+    reader_.stacks().seen().find_all(lines_, &Line::stack);
   }
 
   void merge(std::uint64_t first_line) override {

@@ -35,10 +35,7 @@ std::optional<RunHeader> parse_run_header(std::string_view line) {
   return header;
 }
 
-Line::Line(std::string_view line, const Stacks& stacks)
-    : text(line),
-      last(line.empty() ? '\0' : line.back()),
-      memory(take_memory(line)),
-      stack(stacks.look_up(trim(line))) {}
+Line::Line(std::string_view line)
+    : text(line), last(line.empty() ? '\0' : line.back()), memory(take_memory(line)), stack{trim(line)} {}
 
 }  // namespace spent::formats::r

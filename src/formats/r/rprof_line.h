@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/r/stacks.h"
+#include "base/shared_pool.h"
 
 /// What can be told of a line of an Rprof file without the lines before it.
 namespace spent::formats::r {
@@ -25,7 +25,8 @@ struct Memory {
 };
 
 struct Line {
-  Line(std::string_view line, const Stacks& stacks);
+  /// Its stack is still to be looked up.
+  explicit Line(std::string_view line);
 
   std::string_view text;
   char last;  ///< Of the text; NUL if it is empty.

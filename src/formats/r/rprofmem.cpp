@@ -72,7 +72,7 @@ void read_rprofmem(Reading& reading) {
     }
     if (lines.unterminated() && !rest.empty()) {
       reading.diagnostics.damage(lines.number(), "the file is truncated in this record, which was dropped");
-    } else if (const Stacks::Parsed stack = stacks.parse(stacks.look_up(rest), lines.number());
+    } else if (const Stacks::Parsed stack = stacks.parse(stacks.seen().find(rest), lines.number());
                allocation && stack.status == Stacks::Status::whole) {
       add(*allocation, stack.node);
     } else {

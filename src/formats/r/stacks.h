@@ -35,8 +35,8 @@ class Stacks {
   Stacks(profile::Profile& profile, Diagnostics& diagnostics)
       : profile_(profile), diagnostics_(diagnostics) {}
 
-  /// The first half of reading a stack. Unlike the rest, it may run on any thread.
-  SharedPool::Lookup look_up(std::string_view stack) const { return stacks_seen_.find(stack); }
+  /// Looking a stack up here is the first half of reading it. Unlike the rest, it may run on any thread.
+  const SharedPool& seen() const { return stacks_seen_; }
   Parsed parse(const SharedPool::Lookup& stack, std::uint64_t line);
   void declare_file(std::uint32_t number, std::string_view path);
   /// File numbers start again in each run.

@@ -210,7 +210,13 @@ TEST(SharedPool, CanBeSearchedWhileItGrows) {
   });
   for (std::uint32_t number = 0; number < kTexts; ++number)
     EXPECT_EQ(pool.find(std::to_string(number)).number, number);
-  EXPECT_EQ(pool.find("other").number, std::nullopt);
+  struct Item {
+    SharedPool::Lookup lookup;
+  };
+  std::array items{Item{{"17"}}, Item{{"other"}}};
+  pool.find_all(items, &Item::lookup);
+  EXPECT_EQ(items[0].lookup.number, 17U);
+  EXPECT_EQ(items[1].lookup.number, std::nullopt);
 }
 
 RC_GTEST_PROP(Columns, KeepTheirItemsAsTheyGrow, ()) {

@@ -44,25 +44,26 @@ class Worker final : public ChunkWorker {
         add_line(text);
         continue;
       }
-      pieces_.push_back({Piece::frame, seen_.find(take_frame(text))});
+      pieces_.push_back({Piece::frame, {take_frame(text)}});
       if (!has_empty_line || !text.starts_with('\t')) continue;
       const std::size_t end = find_twice(text, '\n');
       has_empty_line = end < text.size();
       if (!has_empty_line) continue;
-      pieces_.push_back({Piece::callers, seen_.find(text.substr(0, end + 1))});
+      pieces_.push_back({Piece::callers, {text.substr(0, end + 1)}});
       text.remove_prefix(end + 1);
     }
+    seen_.find_all(pieces_, &Piece::lookup);
   }
 
   void merge(std::uint64_t first_line) override {
     line_ = first_line;
     auto record_line = record_lines_.begin();
-    for (const auto& [kind, lookup] : pieces_) {
+    for (const auto& [kind, lookup, line] : pieces_) {
       if (kind == Piece::record_line) {
-        records_.move_to(line_++, !lookup.text.ends_with('\n'));
+        records_.move_to(line_++, !line.ends_with('\n'));
         records_.add(*record_line++);
       } else if (kind == Piece::other_line) {
-        merge_lines(lookup.text);
+        merge_lines(line);
       } else {
         merge_frames(lookup, kind);
       }
@@ -74,7 +75,9 @@ class Worker final : public ChunkWorker {
  private:
   struct Piece {
     enum Kind : std::uint8_t { record_line, other_line, frame, callers } kind;
-    SharedPool::Lookup lookup;  ///< Its text has the line ends. A line is not looked up.
+    // It has one of these two, with the line ends.
+    SharedPool::Lookup lookup;
+    std::string_view line;
   };
 
   void add_line(std::string_view& text) {
@@ -82,8 +85,9 @@ class Worker final : public ChunkWorker {
     RecordLine record;
     const bool is_record = kind_of_line(take_line(text), layout_, record) == LineKind::record;
     if (is_record) record_lines_.push_back(record);
-    pieces_.push_back(
-        {is_record ? Piece::record_line : Piece::other_line, {whole.substr(0, whole.size() - text.size())}});
+    pieces_.push_back({is_record ? Piece::record_line : Piece::other_line,
+                       {},
+                       whole.substr(0, whole.size() - text.size())});
   }
 
   // The next three tell whether the text was nothing but frames of an open record, and their source lines.
