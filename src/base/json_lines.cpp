@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/json_bytes.h"
 #include "base/text.h"
 
 namespace spent {
@@ -19,19 +20,11 @@ struct Cursor {
   char* at;
 };
 
-/// For each byte, whether it needs an escape or is not ASCII.
-constexpr auto kIsSpecial = [] {
-  std::array<bool, 256> special{};
-  for (std::size_t byte = 0; byte < special.size(); ++byte)
-    special[byte] = byte < ' ' || byte == '"' || byte == '\\' || byte >= 0x80;
-  return special;
-}();
-
 /// Whether the copy can stand between JSON's quotes as it is.
 bool copy_if_plain(std::string_view text, char* to) {
   bool special = false;
   for (const char c : text) {
-    special |= kIsSpecial[static_cast<unsigned char>(c)];
+    special |= kIsSpecialInJson[static_cast<unsigned char>(c)];
     *to++ = c;
   }
   return !special;

@@ -2,15 +2,21 @@
 
 #include <rapidjson/writer.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/json_bytes.h"
 #include "base/text.h"
 
 namespace spent {
 
 namespace {
-constexpr auto needs_no_escape = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+
+bool needs_no_escape(std::string_view text) {
+  bool special = false;
+  for (const char c : text) special |= kIsSpecialInJson[static_cast<unsigned char>(c)];
+  return !special;
+}
+
 }  // namespace
 
 struct JsonWriter::State {
@@ -49,7 +55,7 @@ JsonWriter& JsonWriter::end_array() {
 JsonWriter& JsonWriter::key(std::string_view name) { return text(name); }
 
 JsonWriter& JsonWriter::text(std::string_view text) {
-  if (std::ranges::all_of(text, needs_no_escape)) {
+  if (needs_no_escape(text)) {
     // RapidJSON writes the comma or colon that is due. It would copy the text byte by byte.
     state_->writer.RawValue("\"", 1, rapidjson::kStringType);
     state_->out.write(text);

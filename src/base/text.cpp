@@ -19,7 +19,17 @@ struct Character {
   bool valid;
 };
 
-Character take_character(std::string_view& text) {
+bool is_printable_ascii(std::int32_t code) { return code >= ' ' && code <= '~'; }
+
+std::size_t width_of(std::int32_t code) {
+  return is_printable_ascii(code) ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+}
+
+inline Character take_character(std::string_view& text) {
+  if (const std::string_view first(text.data(), 1); is_printable_ascii(first[0])) {
+    text.remove_prefix(1);
+    return {first[0], first, true};
+  }
   std::int32_t code = 0;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                        static_cast<utf8proc_ssize_t>(text.size()), &code);
@@ -30,6 +40,7 @@ Character take_character(std::string_view& text) {
 }
 
 void append_character(std::string& text, std::int32_t code) {
+  if (is_printable_ascii(code)) return text.push_back(static_cast<char>(code));
   std::array<utf8proc_uint8_t, 4> bytes{};
   text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data()));
 }
@@ -44,7 +55,7 @@ std::size_t bytes_within(std::string_view text, std::size_t width) {
   std::size_t length = 0;
   for (std::size_t used = 0; !text.empty();) {
     const Character next = take_character(text);
-    used += static_cast<std::size_t>(utf8proc_charwidth(next.code));
+    used += width_of(next.code);
     if (used > width) break;
     length += next.bytes.size();
   }
@@ -79,7 +90,7 @@ std::string to_utf8(std::string_view text) {
 }
 
 std::string visible(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
+  if (std::ranges::all_of(text, [](char c) { return is_printable_ascii(c); })) return std::string(text);
   std::string shown;
   while (!text.empty()) {
     const std::int32_t code = take_character(text).code;
@@ -139,20 +150,22 @@ std::string csv_cell(std::string_view text) {
   const bool quoted =
       find_any(text, 0, ',', '"', '\n', '\r') < text.size() || trim(text).size() < text.size();
   if (!formula && !quoted) return to_utf8(text);
-  std::string cell = quoted ? "\"" : "";
-  if (formula) cell += '\'';
-  for (const char c : to_utf8(text)) {
-    if (c == '"') cell += c;
-    cell += c;
+  if (!is_utf8(text)) return csv_cell(to_utf8(text));
+  std::string cell(2 * text.size() + 3, '"');
+  char* end = cell.data() + (quoted ? 1 : 0);
+  if (formula) *end++ = '\'';
+  for (const char c : text) {
+    *end = c;
+    end += c == '"' ? 2 : 1;
   }
-  if (quoted) cell += '"';
+  cell.resize(static_cast<std::size_t>(end - cell.data()) + (quoted ? 1 : 0));
   return cell;
 }
 
 std::size_t display_width(std::string_view text) {
   if (is_ascii(text)) return text.size();
   std::size_t width = 0;
-  while (!text.empty()) width += static_cast<std::size_t>(utf8proc_charwidth(take_character(text).code));
+  while (!text.empty()) width += width_of(take_character(text).code);
   return width;
 }
 

@@ -1,3 +1,4 @@
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
@@ -5,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "base/lines.h"
@@ -36,12 +38,11 @@ std::string shown_path(std::string_view path) {
 
 /// One line of the table, less what belongs to its sample.
 struct FrameRow {
-  std::size_t depth;
-  std::string label;  ///< As a CSV cell.
-  std::string place;  ///< "filenum,linenum".
-  std::string file;
-  bool innermost;    ///< Before any row was deleted; only that one carries the change in memory.
-  std::string text;  ///< The cells between the sample's time and its memory, with their commas.
+  // Both are CSV cells, and kept by FrameRows.
+  std::string_view label;
+  std::string_view file = "NA";
+  std::string_view text;   ///< All between the sample's time and its memory: ",depth,label,filenum,linenum,".
+  bool innermost = false;  ///< Before any row was deleted; only that one carries the change in memory.
 };
 
 class FrameRows {
@@ -50,34 +51,31 @@ class FrameRows {
 
   /// Innermost first. The line that was running is a row of its own, if its source is at hand.
   std::vector<FrameRow> of(NodeId leaf) {
-    std::vector<std::pair<std::optional<std::string_view>, profile::RangeId>> calls;
+    std::vector<std::pair<profile::FunctionId, profile::RangeId>> calls;
     bool before_first_call = true;
     for (NodeId node = leaf; node != kRoot; node = profile_.tree.parent(node)) {
       const profile::Frame& frame = frame_at(node);
       if (node == leaf && frame.function.valid() &&
           profile_.symbols[frame.function].kind == profile::Kind::gc) {
-        calls.emplace_back(profile_.symbols[frame.function].name, profile::RangeId());
+        calls.emplace_back(frame.function, profile::RangeId());
         continue;
       }
       if (std::exchange(before_first_call, false) && frame.range.valid())
-        calls.emplace_back(std::nullopt, frame.range);
+        calls.emplace_back(profile::FunctionId(), frame.range);
       if (!frame.function.valid()) continue;
       const NodeId caller = profile_.tree.parent(node);
-      calls.emplace_back(profile_.symbols[frame.function].name,
-                         caller == kRoot ? profile::RangeId() : frame_at(caller).range);
+      calls.emplace_back(frame.function, caller == kRoot ? profile::RangeId() : frame_at(caller).range);
     }
 
     std::vector<FrameRow> rows;
+    rows.reserve(calls.size());
     for (std::size_t index = 0; index < calls.size(); ++index) {
-      const auto& [name, place] = calls[index];
-      FrameRow row{calls.size() - index, name ? csv_cell(*name) : "NA", "NA,NA", "NA", index == 0};
-      if (place.valid() && source_of(profile_.symbols[place].file)) {
-        locate(row, profile_.symbols[place], !name);
-      } else if (!name) {
-        continue;
-      }
-      row.text = fmt::format(",{},{},{},", row.depth, row.label, row.place);
-      rows.push_back(std::move(row));
+      auto [function, place] = calls[index];
+      if (place.valid() && !source_of(profile_.symbols[place].file)) place = {};
+      if (!place.valid() && !function.valid()) continue;
+      const auto [row, added] = rows_.try_emplace({calls.size() - index, function, place});
+      if (added) row->second = row_for(calls.size() - index, function, place);
+      rows.emplace_back(row->second).innermost = index == 0;
     }
     return rows;
   }
@@ -101,18 +99,31 @@ class FrameRows {
     return entry->second;
   }
 
-  void locate(FrameRow& row, const profile::Range& range, bool label_with_code) {
-    const Source& source = *source_of(range.file);
-    row.place = fmt::format("{},{}", range.file + 1, range.line);
-    row.file = source.shown;
-    if (!label_with_code || range.line > source.lines.size()) return;
-    const std::string_view code = source.lines[range.line - 1];
-    row.label = csv_cell(code.substr(std::min(code.find_first_not_of(' '), code.size())));
+  /// Without a function, the label is the code of the line.
+  FrameRow row_for(std::size_t depth, profile::FunctionId function, profile::RangeId place) {
+    FrameRow row;
+    std::string label = function.valid() ? csv_cell(profile_.symbols[function].name) : "NA";
+    std::string numbers = "NA,NA";
+    if (place.valid()) {
+      const profile::Range& range = profile_.symbols[place];
+      const Source& source = *source_of(range.file);
+      numbers = fmt::format("{},{}", range.file + 1, range.line);
+      row.file = source.shown;
+      if (!function.valid() && range.line <= source.lines.size()) {
+        const std::string_view code = source.lines[range.line - 1];
+        label = csv_cell(code.substr(std::min(code.find_first_not_of(' '), code.size())));
+      }
+    }
+    row.label = texts_.store_utf8(label);
+    row.text = texts_.store_utf8(fmt::format(",{},{},{},", depth, label, numbers));
+    return row;
   }
 
   const Exporting& exporting_;
   const Profile& profile_;
   std::map<std::size_t, std::optional<Source>> sources_;
+  StringPool texts_;
+  absl::flat_hash_map<std::tuple<std::size_t, profile::FunctionId, profile::RangeId>, FrameRow> rows_;
 };
 
 struct SampleRows {
