@@ -53,9 +53,7 @@ class Shown {
 
   void tree(Output& out) const {
     const std::vector<profile::TreeNode> nodes = call_tree(*run_, *metric_, {.inverted = variant_});
-    views::Table table = views::tree_table(*run_, *metric_, nodes, variant_);
-    table.size = std::min(table.size, kProfileRows);
-    show_table(out, table);
+    show_table(out, views::tree_table(*run_, *metric_, nodes, variant_));
   }
 
   void callers(Output& out) const {

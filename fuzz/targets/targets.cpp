@@ -45,11 +45,12 @@ void show(const formats::Contents& contents, std::string_view bytes, Views views
 void read_as(std::string_view format, std::string_view bytes, Views views) {
   Input input = Input::from_bytes(bytes, "input");
   formats::ReadOptions options{.format = std::string(format), .threads = 1, .time_zone = "UTC"};
-  const formats::Contents contents = formats::load(input, options);
-  show(contents, bytes, views);
-  if (contents.format != "pprof" && contents.format != "callgrind") return;
+  // These two read differently for `top`, which then counts as one more view.
+  const bool for_top = (format == "pprof" || format == "callgrind") &&
+                       (views == Views::all || std::hash<std::string_view>()(bytes) % 4 == 0);
+  if (!for_top || views == Views::all) show(formats::load(input, options), bytes, views);
+  if (!for_top) return;
 
-  // These read differently for `top`.
   options.needs.only_table = bytes.size() % 2 == 0 ? profile::Grouping::function : profile::Grouping::line;
   Input again = Input::from_bytes(bytes, "input");
   const formats::Contents flat = formats::load(again, options);

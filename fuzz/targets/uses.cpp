@@ -1,13 +1,16 @@
 #include "targets/uses.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/json_reader.h"
 
 namespace spent::fuzz {
 
-void show_table(Output& out, const views::Table& table) {
+void show_table(Output& out, views::Table table) {
   using views::TableFormat;
+  constexpr std::size_t kRows = 10;  // Writing more would take longer than reading the input.
+  table.size = std::min(table.size, kRows);
   for (const TableFormat format : {TableFormat::table, TableFormat::csv, TableFormat::markdown}) {
     write_table(out, table, format);
   }

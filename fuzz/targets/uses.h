@@ -19,7 +19,7 @@ std::vector<Use> jobs_uses(const formats::Contents& contents, std::size_t choice
 std::vector<Use> program_uses(const formats::Contents& contents);
 
 /// Writes the table in every format.
-void show_table(Output& out, const views::Table& table);
+void show_table(Output& out, views::Table table);
 /// Throws std::logic_error unless the text is valid JSON.
 void require_json(std::string_view text);
 
