@@ -30,6 +30,24 @@ TEST(TraceEvent, PyTorchGetsTheFiguresOfKeyAverages) {
   EXPECT_EQ(profile.timeline.counters.at(0).name, "tensors");
 }
 
+TEST(TraceEvent, AsyncSpansArePairedByIdAndKeptOutOfTime) {
+  const auto edge = [](char phase, std::string_view name, int id, int time) {
+    return fmt::format(R"({{"ph":"{}","name":"{}","pid":1,"tid":{},"id2":{{"local":"{}"}},"ts":{}}},)", phase,
+                       name, phase == 'b' ? 1 : 2, id, time);
+  };
+  const auto contents = load_text(
+      "[" + span_event("work", 0, 5) +
+      // Two that overlap; one inside another, written first as clang does; and three without a partner.
+      edge('b', "fetch", 1, 0) + edge('b', "fetch", 2, 10) + edge('e', "fetch", 1, 30) +
+      edge('e', "fetch", 2, 15) + edge('b', "Source", 0, 2) + edge('e', "Source", 0, 4) +
+      edge('b', "Source", 0, 1) + edge('e', "Source", 0, 8) + edge('b', "fetch", 3, 1) +
+      edge('b', "timer", 1, 1) + edge('e', "fetch", 4, 9));
+  const auto& profile = first_run(contents);
+  EXPECT_EQ(costs(profile), (Costs{{"work", cost(5, 5)}}));
+  EXPECT_EQ(costs(profile, "async_time"), (Costs{{"fetch", cost(35, 35)}, {"Source", cost(7, 7)}}));
+  EXPECT_EQ(member(profile.info, "unfinished_async_spans"), Value(2));
+}
+
 TEST(TraceEvent, CMakeHasNamelessEndsAndLines) {
   const auto contents = load_file("timelines/cmake.json");
   EXPECT_EQ(costs(first_run(contents))["countdown"], cost(212, 555));

@@ -68,6 +68,7 @@ class EventVisitor final : public JsonVisitor {
     if (!in_event_) return;
     const std::size_t depth = path.depth() - list_depth_;
     if (depth == 1) return read_member(path.key(), text);
+    if (is_word(path[list_depth_], "id2")) event_.id = text;  // As {"local": ID} or {"global": ID}.
     if (!is_word(path[list_depth_], "args")) return;
     if (depth == 2) {
       event_.arguments.emplace_back(path.key(), text);

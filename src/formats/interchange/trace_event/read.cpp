@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/interchange/cpuprofile/cpuprofile.h"
+#include "formats/interchange/trace_event/async_spans.h"
 #include "formats/interchange/trace_event/levels.h"
 #include "formats/interchange/trace_event/nesting.h"
 #include "formats/interchange/trace_event/trace_event.h"
@@ -61,6 +62,7 @@ class TraceReader {
     if (std::ranges::any_of(threads_, [](const Thread& thread) { return !thread.calls.empty(); }))
       add_spans();
     add_samples();
+    add_async_spans();
     if (profile_.metrics.empty()) {
       const std::string cause =
           diagnostics_.damaged() > 0 ? diagnostics_.warnings().front().text + ", and " : "";
@@ -111,12 +113,14 @@ class TraceReader {
     if (phase == 'M' && event.name == "thread_name")
       threads_[thread_of(event)].name = trim(event.argument("name"));
     if (phase == 'P') return add_piece(event);
-    if (!contains("XBECiIR", {&phase, 1}) || (phase == 'X' && is_summary(event))) return;
+    if (!contains("XBECiIRbeSF", {&phase, 1}) || (phase == 'X' && is_summary(event))) return;
     const Nanoseconds length = phase == 'X' ? event.duration.value_or(event.cpu_duration.value_or(0)) : 0;
     if (!event.time || length < 0) {
       ++untimed_;
       return;
     }
+    if (phase == 'b' || phase == 'S') return async_.begin(event, frame_of(event), thread_of(event));
+    if (phase == 'e' || phase == 'F') return async_.end(event);
     const Nanoseconds time = *event.time;
     origin_ = std::min(origin_, time);
     Thread& thread = threads_[thread_of(event)];
@@ -221,6 +225,19 @@ class TraceReader {
     warn_of(oddities);
   }
 
+  void add_async_spans() {
+    profile::Metric time{.name = "async_time", .unit = std::string(unit::kMicroseconds)};
+    std::size_t unfinished = 0;
+    for (const AsyncSpans::Series& series : async_.finish()) {
+      unfinished += series.open;
+      if (series.length == 0) continue;
+      time.add(track_of(threads_[series.thread]), profile_.tree.child(profile::kRoot, series.frame),
+               microseconds(series.length));
+    }
+    if (!time.self.empty()) profile_.metrics.push_back(std::move(time));
+    if (unfinished > 0) profile_.info.emplace_back("unfinished_async_spans", unfinished);
+  }
+
   void warn_of(const Oddities& oddities) {
     if (oddities.never_begun > 0)
       diagnostics_.warn(
@@ -285,6 +302,7 @@ class TraceReader {
   std::string key_;
   std::vector<Instant> instants_;
   Levels levels_;
+  AsyncSpans async_;
   std::map<Place, Sampled> sampled_;
   Nanoseconds origin_ = INT64_MAX;
   double untimed_ = 0;
