@@ -1,25 +1,33 @@
 """Makes the benchmark's inputs, and measures commands on them."""
 
 import importlib
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 WORK = BENCH.parent / "build" / "bench"
 sys.path.insert(0, str(BENCH / "generators"))
+os.environ["PATH"] += f"{os.pathsep}{WORK.parent / 'conda' / 'bin'}"
 
 
 def generated(generator: str, name: str, scale: float = 1) -> Path:
-    """The generator's output, made again only when the generator has changed."""
+    """A file or folder from `MODULE.FUNCTION`, or a module's `generate`. It is made again when that has changed."""
+    module, _, function = generator.partition(".")
     path = WORK / f"x{scale:g}" / name
-    if not path.exists() or path.stat().st_mtime < (BENCH / "generators" / f"{generator}.py").stat().st_mtime:
+    if not path.exists() or path.stat().st_mtime < (BENCH / "generators" / f"{module}.py").stat().st_mtime:
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_name(f"unfinished-{name}")
-        importlib.import_module(generator).generate(unfinished, scale)
+        # In a process of its own: the memory of this one would count toward that of each command that it starts.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(getattr(importlib.import_module(module), function or "generate"), unfinished, scale).result()
+        shutil.rmtree(path, ignore_errors=True)
         unfinished.rename(path)
     return path
 
@@ -44,18 +52,6 @@ def side_by_side(*commands: list[str]) -> list[float]:
     while len(rounds) < 2 or (len(rounds) < 5 and time.perf_counter() - start < 10):
         rounds.append([best_within(command, 0.7) for command in commands])
     return [min(times) for times in zip(*rounds)]
-
-
-def mean_when_warm(command: list[str], runs: int) -> float:
-    """The first run is not timed: a virtual machine hands idle memory back to its host, and is slow to get it again."""
-    run(command)
-    return sum(run(command) for _ in range(runs)) / runs
-
-
-def time_multiple(small: list[str], large: list[str], scale: int) -> float:
-    """The small one is timed `scale` runs at a time, or its best run would be the luckier for being short."""
-    rounds = [(mean_when_warm(small, scale), mean_when_warm(large, 1)) for _ in range(9)]
-    return min(slow for _, slow in rounds) / min(quick for quick, _ in rounds)
 
 
 def peak_heap(command: list[str]) -> float:

@@ -5,7 +5,6 @@ Usage: record.py    It fails if a figure misses its target.
 
 import json
 import math
-import os
 import resource
 import shutil
 import subprocess
@@ -112,7 +111,6 @@ def tracks() -> None:
 
 def main() -> int:
     WORK.mkdir(parents=True, exist_ok=True)
-    os.environ["PATH"] += f"{os.pathsep}{WORK.parent / 'conda' / 'bin'}"
     python, r = script("work.py", PYTHON, SECONDS), script("work.R", R, SECONDS)
     heading("Recording", "More CPU time", "Time for a round of work", "Cost", "Target")
     overhead("usage alone", python, "none", 0.01)

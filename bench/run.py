@@ -1,18 +1,22 @@
 """Times spent beside its peers and prints Markdown tables. It fails if a figure misses its target.
 
 Usage: run.py [peers|start-up|pages|record|growth|CASE]…    The default is the first four.
-With INPUTS=FOLDER in the environment, the peers' table uses that folder's files instead of generated ones.
+The peers' table is that of docs/performance.md.
+With INPUTS=FOLDER in the environment, the peers' table uses the files that it has instead of generated ones.
 """
 
 import gzip
 import json
+import math
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from measure import BENCH, WORK, generated, peak_heap, run, side_by_side, time_multiple
+from measure import BENCH, WORK, generated, peak_heap, run, side_by_side
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Case:
     peer_name: str
     peer: list[str]  # {} is the file.
     target: float
+    heap_share: float = 1  # The peak heap stays under this share of the input's size,
+    most_heap: float | None = None  # or under so many bytes.
 
     def spent(self, path: Path) -> list[str]:
         return ["spent", *self.arguments, str(path)]
@@ -34,21 +40,30 @@ AWK = ["mawk", "-f", str(BENCH / "core-hours.awk"), "{}"]
 FLAMEGRAPH = ["perl", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "{}"]
 PPROF = ["go", "tool", "pprof", "-top", "-symbolize=none", "{}"]
 ANNOTATE = ["callgrind_annotate", "--auto=no", "{}"]
+SACCT_AWK = ["mawk", "-f", str(BENCH / "sacct-hours.awk"), "{}"]
+DUCKDB = ["env", "INPUT={}", "duckdb", "-f", str(BENCH / "sacct-hours.sql")]
+EVENTS = ["ghc-events", "show", "{}"]
+BY_USER = ["jobs", "--by", "user"]
+MILLION_JOBS_HEAP = 250 * 1_000_000
 LEAVES = ["mawk", "/^\t/ {if (leaf) n[$2]++; leaf = 0; next} /^[^ ]/ {leaf = 1}", "{}"]
 CASES = [
     Case("rprof", "rprof", "rprof.out", ["top"], "summaryRprof", ["Rscript", "-e", 'x=summaryRprof("{}")'], 100),
     Case("report", "rprof", "rprof.out", ["report", "-o", "r.html"], "profvis", ["Rscript", "-e", PROFVIS], 300),
     Case("ghc-prof", "ghc_text", "ghc.prof", ["top"], "mawk, one column", ["mawk", "{s[$1]+=$NF}", "{}"], 1),
     Case("ghc-json", "ghc_json", "ghc-json.prof", ["top"], "jq", ["jq", ".total_ticks", "{}"], 7),
-    Case("eventlog", "eventlog", "ghc.eventlog", ["top"], "ghc-events show", ["ghc-events", "show", "{}"], 40),
+    Case("eventlog", "eventlog", "ghc.eventlog", ["top"], "ghc-events show", EVENTS, 40),
+    Case("schedule", "schedule", "threads.eventlog", ["top"], "ghc-events show", EVENTS, 40),
     Case("hp", "hp", "ghc.hp", ["top"], "hp2ps", ["hp2ps", "{}"], 80),
     Case("futhark", "futhark", "futhark.json", ["top"], "jq", ["jq", "[.events[].duration]|add", "{}"], 15),
-    Case("jobs", "torque", "torque.log", ["jobs", "--by", "user"], "mawk script", AWK, 10),
+    Case("jobs", "torque", "torque.log", BY_USER, "mawk script", AWK, 10),
+    Case("sacct", "sacct", "slurm.sacct", BY_USER, "mawk script", SACCT_AWK, 4, most_heap=MILLION_JOBS_HEAP),
+    Case("duckdb", "sacct", "slurm.sacct", BY_USER, "DuckDB", DUCKDB, 2, most_heap=MILLION_JOBS_HEAP),
     Case("normalise", "torque", "torque.log", ["normalise"], "mawk script", AWK, 2),
     Case("pprof", "pprof", "go.pb.gz", ["top"], "go tool pprof -top", PPROF, 20),
     Case("folded", "folded", "go.folded", ["export", "--to", "svg"], "flamegraph.pl", FLAMEGRAPH, 30),
     Case("callgrind", "callgrind", "python.callgrind", ["top"], "callgrind_annotate", ANNOTATE, 100),
-    Case("perf", "perf_script", "native.perf", ["top"], "mawk, leaf frames", LEAVES, 1),
+    Case("perf", "perf_script", "native.perf", ["top"], "mawk, leaf frames", LEAVES, 2),
+    Case("trace", "torch", "torch.json", ["top"], "jq", ["jq", ".traceEvents|length", "{}"], 10, heap_share=0.5),
 ]
 missed: list[str] = []
 
@@ -73,26 +88,38 @@ def uncompressed_size(path: Path) -> int:
     return len(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else path.stat().st_size
 
 
+def two_digits(value: float) -> str:
+    rounded = float(f"{value:.2g}")
+    return f"{rounded:,.{max(0, 1 - math.floor(math.log10(rounded)))}f}"
+
+
+def duration(seconds: float) -> str:
+    return f"{two_digits(seconds * 1000)} ms" if seconds < 0.995 else f"{two_digits(seconds)} s"
+
+
 def peers(cases: list[Case]) -> None:
-    heading("Command", "Input", "Time", "Peer", "Peer's time", "Ratio", "Target", "MB/s", "Peak heap", "× `wc -l`")
+    heading("Command", "Input", "Time", "Peer", "Peer's time", "Ratio", "Target", "Peak heap")
     for case in cases:
+        if case.peer is DUCKDB and not shutil.which("duckdb"):
+            missed.append("duckdb, which is not installed: run scripts/install-from-conda duckdb duckdb-cli")
+            continue
         folder = os.environ.get("INPUTS")
-        path = Path(folder, case.file).resolve() if folder else generated(case.generator, case.file)
+        if folder and Path(folder, case.file).exists():
+            path = Path(folder, case.file).resolve()
+        else:
+            path = generated(case.generator, case.file)
         size = uncompressed_size(path)
-        peer = [word.replace("{}", str(path)) for word in case.peer]
-        ours, theirs, limit = side_by_side(case.spent(path), peer, ["wc", "-l", str(path)])
+        ours, theirs = side_by_side(case.spent(path), [word.replace("{}", str(path)) for word in case.peer])
         heap = peak_heap(case.spent(path))
         row(
             f"`spent {' '.join(case.arguments)}`",
             f"{case.file}, {size / 1e6:.0f} MB",
-            f"{ours * 1000:.0f} ms",
+            duration(ours),
             case.peer_name,
-            f"{theirs:.2f} s",
-            judged(f"{case.name} ratio", f"{theirs / ours:.1f}×", theirs / ours >= case.target),
+            duration(theirs),
+            judged(f"{case.name} ratio", f"{two_digits(theirs / ours)}×", theirs / ours >= case.target),
             f"{case.target:g}×",
-            f"{size / 1e6 / ours:,.0f}",
-            judged(f"{case.name} heap", f"{heap / 1e6:.1f} MB", heap < size),
-            f"{ours / limit:.1f}",
+            judged(f"{case.name} heap", f"{two_digits(heap / 1e6)} MB", heap < (case.most_heap or case.heap_share * size)),
         )
 
 
@@ -127,22 +154,14 @@ def pages() -> None:
         )
 
 
-def record() -> None:
-    if subprocess.run([sys.executable, "-B", BENCH / "record.py"]).returncode != 0:
-        missed.append("record")
-
-
-def growth() -> None:
-    program = Case("program", "accelerate", "chain.acc", ["program"], "", [], 0)
-    heading("At ten times the size", "Time (at most 11×)", "Peak heap (at most 11×)")
-    for case in [*CASES, program]:
-        small, large = (case.spent(generated(case.generator, case.file, scale)) for scale in (1, 10))
-        multiples = [time_multiple(small, large, 10), peak_heap(large) / peak_heap(small)]
-        row(case.name, *(judged(f"growth of {case.name}", f"{each:.1f}×", each <= 11) for each in multiples))
+def script(name: str) -> None:
+    if subprocess.run([sys.executable, "-B", BENCH / f"{name}.py"]).returncode != 0:
+        missed.append(name)
 
 
 def main(wanted: list[str]) -> int:
-    parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages, "record": record, "growth": growth}
+    parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages}
+    parts |= {name: partial(script, name) for name in ("record", "growth")}
     if unknown := set(wanted) - {*parts, *(case.name for case in CASES)}:
         sys.exit(f"unknown: {', '.join(unknown)}\n{__doc__}")
     WORK.mkdir(parents=True, exist_ok=True)
