@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/diagnostics.h"
+#include "base/pager.h"
 
 namespace spent {
 namespace {
@@ -23,16 +24,22 @@ void forget_unfinished(const std::string& temporary) {
 
 }  // namespace
 
-Output::Output(int descriptor, std::string name, std::string temporary, bool owned)
-    : descriptor_(descriptor), name_(std::move(name)), temporary_(std::move(temporary)), owned_(owned) {
+Output::Output() = default;
+
+Output::Output(int descriptor, std::string name, std::string temporary, bool owned, bool paged)
+    : descriptor_(descriptor),
+      pager_(paged ? Pager::for_standard_output() : nullptr),
+      name_(std::move(name)),
+      temporary_(std::move(temporary)),
+      owned_(owned) {
   if (!temporary_.empty()) unfinished_file = temporary_.c_str();
 }
 
-Output Output::standard_output() { return {STDOUT_FILENO, "standard output", "", false}; }
+Output Output::standard_output() { return {STDOUT_FILENO, "standard output", "", false, true}; }
 Output Output::standard_error() { return {STDERR_FILENO, "standard error", "", false}; }
 
 Output Output::file(const std::string& path, const OutputKind& kind, const std::vector<std::string>& inputs) {
-  if (path == "-" || path == "/dev/stdout") return standard_output();
+  if (path == "-" || path == "/dev/stdout") return {STDOUT_FILENO, "standard output", "", false};
   require_not_input(path, inputs);
   require_replaceable(path, kind);
   return file(path);
@@ -66,9 +73,17 @@ Output::~Output() {
 }
 
 void Output::flush() {
+  if (pager_ && pager_input_ < 0) {
+    if (pager_->fits(buffer_)) return;
+    pager_input_ = pager_->start();
+  }
+  write_buffer();
+}
+
+void Output::write_buffer() {
   if (descriptor_ < 0) return;
   for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
+    const ssize_t count = ::write(pager_input_ < 0 ? descriptor_ : pager_input_, rest.data(), rest.size());
     if (count >= 0) {
       rest.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno == EPIPE) {
@@ -82,6 +97,9 @@ void Output::flush() {
 
 void Output::finish() {
   flush();
+  write_buffer();
+  pager_.reset();
+  pager_input_ = -1;
   // A network file system may report a full disk only on closing.
   if (std::exchange(owned_, false) && ::close(descriptor_) != 0) fail_with_errno(name_ + ": cannot write");
   if (temporary_.empty()) return;

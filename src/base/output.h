@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spent/diagnostics.h>
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "base/replacing.h"
 
 namespace spent {
+
+class Pager;
 
 /// Whoever read the output has gone, which is no reason to complain.
 class ClosedPipe : public Error {
@@ -21,14 +24,16 @@ class ClosedPipe : public Error {
 class Output {
  public:
   /// Keeps everything, for text().
-  Output() = default;
+  Output();
+  /// For an answer that people read. On a terminal it is held back until it is finished or has filled the
+  /// screen, and then goes through the user's pager.
   static Output standard_output();
   static Output standard_error();
   /// Written beside `path` and renamed into place by finish(), so a failure or a signal leaves nothing.
   /// For a path that spent has made up itself.
   static Output file(const std::string& path);
   /// The same for a path that a user gave, which may be neither one of `inputs` nor a file of another kind.
-  /// "-" is standard output.
+  /// "-" is standard output, without a pager.
   static Output file(const std::string& path, const OutputKind& kind, const std::vector<std::string>& inputs);
 
   Output(const Output&) = delete;
@@ -59,10 +64,14 @@ class Output {
  private:
   static constexpr std::size_t kFlushBytes = 64 << 10;
 
-  Output(int descriptor, std::string name, std::string temporary, bool owned);
+  Output(int descriptor, std::string name, std::string temporary, bool owned, bool paged = false);
+
+  void write_buffer();
 
   std::string buffer_;
   int descriptor_ = -1;
+  std::unique_ptr<Pager> pager_;
+  int pager_input_ = -1;  ///< Once the pager has been started.
   std::string name_;
   std::string temporary_;
   bool owned_ = false;

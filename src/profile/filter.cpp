@@ -1,11 +1,16 @@
 #include "profile/filter.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "base/pattern.h"
 #include "profile/symbol_map.h"
 #include "profile/tracks.h"
 #include "profile/transfer.h"
+#include "profile/window.h"
 
 namespace spent::profile {
 namespace {
@@ -25,35 +30,84 @@ std::vector<bool> matching_frames(const Symbols& symbols, const std::string& exp
   return matches;
 }
 
-/// For each node, whether its stack passes the focus and the ignore pattern.
+/// For each node, whether its stack passes every focus and the ignore pattern.
 std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
-  const std::vector<bool> focus = matching_frames(profile.symbols, filter.focus, "the focus filter");
-  const std::vector<bool> ignore = matching_frames(profile.symbols, filter.ignore, "the ignore filter");
-  std::vector<bool> ignored(profile.tree.size());
-  std::vector<bool> kept(profile.tree.size(), filter.focus.empty());
-  for (NodeId node(1); node < kept.size(); node = NodeId(node + 1)) {
-    const NodeId parent = profile.tree.parent(node);
-    ignored[node] = ignored[parent] || ignore[profile.tree.frame(node)];
-    kept[node] = !ignored[node] && (kept[parent] || focus[profile.tree.frame(node)]);
-  }
+  std::vector<bool> kept(profile.tree.size(), true);
+  const auto require = [&](const std::string& expression, std::string_view what, bool wanted) {
+    if (expression.empty()) return;
+    const std::vector<bool> matches = matching_frames(profile.symbols, expression, what);
+    std::vector<bool> found(kept.size());
+    for (NodeId node(0); node < kept.size(); node = NodeId(node + 1)) {
+      found[node] = node != kRoot && (found[profile.tree.parent(node)] || matches[profile.tree.frame(node)]);
+      if (found[node] != wanted) kept[node] = false;
+    }
+  };
+  require(filter.focus, "the focus filter", true);
+  for (const std::string& focus : filter.also_focus) require(focus, "the focus filter", true);
+  require(filter.ignore, "the ignore filter", false);
   return kept;
+}
+
+std::vector<bool> hidden_frames(const Symbols& symbols, const Filter& filter) {
+  std::vector<bool> hidden = matching_frames(symbols, filter.hide, "the hide filter");
+  for (std::size_t index = 0; filter.hide_internals && index < hidden.size(); ++index) {
+    const Frame& frame = symbols.frames()[index];
+    const Kind kind = frame.function.valid() ? symbols[frame.function].kind : Kind::ordinary;
+    if (frame.internal || kind == Kind::internal || kind == Kind::runtime) hidden[index] = true;
+  }
+  return hidden;
+}
+
+/// Each node's parent, once every call of a function that is already open has gone back to the caller of
+/// that frame. Hidden frames open nothing.
+std::vector<NodeId> parents_without_recursion(const Profile& profile, const std::vector<bool>& hidden) {
+  std::vector<NodeId> parents = profile.tree.parents();
+  std::vector<std::uint32_t> levels(parents.size());
+  // Of the collapsed stack that the walk is in: the node at each level, and the last node of each function.
+  std::vector<NodeId> chain(parents.size());
+  std::vector<NodeId> latest(profile.symbols.functions().size() + 1);
+  std::vector<std::pair<NodeId, NodeId>> displaced;  // From those two, by each open node.
+  const auto slot_of = [&](NodeId node) {
+    const FrameId frame = profile.tree.frame(node);
+    const FunctionId function = profile.symbols[frame].function;
+    return function.valid() && !hidden[frame] ? function + 1 : 0;
+  };
+  walk(
+      profile.tree.parents(),
+      [&](NodeId node) {
+        const std::size_t slot = slot_of(node);
+        const NodeId earlier = latest[slot];
+        if (slot != 0 && earlier.valid() && levels[earlier] <= levels[parents[node]] &&
+            chain[levels[earlier]] == earlier)
+          parents[node] = parents[earlier];
+        levels[node] = levels[parents[node]] + 1;
+        displaced.emplace_back(std::exchange(chain[levels[node]], node), std::exchange(latest[slot], node));
+      },
+      [&](NodeId node) {
+        std::tie(chain[levels[node]], latest[slot_of(node)]) = displaced.back();
+        displaced.pop_back();
+      });
+  return parents;
 }
 
 /// Builds the result's tree, and says where each kept stack's own cost goes in it.
 std::vector<NodeId> copy_kept_stacks(const Profile& profile, const std::vector<bool>& kept,
-                                     const std::string& hide, Profile& result) {
-  const std::vector<bool> hidden = matching_frames(profile.symbols, hide, "the hide filter");
+                                     const std::vector<bool>& hidden, bool collapse, Profile& result) {
+  const std::vector<NodeId> collapsed =
+      collapse ? parents_without_recursion(profile, hidden) : std::vector<NodeId>();
+  const std::vector<NodeId>& parents = collapse ? collapsed : profile.tree.parents();
   std::vector<bool> needed = kept;
   for (NodeId node(kept.size() - 1); node != kRoot; node = NodeId(node - 1)) {
-    if (needed[node]) needed[profile.tree.parent(node)] = true;
+    if (needed[node]) needed[parents[node]] = true;
   }
-  // Hiding joins stacks that the file told apart, so their numbers no longer hold.
-  const bool numbered = !profile.node_numbers.empty() && hide.empty();
+  // Hiding and collapsing join stacks that the file told apart, so their numbers no longer hold.
+  const bool joins = collapse || std::ranges::count(hidden, true) > 0;
+  const bool numbered = !profile.node_numbers.empty() && !joins;
   if (numbered) result.node_numbers.push_back(0);
   SymbolMap translate(profile.symbols, result.symbols);
   std::vector<NodeId> destinations(kept.size(), kRoot);
   for (NodeId node(1); node < kept.size(); node = NodeId(node + 1)) {
-    const NodeId parent = destinations[node] = destinations[profile.tree.parent(node)];
+    const NodeId parent = destinations[node] = destinations[parents[node]];
     if (!needed[node] || hidden[profile.tree.frame(node)]) continue;
     const FrameId frame = translate(profile.tree.frame(node));
     destinations[node] = numbered ? result.tree.append(parent, frame) : result.tree.child(parent, frame);
@@ -63,6 +117,37 @@ std::vector<NodeId> copy_kept_stacks(const Profile& profile, const std::vector<b
     if (!kept[node]) destinations[node] = NodeId();
   }
   return destinations;
+}
+
+/// For a filter that changes the total of no stack that it leaves.
+void keep_stated_totals(const Profile& profile, const std::vector<bool>& hidden,
+                        const std::vector<NodeId>& destinations, Profile& result) {
+  for (Metric& metric : result.metrics) {
+    const Stated& stated = profile.metric(metric.name).stated;
+    if (stated.node_totals.empty()) continue;
+    metric.stated.total = stated.total;
+    for (NodeId node(0); node < destinations.size(); node = NodeId(node + 1)) {
+      if (node == kRoot || !hidden[profile.tree.frame(node)])
+        item_at(metric.stated.node_totals, destinations[node]) += stated.node_totals[node];
+    }
+  }
+}
+
+/// Says in the header what no pattern does, since a page or an export outlives the command that made it.
+void note_in_header(const Filter& filter, Value::Object& info) {
+  if (!filter.also_focus.empty())
+    info.emplace_back("also_focus", fmt::format("{}", fmt::join(filter.also_focus, " and ")));
+  if (!filter.window.empty()) info.emplace_back("window", filter.window);
+  if (filter.hide_internals) info.emplace_back("internals", "hidden");
+  if (filter.collapse_recursion) info.emplace_back("recursion", "collapsed");
+}
+
+/// A name such as "cap 1" is a part of others, so "=cap 1" asks for it alone.
+std::vector<bool> tracks_asked_for(const Profile& profile, std::string_view text) {
+  std::vector<bool> exact;
+  exact.reserve(profile.tracks.size());
+  for (const Track& track : profile.tracks) exact.push_back(text == "=" + track.name);
+  return std::ranges::count(exact, true) > 0 ? exact : tracks_named(profile, text);
 }
 
 Censuses kept_bands(const Censuses& censuses, const std::vector<NodeId>& destinations) {
@@ -112,7 +197,8 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
     keep_stacks_of_tracks(profile, tracks, kept);
     drop_heap_metrics(result);
   }
-  destinations.nodes = copy_kept_stacks(profile, kept, filter.hide, result);
+  const std::vector<bool> hidden = hidden_frames(profile.symbols, filter);
+  destinations.nodes = copy_kept_stacks(profile, kept, hidden, filter.collapse_recursion, result);
   transfer_costs(profile, destinations, result);
   transfer_timeline(profile, destinations, result);
   transfer_track_costs(profile, destinations, result);
@@ -123,6 +209,11 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
   result.warnings = profile.warnings;
   if (result.tree.size() == 1 && profile.tree.size() > 1 && !filter.empty())
     result.warnings.emplace_back("the filters leave no stack");
+  if (filter == Filter{.hide_internals = true})
+    keep_stated_totals(profile, hidden, destinations.nodes, result);
+  if (!filter.window.empty() && (result.tree.size() > 1 || profile.timeline.nodes.empty()))
+    cut_to_window(result, parse_window(filter.window), entries_can_be_cut(profile));
+  note_in_header(filter, result.info);
   for (Metric& metric : result.metrics) metric.accuracy = without_stated(metric.accuracy);
   result.finish();
   return result;
@@ -130,10 +221,19 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
 
 }  // namespace
 
+std::string exact_pattern(std::string_view text) {
+  std::string pattern = "^";
+  for (const char c : text) {
+    if (std::string_view(R"(\.+*?()|[]{}^$)").find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern + '$';
+}
+
 Profile filtered(const Profile& profile, const Filter& filter) {
-  return filtered_in(
-      profile, filter,
-      filter.track.empty() ? std::vector(track_count(profile), true) : tracks_named(profile, filter.track));
+  return filtered_in(profile, filter,
+                     filter.track.empty() ? std::vector(track_count(profile), true)
+                                          : tracks_asked_for(profile, filter.track));
 }
 
 Profile only_tracks(const Profile& profile, const std::vector<bool>& tracks) {

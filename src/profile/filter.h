@@ -13,10 +13,19 @@ struct Filter {
   std::string focus;   ///< Keeps only the stacks with a frame that matches.
   std::string ignore;  ///< Drops the stacks with a frame that matches.
   std::string hide;    ///< Takes matching frames out of their stacks; their own cost goes to the caller.
-  std::string track;   ///< No pattern: keeps the tracks whose name has this text.
+  std::string track;   ///< No pattern: keeps the tracks whose name has this text, or is all that follows "=".
+  std::vector<std::string> also_focus;  ///< A stack needs a match of each of these too.
+  std::string window;                   ///< No pattern: keeps this stretch of time, as parse_window reads it.
+  bool hide_internals = false;          ///< Hides the frames of a framework or of the language's runtime.
+  /// A function that comes back, directly or through others, continues in its first frame.
+  bool collapse_recursion = false;
 
-  bool empty() const { return focus.empty() && ignore.empty() && hide.empty() && track.empty(); }
+  bool operator==(const Filter&) const = default;
+  bool empty() const { return *this == Filter(); }
 };
+
+/// The pattern that matches this text and no other.
+std::string exact_pattern(std::string_view text);
 
 /// What the filter leaves. Totals are those of what is left, and a metric that relied on stated figures
 /// becomes an estimate.

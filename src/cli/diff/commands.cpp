@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "analysis/compare.h"
 #include "cli/profile/profile_options.h"
@@ -38,9 +39,12 @@ class DiffCommand : public Command {
          {"-o,--output", &report_path_, "FILE", "Also write an HTML report with a differential flame graph"},
          format_option(format_)});
     shared_.declare(options);
-    // Several files are repeats, not parts of one run, and no source is shown.
+    // Several files are repeats, not parts of one run, and no source is shown. A stretch of time is not
+    // the same work on both sides, and the answer's footnote names only the plain filters.
     std::erase_if(options, [](const Option& option) {
-      return option.names == "--merge" || option.names == "--source" || option.names == "--expr";
+      constexpr std::array kLeftOut{"--merge",      "--source",         "--expr",    "--window",
+                                    "--also-focus", "--hide-internals", "--collapse"};
+      return std::ranges::count(kLeftOut, option.names) > 0;
     });
   }
 
