@@ -3,7 +3,7 @@
 # The same objects as spent_binary, linked again. The libraries are named, since the imported targets
 # stand for the shared ones.
 list(TRANSFORM SPENT_ABSEIL_PARTS PREPEND absl_ OUTPUT_VARIABLE abseil_modules)
-pkg_check_modules(SPENT_ARCHIVES QUIET ${SPENT_PKG_CONFIG_MODULES} ${abseil_modules} zlib liblzma)
+pkg_check_modules(SPENT_ARCHIVES QUIET ${SPENT_PKG_CONFIG_MODULES} ${abseil_modules} zlib liblzma ncursesw)
 add_executable(spent_static EXCLUDE_FROM_ALL
   $<TARGET_OBJECTS:spent_binary> $<TARGET_OBJECTS:spent_commands> packaging/fmt_library.cpp)
 add_dependencies(spent_static spent_binary)

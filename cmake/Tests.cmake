@@ -15,3 +15,8 @@ foreach(suite IN LISTS suites)
   add_dependencies(test_${suite} spent_binary)
   add_test(NAME ${suite} COMMAND test_${suite} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/data)
 endforeach()
+target_link_libraries(test_terminal PRIVATE spent_commands)
+
+find_program(SPENT_PYTHON python3 REQUIRED)
+add_test(NAME explore COMMAND ${SPENT_PYTHON} -B -m unittest discover -s tests/terminal WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(explore PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:spent_binary>)

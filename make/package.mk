@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 PACKAGING_PACKAGES := dpkg-dev file
-INSTALL_TEST_PACKAGES := git man-db zsh
+INSTALL_TEST_PACKAGES := git man-db zsh python3 tmux
 
 # Some shells leave the ~ of PREFIX=~/.local as it is.
 install: build

@@ -151,6 +151,49 @@ for (const { file, metric, filter } of CASES) {
   }
 }
 
+/** The page's link and the command's options for the same part of a run, or the same tidying of its tree. */
+const SHAPES: [file: string, metric: string, link: Record<string, string>, options: string[]][] = [
+  ["tests/data/rprof/recurse.out", "time", { collapse: "1" }, ["--collapse"]],
+  ["tests/data/ghc/wordfreq/json.prof", "alloc", { internal: "" }, ["--hide-internals"]],
+  [
+    "tests/data/interchange/orders.cpuprofile",
+    "time",
+    { internal: "", collapse: "1" },
+    ["--hide-internals", "--collapse"],
+  ],
+  ["examples/r/model.out", "alloc", { from: "3005000", to: "5500000" }, ["--window", "3.005s..5.5s"]],
+  ["tests/data/timelines/cmake.json", "time", { from: "300", to: "900" }, ["--window", "300us..0.9ms"]],
+  ["examples/parallel/before", "samples", { from: "16000000", to: "18000000" }, ["--window", "16s..18s"]],
+  ["examples/futhark/signal.json", "time", { from: "3000", to: "20000" }, ["--window", "3ms..20ms"]],
+  ["examples/leak/leak.eventlog", "heap_peak", { from: "20000000", to: "28000000" }, ["--window", "20..28"]],
+  [
+    "examples/r/model.out",
+    "time",
+    { focus: "/^lm$/\x1f/^deparse$/" },
+    ["--focus", "^lm$", "--also-focus", "^deparse$"],
+  ],
+];
+
+for (const [file, metric, link, options] of SHAPES) {
+  test(`${file} ${options.join(" ")}`, async ({ page, open }) => {
+    const ask = (...words: string[]) => answer(...words, file, "--metric", metric, ...options);
+    const isTidying = "collapse" in link || "internal" in link;
+    const place = { metric, internal: "shown", tab: isTidying ? "tree" : "functions", ...link };
+    await open("report", file, `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`);
+    if (isTidying) {
+      const { nodes } = ask("tree");
+      expect(nodes.length).toBeLessThan(answer("tree", file, "--metric", metric).nodes.length);
+      return expectBranches(page, nodes);
+    }
+    const { rows } = ask("top", "-n", "0");
+    const { count, shown } = await firstRows(page, "grid", "Functions");
+    const figures = ({ self, total = self }) => [rounded(self), rounded(total)];
+    expect(rows.length).toBeGreaterThan(1);
+    expect(count).toBe(rows.length);
+    expect(sorted(shown.map(figures))).toEqual(sorted(rows.slice(0, MOST_ROWS).map(figures)));
+  });
+}
+
 /** Each row in sight has the total of the command line's nodes with the same path of names. */
 async function expectBranches(
   page: Page,

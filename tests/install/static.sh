@@ -14,7 +14,21 @@ mv bin/spent root
 cd root
 
 if ((EUID == 0)); then
-  main_job chroot . /spent
+  alone=(chroot . /spent)
 else
-  main_job unshare --map-root-user --root=. /spent
+  alone=(unshare --map-root-user --root=. /spent)
 fi
+main_job "${alone[@]}"
+
+# It draws with no terminfo files and no locales, in UTF-8 and in colour.
+PYTHONPATH=$checkout/scripts python3 -B - "cd $PWD && ${alone[*]} explore r/model.out" <<'EOF'
+import sys
+from tmux_shell import Terminal
+
+with Terminal() as terminal:
+    terminal.run(sys.argv[1])
+    terminal.wait_for("▲ model.R:14 takes 53%")
+    terminal.keys("Down", "Down", "Enter")
+    terminal.wait_for("[6 Source]", "· model.R:21")
+    assert "38;5;" in terminal.screen(colours=True)
+EOF

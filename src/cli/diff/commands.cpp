@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "analysis/compare.h"
+#include "cli/explore/session.h"
 #include "cli/profile/profile_options.h"
 #include "cli/report/withheld.h"
+#include "terminal/diff/diff_model.h"
 #include "views/diff/answer.h"
 #include "views/html/diff/diff_document.h"
+#include "views/profile/top_table.h"
 
 namespace spent::cli {
 namespace {
@@ -37,6 +41,8 @@ class DiffCommand : public Command {
          {"--fail-over", &fail_over_, "PERCENT",
           "Exit with status 3 on a significant regression beyond this, or a failed run"},
          {"-o,--output", &report_path_, "FILE", "Also write an HTML report with a differential flame graph"},
+         {"--explore", &explore_, "",
+          "Walk through the table and the differential flame graph in the terminal"},
          format_option(format_)});
     shared_.declare(options);
     // Several files are repeats, not parts of one run, and no source is shown. A stretch of time is not
@@ -51,17 +57,18 @@ class DiffCommand : public Command {
   int run() override {
     const OldAndNew<std::string> names{take_paths(kOld), take_paths(kNew)};
     shared_.check_patterns();
+    if (explore_ && (fail_over_ || !format_.empty() || !report_path_.empty()))
+      throw UsageError("--explore is for people, and --fail-over, --format and -o for scripts: choose one");
+    if (explore_) require_terminal("spent diff" + side_words());
     const Request request{shared_.run, shared_.metric, shared_.filter, normalise_};
     std::vector<std::string> all_paths = paths_[kOld];
     all_paths.insert(all_paths.end(), paths_[kNew].begin(), paths_[kNew].end());
-    const analysis::Compared compared =
-        shared_.input.read(all_paths, [&](const auto& /*paths*/, const auto& reading) {
-          return analysis::compare_profiles(paths_, reading, request);
-        });
+    analysis::Compared compared = compare_as(request, all_paths);
     const Comparison& comparison = compared.comparison;
     if (by_ == "dataset" && comparison.datasets.empty()) {
       throw Error("--by dataset needs run times on both sides, as futhark bench --json writes them");
     }
+    if (explore_) return explore(std::move(compared), names, all_paths);
     views::diff::Outline outline{comparison, names, {}, compared.warnings};
     if (fail_over_) add_gate(outline);
     print_warnings(outline.warnings);
@@ -84,6 +91,43 @@ class DiffCommand : public Command {
     if (paths.empty())
       throw UsageError(fmt::format("{} is missing; see spent diff --help", side == kOld ? "OLD" : "NEW"));
     return paths.size() == 1 ? paths.front() : paths.front() + ", …";
+  }
+
+  analysis::Compared compare_as(const Request& request, const std::vector<std::string>& all_paths) const {
+    return shared_.input.read(all_paths, [&](const auto& /*paths*/, const auto& reading) {
+      return analysis::compare_profiles(paths_, reading, request);
+    });
+  }
+
+  std::string side_words() const {
+    if (paths_[kOld].size() == 1 && paths_[kNew].size() == 1)
+      return input_words(paths_[kOld]) + input_words(paths_[kNew]);
+    return option_words("--old", paths_[kOld]) + option_words("--new", paths_[kNew]);
+  }
+
+  std::string command_for(const Request& request, const views::diff::Listing& listing, bool page) const {
+    ProfileOptions options = shared_;
+    options.metric = request.metric;
+    options.filter = request.filter;
+    const std::string by(listing.grouping ? views::grouping_name(*listing.grouping) : "dataset");
+    return "spent diff" + side_words() + options.as_typed() + (normalise_ ? " --normalise" : "") +
+           (by == "function" ? "" : " --by " + by) +
+           (listing.order == profile::Order::total ? " --sort total" : "") + (page ? " -o diff.html" : "");
+  }
+
+  int explore(analysis::Compared compared, const OldAndNew<std::string>& names,
+              const std::vector<std::string>& all_paths) const {
+    print_warnings(compared.warnings);
+    const auto compare = [&](const Request& request) {
+      require_readable_again(all_paths);
+      return compare_as(request, all_paths);
+    };
+    terminal::Shell shell;
+    shell.add(make_diff_screen(shell, std::move(compared),
+                               {names, compare, std::bind_front(&DiffCommand::command_for, this)},
+                               listing()));
+    run_in_terminal(shell);
+    return 0;
   }
 
   void add_gate(views::diff::Outline& outline) const {
@@ -116,6 +160,7 @@ class DiffCommand : public Command {
   OldAndNew<std::vector<std::string>> paths_;
   ProfileOptions shared_;
   bool normalise_ = false;
+  bool explore_ = false;
   std::string by_;
   std::string sort_;
   std::string format_;

@@ -14,7 +14,7 @@ std::vector<views::NextStep> next_steps(const analysis::ChosenProfile& chosen, c
   const profile::Profile& profile = *chosen.profile;
   const bool picked_for_user = !chosen.note.empty();
   const std::string run = arguments + (picked_for_user ? option_words("--run", {profile.name}) : "");
-  std::vector<views::NextStep> steps;
+  std::vector<views::NextStep> steps{{"spent explore " + run, "all of it, in this terminal"}};
   if (has_lines(profile, *chosen.metric)) {
     steps.push_back({"spent source " + run, "the code with its cost"});
   } else if (chosen.metric->adding != profile::Adding::peak && profile.tree.size() > 1) {

@@ -83,8 +83,7 @@ void add_recorded_facts(const Value::Object& recording, std::vector<std::string>
 
 std::vector<std::string> facts_of(const ProfileSummary& summary) {
   const profile::Profile& profile = summary.profile;
-  std::vector<std::string> facts{summary.metric.total() == 0 ? "no cost recorded"
-                                                             : total_fact(summary.metric)};
+  std::vector<std::string> facts{total_in_words(summary.metric)};
   for (const Metric& metric : profile.metrics) {
     const bool is_in_bar =
         profile.held && (metric.role == profile::Role::idle || metric.role == profile::Role::held);
@@ -125,41 +124,11 @@ void print_functions(Output& out, const Terminal& terminal, const ProfileSummary
 }
 
 void print_lines(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
-  const profile::Profile& profile = summary.profile;
-  // Where a function is one range, its line says nothing new.
-  if (std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns) &&
-      !profile.timeline.holds_events)
-    return;
-  const bool only_own = mixes_own_and_library_lines(profile);
-  const bool with_libraries = only_own && summary.metric.adding == Adding::sum &&
-                              !summary.metric.is_estimate(profile::Basis::sum_of_nodes);
-  std::vector<profile::Row> rows = with_libraries
-                                       ? own_lines(profile, summary.metric)
-                                       : top_rows(profile, summary.metric, Grouping::line, Order::self);
-  std::erase_if(rows, [&](const profile::Row& row) {
-    return row.self == 0 || (only_own && profile.symbols.is_library(row.file));
-  });
-  if (rows.empty()) return;
-  std::vector<Table::Cells> cells;
+  const CostliestLines lines(summary.profile, summary.metric);
+  if (lines.rows.empty()) return;
   std::set<std::string> changed;
-  for (const profile::Row& row : std::span(rows).first(std::min(rows.size(), kTopLines))) {
-    std::vector<Warning> doubts;
-    const std::optional<SourceFile> file = summary.sources.find(profile.symbols[row.file], doubts);
-    if (file && file->changed && !file->guessed) changed.insert(doubts.front().text);
-    const std::vector<std::string_view> lines = source_lines(file);
-    const bool sure = file && !file->guessed && row.line <= lines.size();
-    cells.push_back(
-        {label(profile, row), row.self, share(row.self, summary.metric.total()),
-         sure ? Value(elide_end(to_utf8(trim(lines[row.line - 1])), terminal.prose_width())) : Value()});
-  }
   out.put('\n');
-  write_table(out,
-              Table::of({{.heading = only_own ? "your line" : "line"},
-                         {.heading = with_libraries ? "with libraries" : "self", .unit = summary.metric.unit},
-                         {.heading = "%", .bar = true},
-                         {.heading = "code", .drop_order = 1, .indented = true}},
-                        std::move(cells)),
-              TableFormat::table, terminal);
+  write_table(out, lines.table(summary, terminal, changed), TableFormat::table, terminal);
   for (const std::string& warning : changed) print_note(out, terminal, warning + ".");
 }
 
@@ -204,6 +173,56 @@ void print_bands(Output& out, const Terminal& terminal, const profile::Profile& 
 
 }  // namespace
 
+CostliestLines::CostliestLines(const profile::Profile& profile, const Metric& metric) {
+  // Where a function is one range, its line says nothing new.
+  if (profile.symbols.ranges().empty() ||
+      (std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns) &&
+       !profile.timeline.holds_events))
+    return;
+  only_own = mixes_own_and_library_lines(profile);
+  with_libraries =
+      only_own && metric.adding == Adding::sum && !metric.is_estimate(profile::Basis::sum_of_nodes);
+  rows = with_libraries ? own_lines(profile, metric) : top_rows(profile, metric, Grouping::line, Order::self);
+  std::erase_if(rows, [&](const profile::Row& row) {
+    return row.self == 0 || (only_own && profile.symbols.is_library(row.file));
+  });
+  rows.resize(std::min(rows.size(), kTopLines));
+}
+
+Table CostliestLines::table(const ProfileSummary& summary, const Terminal& terminal,
+                            std::set<std::string>& changed) const {
+  std::vector<Table::Cells> cells;
+  for (const profile::Row& row : rows) {
+    std::vector<Warning> doubts;
+    const std::optional<SourceFile> file = summary.sources.find(summary.profile.symbols[row.file], doubts);
+    if (file && file->changed && !file->guessed) changed.insert(doubts.front().text);
+    const std::vector<std::string_view> lines = source_lines(file);
+    const bool sure = file && !file->guessed && row.line <= lines.size();
+    cells.push_back(
+        {label(summary.profile, row), row.self, share(row.self, summary.metric.total()),
+         sure ? Value(elide_end(to_utf8(trim(lines[row.line - 1])), terminal.prose_width())) : Value()});
+  }
+  return Table::of({{.heading = only_own ? "your line" : "line"},
+                    {.heading = with_libraries ? "with libraries" : "self", .unit = summary.metric.unit},
+                    {.heading = "%", .bar = true},
+                    {.heading = "code", .drop_order = 1, .indented = true}},
+                   std::move(cells));
+}
+
+std::string total_in_words(const Metric& metric) {
+  return metric.total() == 0 ? "no cost recorded" : total_fact(metric);
+}
+
+void print_profile_heading(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
+  const profile::Profile& profile = summary.profile;
+  print_heading(out, terminal,
+                profile.name.empty() ? summary.name : fmt::format("{} · {}", summary.name, profile.name),
+                summary.format, facts_of(summary));
+  if (const std::string* command = member(profile.info, "command").text()) {
+    out.print("{}\n", terminal.paint(Style::dim, elide_middle(visible(*command), terminal.prose_width())));
+  }
+}
+
 void write_profile_summary(Output& out, const Terminal& terminal, TableFormat format,
                            const ProfileSummary& summary, const std::vector<Warning>& warnings) {
   const profile::Profile& profile = summary.profile;
@@ -215,12 +234,7 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
 
   const bool several = summary.runs.profiles.size() > 1;
   const bool lists_runs = several ? !summary.note.empty() : !profile.benchmark.run_times.empty();
-  print_heading(out, terminal,
-                profile.name.empty() ? summary.name : fmt::format("{} · {}", summary.name, profile.name),
-                summary.format, facts_of(summary));
-  if (const std::string* command = member(profile.info, "command").text()) {
-    out.print("{}\n", terminal.paint(Style::dim, elide_middle(visible(*command), terminal.prose_width())));
-  }
+  print_profile_heading(out, terminal, summary);
   print_held(out, terminal, profile);
   print_findings(out, terminal, findings(profile));
   if (summary.metric.adding != Adding::peak) {

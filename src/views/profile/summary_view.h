@@ -1,9 +1,11 @@
 #pragma once
 
+#include <set>
 #include <string>
+#include <vector>
 
 #include "base/source_files.h"
-#include "profile/profile.h"
+#include "profile/aggregate.h"
 #include "views/table.h"
 
 namespace spent::views {
@@ -18,6 +20,23 @@ struct ProfileSummary {
   std::string_view note;  ///< Why this run was chosen, if the user named none.
   const Value::Object& recording;
 };
+
+/// The few costliest lines: the user's own, where the profile tells them from the libraries'.
+struct CostliestLines {
+  CostliestLines(const profile::Profile& profile, const profile::Metric& metric);
+
+  /// With each line's code. Adds to `changed` the warning about each source that is newer than the profile.
+  Table table(const ProfileSummary& summary, const Terminal& terminal, std::set<std::string>& changed) const;
+
+  std::vector<profile::Row> rows;
+  bool only_own = false;
+  bool with_libraries = false;
+};
+
+/// "7.75 s", "5.47 GiB allocated".
+std::string total_in_words(const profile::Metric& metric);
+/// The name, the totals and the command.
+void print_profile_heading(Output& out, const Terminal& terminal, const ProfileSummary& summary);
 
 void write_profile_summary(Output& out, const Terminal& terminal, TableFormat format,
                            const ProfileSummary& summary, const std::vector<Warning>& warnings);

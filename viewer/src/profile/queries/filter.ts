@@ -1,4 +1,4 @@
-// The twin of src/profile/filter.h, and the two ways of tidying a tree that only the page has.
+// The twin of src/profile/filter.h.
 import { type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";
 import { destinationOf, functionOf, linked, markFrames, type Stacks, stacksWith } from "./stacks";

@@ -1,4 +1,4 @@
-// A run's samples, events and heap censuses in time.
+// A run's samples, events and heap censuses in time. Its windows are the twin of src/profile/window.h.
 import { secondsIn } from "../../ui/units";
 import { isTime, type Metric, NONE, type Run } from "../model";
 import { cached } from "./cached";

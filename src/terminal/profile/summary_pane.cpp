@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <span>
+
+#include "base/diagnostics.h"
+#include "profile/findings.h"
+#include "terminal/profile/panes.h"
+#include "terminal/ui/printed.h"
+#include "views/profile/held_view.h"
+#include "views/profile/runs_table.h"
+#include "views/profile/small_timeline.h"
+#include "views/profile/top_table.h"
+
+namespace spent::terminal {
+namespace {
+
+class SummaryPane final : public SheetPane {
+ public:
+  explicit SummaryPane(const ProfileContext& context)
+      : context_(context), model_(context.model), preview_(model_) {}
+
+  void draw(const Area& area) override { SheetPane::draw(preview_.draw(area, Preview::Room::always)); }
+  Bindings bindings() override {
+    return {
+        {"Enter Right l", "go there", "go to its source, or else to its callers", [this] { sheet_.open(); }}};
+  }
+  Line status() override { return model_.selected() == Spot() ? Line() : model_.describe(model_.selected()); }
+  std::string command() override { return model_.command({}); }
+
+ private:
+  static constexpr std::size_t kFunctions = 10;
+
+  std::size_t version() const override { return model_.version(); }
+
+  void add_link(const Lines& lines, const Spot& spot) {
+    if (spot == Spot()) return sheet_.add(lines);
+    if (!cursor_ && spot == model_.selected()) cursor_ = sheet_.link_count();
+    sheet_.add(lines, {[this, spot] { model_.select(spot); }, [this] { context_.show_details(); }});
+  }
+
+  void add_rows(const Lines& table, std::span<const profile::Row> rows) {
+    if (rows.empty()) return;
+    sheet_.add_part({table.front()});
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const profile::Row& each = rows[row];
+      add_link({table[row + 1]},
+               each.function.valid() ? Spot{each.function} : Spot{.file = each.file, .line = each.line});
+    }
+  }
+
+  Spot spot_of(const Finding& finding) const {
+    const profile::Symbols& symbols = model_.symbols();
+    const auto file = std::ranges::find(symbols.files(), finding.file);
+    if (finding.line != 0 && file != symbols.files().end())
+      return {.file = profile::FileId(file - symbols.files().begin()), .line = finding.line};
+    const auto function = std::ranges::find(symbols.functions(), finding.name, &profile::Function::name);
+    if (finding.name.empty() || function == symbols.functions().end()) return {};
+    return {profile::FunctionId(function - symbols.functions().begin())};
+  }
+
+  void add_warnings(int width) {
+    std::vector<Warning> warnings = model_.history().contents().warnings;
+    for (const std::string& text : model_.profile().warnings) warnings.push_back({text});
+    sheet_.add_part(printed(width, [&](Output& out, const views::Terminal& terminal) {
+      for (const Warning& warning : warnings) print_note(out, terminal, "Warning: " + describe(warning));
+    }));
+  }
+
+  void add_runs(int width) {
+    const profile::Runs& runs = *model_.history().contents().runs;
+    if (runs.profiles.size() < 2 && model_.profile().benchmark.run_times.empty()) return;
+    std::vector<profile::RunChoice> choices;
+    choices.reserve(runs.profiles.size());
+    for (const profile::Profile& run : runs.profiles) choices.push_back({&run, run.name});
+    const Lines table = printed(width, views::runs_table(choices));
+    sheet_.add_part({table.front()});
+    for (std::size_t run = 0; run < choices.size(); ++run) {
+      sheet_.add({table[run + 1]},
+                 {{}, [this, name = std::string(choices[run].name)] {
+                    context_.change([&](analysis::ProfileRequest& request) { request.run = name; });
+                  }});
+    }
+  }
+
+  void lay_out(int width) override {
+    const formats::Contents& contents = model_.history().contents();
+    const profile::Profile& profile = model_.profile();
+    const views::ProfileSummary summary{
+        contents.name,     contents.format, *contents.runs, profile, model_.metric(), model_.sources(), {},
+        contents.recording};
+    const auto add_printed = [&](const Printer& print) { sheet_.add_part(printed(width, print)); };
+    cursor_.reset();
+    add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
+    sheet_.add_gap();
+    for (const Finding& finding : findings(profile)) {
+      add_link(
+          printed(width, [&](Output& out,
+                             const views::Terminal& terminal) { print_findings(out, terminal, {finding}); }),
+          spot_of(finding));
+    }
+    if (profile.tree.size() == 1) add_warnings(width);
+
+    const views::CostliestLines& lines = model_.figures().costliest_lines();
+    std::set<std::string> changed;
+    add_rows(printed(width, lines.table(summary, {.width = static_cast<std::size_t>(width)}, changed)),
+             lines.rows);
+    const Figures::Top& top = model_.figures().top();
+    const std::size_t shown = std::min(top.table.size, kFunctions);
+    add_rows(printed(width, views::Table{top.table.columns, shown, std::cref(top.table.row)}),
+             std::span(top.costs.rows()).first(shown));
+
+    add_printed([&](Output& out, const views::Terminal& terminal) {
+      print_profile_heading(out, terminal, summary);
+      print_note(out, terminal, views::coverage_note(contents.recording));
+      print_small_timeline(out, terminal, profile, model_.metric());
+      print_estimates(out, terminal, profile);
+    });
+    add_runs(width);
+    if (profile.tree.size() > 1) add_warnings(width);
+    sheet_.put_cursor(cursor_.value_or(0));
+  }
+
+  ProfileContext context_;
+  ProfileModel& model_;
+  Preview preview_;
+  std::optional<std::size_t> cursor_;  ///< The first link to what is selected.
+};
+
+}  // namespace
+
+std::unique_ptr<Pane> make_summary_pane(const ProfileContext& context) {
+  return std::make_unique<SummaryPane>(context);
+}
+
+}  // namespace spent::terminal
