@@ -17,7 +17,7 @@ class Terminal:
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.environment = {"PATH": path, "LANG": "C.UTF-8", "TZ": "UTC", "HOME": str(self.folder),
-                            "SHELL": "/bin/sh"}
+                            "SHELL": "/bin/sh", "HISTFILE": "/dev/null"}
         self.tmux("-f", "/dev/null", "new-session", "-d", "-x", str(width), "-y", str(height),
                   "-c", str(ROOT),
                   f"TERM=xterm-256color PS1='$ ' timeout --foreground -s KILL {LIFETIME_SECONDS} bash --norc",

@@ -125,7 +125,7 @@ TEST(Windows, AHeapPeaksWithinThem) {
 }
 
 TEST(Windows, SideBySideAddUpToTheWhole) {
-  for (const char* file : {"interchange/orders.cpuprofile", "timelines/sparks.eventlog", "rprof/recurse.out", "futhark/matmul-c.json"}) {
+  for (const char* file : {"interchange/orders.cpuprofile", "timelines/sparks.eventlog", "rprof/recurse.out", "futhark/signal-opencl.json"}) {
     const formats::Contents contents = load_file(file);
     const Profile& whole = first_run(contents);
     const std::string& name = whole.duration_metric()->name;
