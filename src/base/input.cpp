@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
@@ -122,9 +123,11 @@ std::string_view Input::peek(std::size_t size) {
   std::size_t have = peeked_.size() - peeked_start_;
   if (have < size) {
     peeked_.erase(0, std::exchange(peeked_start_, 0));
-    peeked_.resize(size);
-    while (const std::size_t count = have < size ? decoded().read(peeked_.data() + have, size - have) : 0) {
-      have += count;
+    for (std::size_t count = 1; count > 0 && have < size; have += count) {
+      // In steps, or a small file would cost as much as the most that may be asked for.
+      constexpr std::size_t kFirstStep = 64 << 10;
+      if (have == peeked_.size()) peeked_.resize(std::min(size, std::max(2 * have, kFirstStep)));
+      count = decoded().read(peeked_.data() + have, peeked_.size() - have);
     }
     peeked_.resize(have);
   }
