@@ -134,8 +134,8 @@ void read_recording(std::string_view bytes, Views views) {
 /// Of a run that ended, or of one that was killed, whose length the journal gives.
 void read_usage(std::string_view bytes, Views views) {
   const std::string manifest = fmt::format(
-      R"({{"format": "spent-recording", "version": 2, "usage": "usage.tsv", "profiles": [], "run": {{{}}},
-           "task": {{"host": "a", "epoch": 0, "monotonic": 0}}}})",
+      R"({{"format": "spent-recording", "version": 2, "usage": "usage.tsv", "profiles": [], "sources": {{}},
+           "run": {{{}}}, "task": {{"host": "a", "epoch": 0, "monotonic": 0}}}})",
       bytes.size() % 2 == 0 ? R"("cores": 4, "wall_seconds": 1, "exit_status": 0)" : "");
   show(recording_folder().load(manifest, bytes), bytes, views);
 }
