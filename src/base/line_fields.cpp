@@ -38,9 +38,11 @@ LineFields find_field_ends(std::string_view text, char delimiter, std::span<std:
         line.has_space = true;
       }
     }
+    std::uint32_t* next = ends.data() + line.count;
     for (marks = (marks & (end - 1)) | end; marks != 0; marks &= marks - 1)
-      ends[line.count++] = static_cast<std::uint32_t>(line.size + std::countr_zero(marks));
-    if (end != 0) return {line.count, ends[line.count - 1], line.has_space};
+      *next++ = static_cast<std::uint32_t>(line.size) + __builtin_ctzll(marks);
+    line.count = static_cast<std::size_t>(next - ends.data());
+    if (end != 0) return {line.count, next[-1], line.has_space};
   }
 #endif
   return find_field_ends_portable(text, delimiter, ends, line);

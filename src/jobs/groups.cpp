@@ -144,6 +144,7 @@ void mark_parents(const Site& site, std::size_t key, std::vector<Group>& groups)
 Group whole_group(const Selection& selection) {
   Group whole{.period = selection.period()};
   GroupWaits waits;
+  waits.all.reserve(selection.jobs().size());
   for (const Job* job : selection.jobs()) {
     whole.usage.add(selection, *job);
     waits.add(*job);

@@ -45,13 +45,13 @@ void Ledger::add(const Job& job) {
   const std::size_t index = jobs_.size();
   jobs_.push_back(job);
   jobs_[index].last_step = std::nullopt;
-  const auto [first, is_new] = tables_->firsts.insert(FirstRecord::of(job, index));
-  tables_->last_first = first->index;
+  const std::uint32_t first = tables_->last_first = tables_->first_of_last();
+  const bool is_new = first == index;
   tables_->has_gpus |= job.gpus.value_or(0) > 0;
   tables_->has_energy |= bool(job.energy_joules);
   auto& further = tables_->further;
-  if (!is_new && is_plain_repeat(jobs_[first->index], job)) {
-    combine(jobs_[first->index], job, *this);
+  if (!is_new && is_plain_repeat(jobs_[first], job)) {
+    combine(jobs_[first], job, *this);
     jobs_.pop_back();
   } else if (!is_new) {
     further[id_key(job)].finished.push_back(static_cast<std::uint32_t>(index));
@@ -138,8 +138,13 @@ void Ledger::name(Job& job, const JobTexts& texts) {
   set_id(job, texts.id);
   job.cluster = Name{names.intern(texts.cluster)};
   for (const auto [name, text] : tables_->kept) job.*name = Name{names.intern(texts.*text)};
-  job.gpu_type = Name{names.intern(texts.gpu_type)};
-  prefetch(tables_->firsts, FirstRecord::of(job, 0));
+  // These show whose figures a node's are. A running job has none yet, and may be a neighbour.
+  if (job.gpus.value_or(0) > 0 || job.energy_joules || !job.end) {
+    job.gpu_type = Name{names.intern(texts.gpu_type)};
+    job.hosts = Name{names.intern(texts.hosts)};
+    job.request = Name{names.intern(texts.request)};
+  }
+  if (!tables_->rises(job)) prefetch(tables_->firsts, FirstRecord::of(job, 0));
 }
 
 std::string_view Ledger::text(Name name) const { return tables_->names[static_cast<std::uint32_t>(name)]; }

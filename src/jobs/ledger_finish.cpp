@@ -63,6 +63,7 @@ class Ledger::Finisher {
     for (const auto& [id, records] : tables_.further) join_records(id, records);
     decltype(tables_.further)().swap(tables_.further);
     tables_.firsts.clear();
+    decltype(tables_.rising)().swap(tables_.rising);
     finish_plain_runs(threads);
     std::size_t kept = 0;
     for (std::size_t index = 0; index < roles_.size(); ++index) {

@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -56,16 +57,40 @@ struct Ledger::Tables {
       {&Job::name, &JobTexts::name},       {&Job::hosts, &JobTexts::hosts},
       {&Job::other, &JobTexts::other},     {&Job::request, &JobTexts::request},
       {&Job::rule, &JobTexts::rule},       {&Job::qos, &JobTexts::qos}};
-  static constexpr int kCacheBits = 14;
+  static constexpr int kCacheBits = 13;
 
   explicit Tables(Blocks<Job>& all) : jobs(all), firsts(0, StoredHash{}, SameId{&all}) {}
 
   /// The index of the first finished record with this job's id.
   OptionalNumber<std::uint32_t> find_first(const Job& job) {
+    if (const auto found = find_rising(job)) return found;
     jobs.push_back(job);  // The set compares only what is in the list.
     const auto found = firsts.find(FirstRecord::of(job, jobs.size() - 1));
     jobs.pop_back();
     return found == firsts.end() ? OptionalNumber<std::uint32_t>() : found->index;
+  }
+
+  /// The same for the last record of the list, which becomes the first if there is none.
+  std::uint32_t first_of_last() {
+    const auto index = static_cast<std::uint32_t>(jobs.size() - 1);
+    const Job& job = jobs[index];
+    const bool is_rising = rises(job);
+    if (job.number) highest = std::max(highest, id_key(job));
+    if (is_rising) return rising.emplace_back(index);
+    const auto found = find_rising(job);
+    return found ? *found : firsts.insert(FirstRecord::of(job, index)).first->index;
+  }
+
+  /// sacct lists jobs in order, so most ids are sure to be new, and need no place in the set.
+  bool rises(const Job& job) const {
+    return job.scheduler == Scheduler::slurm && job.number && id_key(job) > highest;
+  }
+
+  OptionalNumber<std::uint32_t> find_rising(const Job& job) const {
+    const auto found = std::ranges::lower_bound(rising, id_key(job), {},
+                                                [&](std::uint32_t index) { return id_key(jobs[index]); });
+    return found != rising.end() && id_key(jobs[*found]) == id_key(job) ? OptionalNumber(*found)
+                                                                        : std::nullopt;
   }
 
   Blocks<Job>& jobs;
@@ -76,7 +101,9 @@ struct Ledger::Tables {
   bool has_gpus = false;
   bool has_energy = false;
   std::uint32_t last_first = 0;  ///< The first finished record of the id that was last added.
-  absl::flat_hash_set<FirstRecord, StoredHash, SameId> firsts;
+  IdKey highest;
+  std::vector<std::uint32_t> rising;  ///< The first records that had a higher id than any before.
+  absl::flat_hash_set<FirstRecord, StoredHash, SameId> firsts;  ///< The others.
   absl::flat_hash_map<IdKey, FurtherRecords> further;
 };
 

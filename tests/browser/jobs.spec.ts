@@ -11,13 +11,15 @@ const jobs = (page: Page) => rowsOf(panel(page, "Jobs"));
 
 /** The page's totals and its largest waster are those of `spent jobs` with the same filters. */
 async function expectSameAs(page: Page, ...words: string[]) {
-  const { jobs, groups } = answer("jobs", ...words, "--by", "account", "--sort", "wasted");
+  const [shown] = await wasters(page);
+  const key = "wastedBilling" in shown ? "wasted_billing_hours" : "wasted_core_seconds";
+  const { jobs, groups } = answer("jobs", ...words, "--by", "account", "--sort", key);
   await expect(page.getByRole("list", { name: "Totals" })).toContainText(`${jobs.toLocaleString("en")} job`);
-  const [shown, expected] = [(await wasters(page))[0], groups[0]];
+  const [expected] = groups;
   expect(shown.name).toBe(expected.key.account);
   expect(shown.jobs).toBe(expected.jobs);
   expect(shown.core).toBeCloseTo(expected.core_hours, 2);
-  expect(shown.wasted).toBeCloseTo(expected.wasted_core_seconds / 3600, 2);
+  expect(shown.wastedBilling ?? shown.wasted).toBeCloseTo(expected[key] / ("wasted" in shown ? 3600 : 1), 2);
   expect(shown.cpu).toBeCloseTo(expected.cpu_efficiency, 4);
   expect(shown.memory).toBeCloseTo(expected.mem_efficiency, 4);
 }
@@ -176,7 +178,7 @@ test("--anonymise leaves no name, and changes no number", async ({ page, open, w
   expect(await page.locator("body").textContent()).not.toMatch(/\bann\b|ecology|\bmodel\b|lattice/);
   const [shown] = await wasters(page);
   expect(shown.name).toMatch(/^user\d+$/);
-  expect(shown.core).toBeCloseTo(answer("jobs", MONTH, "--sort", "wasted").groups[0].core_hours, 2);
+  expect(shown.core).toBeCloseTo(answer("jobs", MONTH, "--sort", "wasted-billing").groups[0].core_hours, 2);
 });
 
 test("a large log keeps exact totals and says that its table is partial", async ({ page, open, write }) => {
@@ -249,4 +251,42 @@ test("with too many sums for hours, filters go by days and stay exact", async ({
   await expect(panel(page, "Cores in use")).toContainText("mean of each day");
   const { jobs } = answer("jobs", log, ...days, "--account", "a3");
   await expect(page.getByRole("list", { name: "Totals" })).toContainText(`${jobs} jobs`);
+});
+
+const SITE = ["--site", "examples/cluster/site.yaml"];
+
+test("billing, GPUs, cost and energy are the command line's, under a search too", async ({ page, open }) => {
+  for (const [fragment, filter] of [
+    ["#wasters=account", []],
+    ["#wasters=account&q=emil", ["--user", "emil"]],
+  ] as const) {
+    await open("report", MONTH, ...SITE, fragment);
+    const { totals, groups } = answer(
+      "jobs",
+      MONTH,
+      ...SITE,
+      ...filter,
+      "--by",
+      "account",
+      "--sort",
+      "wasted-billing",
+    );
+    const shown = (await wasters(page)).find(({ name }) => name === "vision");
+    const expected = groups.find(({ key }: { key: { account: string } }) => key.account === "vision");
+    expect(shown?.wastedBilling).toBeCloseTo(expected.wasted_billing_hours, 1);
+    expect(shown?.billing).toBeCloseTo(expected.billing_hours, 1);
+    expect(shown?.gpu).toBeCloseTo(expected.gpu_efficiency, 3);
+    expect(shown?.cost).toBeCloseTo(expected.cost, 2);
+    const whole = (value: number) => Math.round(value).toLocaleString("en");
+    const facts = page.getByRole("list", { name: "Totals" });
+    await expect(facts).toContainText(`${whole(totals.billing_hours)} billing-hours`);
+    await expect(facts).toContainText(`${whole(totals.idle_gpu_seconds / 3600)} GPU-hours idle, or more`);
+    await expect(facts).toContainText(`${whole(totals.energy_kwh)} kWh, estimated`);
+  }
+  const [row] = await jobs(page);
+  const [job] = answer("jobs", MONTH, ...SITE, "--job", String(row.id)).rows;
+  expect(row.billing).toBeCloseTo(job.billing_hours, 3);
+  expect(row.gpu).toBeCloseTo(job.gpu_efficiency, 3);
+  await panel(page, "Jobs").getByText(String(row.id)).click();
+  await expect(page.getByRole("dialog")).toContainText("at the peak; the mean is not in the logs");
 });

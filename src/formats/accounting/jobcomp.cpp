@@ -49,9 +49,9 @@ Completion split_completion(std::string_view line) {
 }
 
 /// From `ann(1001)`.
-std::string name_without_number(std::string_view text) {
+std::string_view name_without_number(std::string_view text) {
   const std::string_view name = take_until(text, '(');
-  return std::string(name.empty() ? take_until(text, ')') : name);
+  return name.empty() ? take_until(text, ')') : name;
 }
 
 void put_in_words(Completion& record, RowInWords& row) {
@@ -62,8 +62,8 @@ void put_in_words(Completion& record, RowInWords& row) {
   row.set(Column::user, name_without_number(record["UserId"]));
   row.set(Column::group, name_without_number(record["GroupId"]));
   // A run that was requeued is logged when the job is waiting again.
-  row.set(Column::state, record["JobState"] == "PENDING" ? "REQUEUED" : std::string(record["JobState"]));
-  row.set(Column::node_list, record["NodeList"].empty() ? "None assigned" : std::string(record["NodeList"]));
+  row.set(Column::state, record["JobState"] == "PENDING" ? "REQUEUED" : record["JobState"]);
+  row.set(Column::node_list, record["NodeList"].empty() ? "None assigned" : record["NodeList"]);
   constexpr std::pair<std::string_view, Column> kAsTheyAre[] = {
       {"Name", Column::name},
       {"Partition", Column::partition},
@@ -81,9 +81,9 @@ void put_in_words(Completion& record, RowInWords& row) {
       {"EligibleTime", Column::eligible},
       {"DerivedExitCode", Column::derived_exit_code},
       {"ExitCode", Column::exit_code}};
-  for (const auto& [key, column] : kAsTheyAre) row.set(column, std::string(record[key]));
+  for (const auto& [key, column] : kAsTheyAre) row.set(column, record[key]);
   // Tres is the request. Its billing units are the job's only if that is what it was given.
-  if (Tres(record["Tres"]).cpu == record["ProcCnt"]) row.set(Column::alloc_tres, std::string(record["Tres"]));
+  if (Tres(record["Tres"]).cpu == record["ProcCnt"]) row.set(Column::alloc_tres, record["Tres"]);
 }
 
 }  // namespace

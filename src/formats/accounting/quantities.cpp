@@ -19,14 +19,10 @@ inline double take_fraction(std::string_view& text) {
   return digits / scale;
 }
 
-inline Amount two_digits(std::string_view text, std::size_t at) {
-  if (!is_digit(text[at]) || !is_digit(text[at + 1])) return std::nullopt;
-  return static_cast<std::uint64_t>((text[at] - '0') * 10 + (text[at + 1] - '0'));
-}
-
 std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
   constexpr std::string_view kLetters = "kmgtpe";
-  for (std::size_t power = 0; power < kLetters.size() && !text.empty(); ++power) {
+  if (text.empty()) return bare_unit;
+  for (std::size_t power = 0; power < kLetters.size(); ++power) {
     if ((text.front() | 0x20) != kLetters[power]) continue;
     text.remove_prefix(1);
     return std::uint64_t{1024} << (10 * power);
@@ -37,12 +33,14 @@ std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
 }  // namespace
 
 jobs::OptionalNumber<double> parse_duration(std::string_view text) {
-  if (text.size() == 8 && text[2] == ':' && text[5] == ':') {  // Nearly every duration.
-    const Amount hours = two_digits(text, 0);
-    const Amount minutes = two_digits(text, 3);
-    const Amount seconds = two_digits(text, 6);
-    if (hours && minutes && seconds)
-      return static_cast<double>(static_cast<int>(*hours * 3600 + *minutes * 60 + *seconds));
+  // Nearly every duration is HH:MM:SS, perhaps after a digit of days.
+  const std::size_t at = text.size() == 10 && text[1] == '-' && is_digit(text[0]) ? 2 : 0;
+  if (text.size() == at + 8 && text[at + 2] == ':' && text[at + 5] == ':') {
+    const int hours = two_digits(text, at);
+    const int minutes = two_digits(text, at + 3);
+    const int seconds = two_digits(text, at + 6);
+    if ((hours | minutes | seconds) >= 0)
+      return (at > 0 ? text[0] - '0' : 0) * 86400 + hours * 3600 + minutes * 60 + seconds;
   }
   constexpr std::array<double, 4> kSecondsIn = {1, 60, 3600, 86400};
   std::array<double, 4> parts{};

@@ -86,6 +86,7 @@ void read_use(const SacctRow& row, jobs::Job& job) {
   if (const auto cpu = total_cpu(row); cpu != 0.0) job.cpu_seconds = cpu;
   job.cpu_is_lower_bound = job.cpu_seconds && lacks_system_cpu(row);
   // sacct itself gives memory only for steps, but exports that leave those out move it here.
+  if (row[Column::usage_tres].empty() && row[Column::max_rss].empty()) return;
   job.mem_used_bytes = unless_zero(parse_slurm_amount(Tres(whole_tres(row, Column::usage_tres)).mem));
   if (job.mem_used_bytes) return;
   job.mem_used_bytes = unless_zero(parse_slurm_amount(row[Column::max_rss]));
@@ -93,8 +94,12 @@ void read_use(const SacctRow& row, jobs::Job& job) {
       job.mem_used_bytes && job.cores != 1U && parse_slurm_amount(row[Column::tasks]) != 1U;
 }
 
-bool read_holding_and_use(const SacctRow& row, jobs::Step& step) {
+bool read_holding_and_use(const SacctRow& row, jobs::Step& step, bool wants_request) {
   using enum jobs::Step::Kind;
+  // A third of most dumps' rows.
+  if (step.kind == external && is_word(row[Column::max_rss], "0") &&
+      row[Column::total_cpu].starts_with("00:00."))
+    return false;
   const Tres used(whole_tres(row, Column::usage_tres));
   // TotalCPU is exact, but is zero on some versions and misses processes that were killed. The others are
   // samples.
@@ -111,10 +116,14 @@ bool read_holding_and_use(const SacctRow& row, jobs::Step& step) {
       larger(larger(step.cpu_seconds, sampled), mean).value_or(0) < 1)
     return false;
 
-  const Tres held(whole_tres(row, Column::alloc_tres));
-  step.cores = either(row[Column::cpus], held.cpu);
-  step.nodes = either(row[Column::nodes], held.node);
-  step.mem_requested_bytes = held_memory(held);
+  step.cores = parse_slurm_amount(row[Column::cpus]);
+  step.nodes = parse_slurm_amount(row[Column::nodes]);
+  if (wants_request || !step.cores || !step.nodes) {
+    const Tres held(whole_tres(row, Column::alloc_tres));
+    step.cores = either(row[Column::cpus], held.cpu);
+    step.nodes = either(row[Column::nodes], held.node);
+    step.mem_requested_bytes = held_memory(held);
+  }
   step.tasks = unless_zero(parse_slurm_amount(row[Column::tasks]));
   if (!step.tasks && (step.kind == script || step.cores == 1U)) step.tasks = 1;
   if (!step.tasks && step.kind == external) step.tasks = step.nodes.value_or(1);

@@ -12,6 +12,6 @@ std::string_view read_holding(const SacctRow& row, jobs::Job& job);
 void read_use(const SacctRow& row, jobs::Job& job);
 /// Needs the step's kind.
 /// False for an `extern` step that used nothing.
-bool read_holding_and_use(const SacctRow& row, jobs::Step& step);
+bool read_holding_and_use(const SacctRow& row, jobs::Step& step, bool wants_request);
 
 }  // namespace spent::formats::accounting

@@ -98,7 +98,7 @@ std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names
   free_text_.clear();
   read_.clear();
   row_ = {};
-  ends_.resize(1 + columns_ + kSpareFieldEnds);
+
   for (const Heading& heading : sacct_headings()) {
     const auto found =
         std::ranges::find_if(names, [&](std::string_view name) { return heading.matches(trim(name)); });
@@ -109,7 +109,7 @@ std::size_t SacctLayout::name_columns(const std::vector<std::string_view>& names
     if (!heading.column || has(*heading.column)) continue;
     positions_[static_cast<std::size_t>(*heading.column)] = position;
     read_.emplace_back(*heading.column, position);
-    row_.add_column(*heading.column);
+    row_.place(*heading.column, position);
   }
   return read_.size();
 }
@@ -127,26 +127,25 @@ bool SacctLayout::take_ruler(std::string_view line) {
 }
 
 bool SacctLayout::take_plain_row(std::string_view& text) {
-  ends_[0] = UINT32_MAX;  // So that the first field starts at 0.
-  const LineFields found = find_field_ends(text, delimiter_, std::span(ends_).subspan(1));
+  const std::span<std::uint32_t> ends = row_.point_at(text.data(), columns_ + kSpareFieldEnds);
+  const LineFields found = find_field_ends(text, delimiter_, ends);
   const std::string_view line = text.substr(0, found.size);
   text.remove_prefix(std::min(found.size + 1, text.size()));
   if (found.count != columns_ || delimiter_ == ' ' || (quotes_ && contains(line, "\""))) return false;
-  for (const auto& [column, position] : read_) {
-    const std::uint32_t start = ends_[position] + 1;
-    const std::string_view value(line.data() + start, ends_[position + 1] - start);
-    row_.set(column, found.has_space ? trim(value) : value);
-  }
-  return true;
+  if (!found.has_space) return true;
+  if (line.ends_with('\r')) --ends[columns_ - 1];
+  return std::ranges::all_of(
+      read_, [&](const auto& read) { return trim(row_[read.first]).size() == row_[read.first].size(); });
 }
 
 SacctLayout::Split SacctLayout::split(std::string_view row) {
   const Split result = split_fields(row);
-  for (const auto& [column, position] : read_) {
-    const std::string_view value = position < fields_.size() ? trim(fields_[position]) : std::string_view();
-    row_.set(column, value);
-    row_.set_cut(column, !widths_.empty() && value.ends_with('+') && value.size() == widths_[position].size);
-  }
+  row_.clear_fields();
+  for (std::size_t position = 0; position < columns_; ++position)
+    row_.add_field(position < fields_.size() ? trim(fields_[position]) : "");
+  for (const auto& [column, position] : read_)
+    row_.set_cut(column, !widths_.empty() && row_[column].ends_with('+') &&
+                             row_[column].size() == widths_[position].size);
   return result;
 }
 

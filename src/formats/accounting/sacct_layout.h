@@ -33,7 +33,7 @@ class SacctLayout {
   /// Divides a row. `continues` means that it stops inside free text, which can hold a line end.
   Split split(std::string_view row);
   /// Takes the first line of `text`, and divides it if that is plain: it has one delimiter for each column,
-  /// and no quotes. Then only row() is set.
+  /// no quotes, and no space around a value. Then only row() is set.
   bool take_plain_row(std::string_view& text);
   // Of the row last split, while its text lives:
   const SacctRow& row() const { return row_; }
@@ -67,7 +67,7 @@ class SacctLayout {
   std::vector<std::size_t> free_text_;                ///< The positions of those that can hold anything.
   std::vector<Width> widths_;
   std::vector<std::string_view> fields_;
-  std::vector<std::uint32_t> ends_;
+
   SacctRow row_;
   bool row_was_quoted_ = false;
   bool ambiguous_ = false;

@@ -206,7 +206,7 @@ bool SacctParser::refuse(std::string_view expected, std::string_view found) {
 
 ParsedKind SacctParser::parse_step(const SacctRow& row, std::string_view job_id, std::string_view step_id) {
   jobs::Step step{.kind = step_kind(step_id)};
-  if (!read_holding_and_use(row, step)) return ParsedKind::nothing;
+  if (!read_holding_and_use(row, step, wants_requests_)) return ParsedKind::nothing;
   const Timing timing = read_timing(row, true);
   step.start = timing.times.start;
   step.wall_seconds = timing.wall_seconds;

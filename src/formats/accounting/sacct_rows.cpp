@@ -6,8 +6,7 @@ namespace spent::formats::accounting {
 
 SacctRows::SacctRows(Reading& reading, DateOrder order)
     : reading_(reading), ledger_(ledger_of(reading)), order_(order), parser_(new_parser()) {
-  // The weights of billing units, the use of GPUs and the energy rest on these.
-  for (const auto name : {&jobs::Job::queue, &jobs::Job::hosts, &jobs::Job::request}) ledger_.keep(name);
+  ledger_.keep(&jobs::Job::queue);  // Each has its own weights of billing units.
 }
 
 SacctParser SacctRows::new_parser() const {
@@ -58,10 +57,8 @@ void SacctRows::add(ParsedStep& parsed) {
                                      : ledger_.add_step(parsed.job_id, parsed.step, parsed.texts);
 }
 
-void RowInWords::set(Column column, std::string value) {
-  if (value.empty()) return;
-  row_.add_column(column);
-  row_.set(column, texts_[static_cast<std::size_t>(column)] = std::move(value));
+void RowInWords::set(Column column, std::string_view value) {
+  if (!value.empty()) row_.place(column, row_.add_field(value));
 }
 
 void RowInWords::add_to(SacctRows& rows, Reading& reading, std::uint64_t line) {

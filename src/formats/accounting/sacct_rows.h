@@ -48,12 +48,11 @@ class SacctRows {
 class RowInWords {
  public:
   /// An empty value is a column that the row does not have.
-  void set(Column column, std::string value);
+  void set(Column column, std::string_view value);
   /// Adds the row, or counts its line as unreadable, and starts another.
   void add_to(SacctRows& rows, Reading& reading, std::uint64_t line);
 
  private:
-  std::array<std::string, static_cast<std::size_t>(Column::count)> texts_;
   SacctRow row_;
 };
 

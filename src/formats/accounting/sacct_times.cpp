@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/scan.h"
+#include "formats/accounting/quantities.h"
 
 namespace spent::formats::accounting {
 namespace {
@@ -68,28 +69,30 @@ std::optional<jobs::Instant> take_offset(std::string_view& text) {
 }  // namespace
 
 jobs::OptionalNumber<std::uint32_t> InstantReader::read(std::string_view text) {
-  constexpr std::uint32_t kDay = 86400;
-  const auto pair_at = [&](std::size_t at) -> std::uint32_t {
-    return is_digit(text[at]) && is_digit(text[at + 1]) ? (text[at] - '0') * 10 + (text[at + 1] - '0') : 100;
-  };
   if (text.size() == std::string_view("2026-03-01T10:00:00").size() && text[10] == 'T' && text[13] == ':' &&
-      text[16] == ':' && pair_at(11) < 24 && pair_at(14) < 60 && pair_at(17) < 60) {
-    Day& day = days_[pair_at(8) % days_.size()];
-    if (!is_word({text.data(), day.date.size()}, {day.date.data(), day.date.size()})) {
-      const std::string date(text.substr(0, text.copy(day.date.data(), day.date.size())));
-      const auto first = parse_instant(date + "00:00:00", calendar_, order_);
-      const auto last = parse_instant(date + "23:59:59", calendar_, order_);
-      day.start =
-          first && last == *first + kDay - 1 && *last < UINT32_MAX && calendar_.as_shown(*first) % kDay == 0
-              ? first
-              : std::nullopt;
-    }
-    if (day.start) return *day.start + pair_at(11) * 3600 + pair_at(14) * 60 + pair_at(17);
+      text[16] == ':') {
+    Day& day = days_[static_cast<unsigned>(text[8] * 10 + text[9]) % days_.size()];
+    if (!is_word({text.data(), day.date.size()}, {day.date.data(), day.date.size()})) day = day_of(text);
+    const auto clock_part = [&](std::size_t at) { return static_cast<std::uint32_t>(two_digits(text, at)); };
+    const auto [hour, minute, second] = std::array{clock_part(11), clock_part(14), clock_part(17)};
+    if (day.start && hour < 24 && minute < 60 && second < 60)
+      return *day.start + hour * 3600 + minute * 60 + second;
   }
   if (text.size() == std::string_view("1772323200").size()) {
-    if (const auto seconds = parse_integer(text)) return seconds;
+    if (const auto seconds = parse_integer(text); seconds >= 1'000'000'000U) return seconds;
   }
   return parse_instant(text, calendar_, order_);
+}
+
+InstantReader::Day InstantReader::day_of(std::string_view time) const {
+  constexpr std::uint32_t kDay = 86400;
+  Day day;
+  const std::string date(time.substr(0, time.copy(day.date.data(), day.date.size())));
+  const auto first = parse_instant(date + "00:00:00", calendar_, order_);
+  const auto last = parse_instant(date + "23:59:59", calendar_, order_);
+  if (first && last == *first + kDay - 1 && *last < UINT32_MAX && calendar_.as_shown(*first) % kDay == 0)
+    day.start = first;
+  return day;
 }
 
 RowTimes settle_repeated_hour(RowTimes times, jobs::OptionalNumber<std::uint32_t> elapsed,

@@ -37,6 +37,8 @@ class InstantReader {
     jobs::OptionalNumber<std::uint32_t> start;  ///< Unknown if the clocks changed on it.
   };
 
+  Day day_of(std::string_view time) const;
+
   jobs::Calendar calendar_;
   DateOrder order_;
   std::array<Day, 32> days_;

@@ -10,15 +10,10 @@ constexpr std::uint64_t kMebibyte = 1 << 20;
 
 }  // namespace
 
-Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit) {
-  const auto amount = take_scaled(text, bare_unit);
-  return text.empty() ? amount : std::nullopt;
-}
-
 Tres::Tres(std::string_view list) {
   for (std::size_t at = 0; at < list.size();) {
     const std::size_t end = find_byte(list, at, ',');
-    std::string_view item = list.substr(at, end - at);
+    std::string_view item(list.data() + at, end - at);
     at = end + 1;
     const auto takes = [&](std::string_view key, std::string_view& value) {
       if (!take_prefix(item, key)) return false;
@@ -49,14 +44,9 @@ Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
   return total;
 }
 
-jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
-  // A bare fraction is a spreadsheet's part of a day, not of a second.
-  if (text.empty() || (find_byte(text, 0, ':') == text.size() && !parse_integer(text))) return std::nullopt;
-  return parse_duration(text);
-}
-
 SlurmExit parse_exit(std::string_view text) {
   constexpr std::uint8_t kLastSignal = 64;  // An out-of-memory kill shows as 0:125.
+  if (is_word(text, "0:0")) return {0};
   SlurmExit exit{take_integer<std::int32_t>(text)};
   const auto signal = take_prefix(text, ":") ? take_integer<std::uint8_t>(text) : std::nullopt;
   if (signal > 0 && signal <= kLastSignal) exit.signal = signal;

@@ -11,7 +11,13 @@
 namespace spent::formats::accounting {
 
 /// `16`, or `16K` for 16384.
-Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1);
+inline Amount parse_slurm_amount(std::string_view text, std::uint64_t bare_unit = 1) {
+  if (text.empty()) return std::nullopt;
+  if (text.size() == 1 && is_digit(text.front()))
+    return static_cast<std::uint64_t>(text.front() - '0') * bare_unit;
+  const auto amount = take_scaled(text, bare_unit);
+  return text.empty() ? amount : std::nullopt;
+}
 
 /// The values in a list such as `billing=4,cpu=4,mem=10G`, each empty if it is not there.
 struct Tres {
@@ -30,7 +36,12 @@ struct Tres {
 /// From `gpu:2` or `gpu:a100:2,mic:1`, which up to Slurm 20.02 are for each of `nodes` if they are a request.
 Amount gres_gpus(std::string_view list, std::uint64_t nodes);
 
-jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text);
+inline jobs::OptionalNumber<double> parse_slurm_duration(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const bool is_clock = text.size() > 3 && text[text.size() - 3] == ':';
+  // A bare fraction is a spreadsheet's part of a day, not of a second.
+  return is_clock || contains(text, ":") || parse_integer(text) ? parse_duration(text) : std::nullopt;
+}
 
 struct SlurmExit {
   jobs::OptionalNumber<std::int32_t> code;

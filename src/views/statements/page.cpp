@@ -195,7 +195,8 @@ class PageWriter {
         out_.print("<td>{}</td>", html(cell_text(field.cell(row), field.column)));
       out_.write("</tr>\n");
     };
-    out_.print("<h2>{0}</h2>\n<div class=\"wide\"><table aria-label=\"{0}\">\n<thead><tr>", title);
+    out_.print("<h2>{0}</h2>\n<div class=\"wide\" tabindex=\"0\"><table aria-label=\"{0}\">\n<thead><tr>",
+               title);
     for (const auto& field : fields) out_.print("<th scope=\"col\">{}</th>", field.column.heading);
     out_.write("</tr></thead>\n<tbody>\n");
     std::ranges::for_each(rows, write_row);

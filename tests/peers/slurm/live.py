@@ -36,7 +36,7 @@ def check_own_week(array, crash):
         theirs[row["JobID"]] = theirs.get(row["JobID"], 0) + int(row["CPUTimeRAW"]) * (row["End"] != "Unknown")
     agree("cho's core-seconds", ours, theirs)
     screen = say("cho", "jobs", "-n", "0")
-    for words in [f"{array} ×5", "What went wrong", f"{crash} crash: it crashed with a segmentation fault", "biology:"]:
+    for words in [f"{array} ×5", "What went wrong", f"{crash} crash: step 0 (sh) crashed with a segmentation fault", "biology:"]:
         assert words in screen, (words, screen)
     assert "Who wastes most" not in screen and "Who wastes most" in say("cho", "jobs", "--all-users")
     assert [row["id"] for row in ask("cho", "jobs", "--list", "--state", "failed", "--name", "crash")["rows"]] == [crash]
@@ -81,6 +81,7 @@ def check_script_diff():
     subprocess.run(["patch", "-o", "advised.sh", "sweep.sh"], check=True, text=True,
                    input=say("cho", "jobs", "--name", "sweep", "--script", "sweep.sh"))
     assert Path("sweep.sh").read_text() == before
+    Path("advised.sh").chmod(0o644)
     output("as-user", "cho", "sbatch", "--test-only", "advised.sh")
     assert "-t00:05:00" in Path("advised.sh").read_text()
 

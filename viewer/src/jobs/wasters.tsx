@@ -29,9 +29,7 @@ export function Wasters({ ledger, filter }: PanelProps) {
     [ledger, filter, by],
   );
   // Where the site weighs memory and GPUs, so does the ranking.
-  const [held, wasted] = ledger.isWeighted
-    ? (["billing", "wastedBilling"] as const)
-    : (["core", "wasted"] as const);
+  const wasted = ledger.isWeighted ? "wastedBilling" : "wasted";
   const unit = ledger.isWeighted ? "billing-hours" : "core-hours";
   const allWasted = rows.reduce((sum, totals) => sum + totals[wasted], 0);
   const columns: Columns<Totals> = [
@@ -45,12 +43,20 @@ export function Wasters({ ledger, filter }: PanelProps) {
         wastedHours(totals) === null && totals[wasted] === 0 ? null : hours(totals[wasted]),
       share: (totals) => share(totals[wasted], allWasted),
     },
-    {
-      id: held,
-      heading: ledger.isWeighted ? "Billing" : "Core-hours",
-      title: capitalised(unit),
+    ledger.isWeighted && {
+      id: "billing",
+      heading: "Billing",
+      title: "Billing-hours",
       unit: "hours",
-      value: (totals) => (ledger.knowsCores ? hours(totals[held]) : null),
+      width: 80,
+      value: ({ billing }) => hours(billing),
+    },
+    {
+      id: "core",
+      heading: "Core-hours",
+      unit: "hours",
+      optional: ledger.isWeighted,
+      value: ({ core }) => (ledger.knowsCores ? hours(core) : null),
     },
     { id: "cpu", heading: "CPU", unit: "fraction", width: 64, value: cpuEfficiency },
     knowsGpuUse(ledger) && {
@@ -82,7 +88,7 @@ export function Wasters({ ledger, filter }: PanelProps) {
         label={`Usage by ${by}`}
         rows={rows}
         columns={columns}
-        sort={{ id: ledger.knowsWaste ? wasted : held, descending: true }}
+        sort={{ id: ledger.knowsWaste ? wasted : "core", descending: true }}
         selected={({ index }) => index === filter.chosen[by]}
         onSelect={({ index }) => toggle(ledger, filter, by, index)}
       />
