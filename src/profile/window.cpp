@@ -63,7 +63,8 @@ void cut_entries_to(Profile& profile, const std::vector<KeptEntry>& kept, const 
   const auto keep = [&]<class Column>(Column& column, const auto& change) {
     if (column.empty()) return;
     Column left;
-    for (const KeptEntry& each : kept) left.push_back(change(column[each.entry], each));
+    std::ranges::for_each(kept,
+                          [&](const KeptEntry& each) { left.push_back(change(column[each.entry], each)); });
     column = std::move(left);
   };
   const auto as_it_is = [](auto value, const KeptEntry& /*each*/) { return value; };

@@ -20,15 +20,15 @@ else
 fi
 main_job "${alone[@]}"
 
-# It draws with no terminfo files and no locales, in UTF-8 and in colour.
+# It draws in colour with no terminfo files, and in ASCII, since there are no locales either.
 PYTHONPATH=$checkout/scripts python3 -B - "cd $PWD && ${alone[*]} explore r/model.out" <<'EOF'
 import sys
 from tmux_shell import Terminal
 
 with Terminal() as terminal:
     terminal.run(sys.argv[1])
-    terminal.wait_for("▲ model.R:14 takes 53%")
+    terminal.wait_for("model.R:14 takes 53%")
     terminal.keys("Down", "Down", "Enter")
-    terminal.wait_for("[6 Source]", "· model.R:21")
+    terminal.wait_for("[6 Source]", "- model.R:21")
     assert "38;5;" in terminal.screen(colours=True)
 EOF

@@ -20,7 +20,7 @@ class Jobs(Walk):
         self.assert_first_group(self.start(f"spent explore {MARCH}"), "account")
         self.assert_first_group(self.press("Enter", "› account physics"), "user")
         self.assert_first_group(self.press("Enter", "› user bram"), "name")
-        self.press("Enter s G k Enter", "› name lattice", "sorted by wasted")
+        self.press("Enter s G Enter", "› name lattice", "sorted by wasted")
         job = answer(self.command())["rows"][0]
         card = self.press("Enter", f"Job {job['id']}")
         self.assert_shows(card, job["cores"], job["core_hours"], job["cpu_efficiency"], job["mem_efficiency"])

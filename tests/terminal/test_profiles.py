@@ -27,6 +27,9 @@ class Profiles(Walk):
         line = answer(f"spent top {MODEL} --by line")["rows"][0]
         self.assert_shows(status(screen), line["self"], line["fraction"], line["total"])
         self.assertRegex(screen, r"›.* 14 +scores <- c\(scores, score\)")
+        self.assertIn(" 21 ", cursor_row(self.press("j j Enter", "[6 Source]")))
+        self.assertIn(" lm", cursor_row(self.press("Enter", "[5 Callers]")))
+        self.press("Escape Escape", "[1 Summary]")
 
     def test_one_selection_goes_through_every_pane(self):
         self.start(f"spent explore {MODEL}")

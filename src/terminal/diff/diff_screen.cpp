@@ -45,7 +45,7 @@ class ChangesPane final : public Pane {
   Bindings bindings() override {
     const bool by_self = listing_.order == profile::Order::self;
     return {
-        {"Enter Right l", "flame", "show the function in the flame graph", [this] { screen_.current = 1; }},
+        {"Enter Right l", "flame", "show the function in the flame graph", [this] { screen_.jump_to(1); }},
         {"s", by_self ? "total" : "self", "compare self or total costs",
          [this, by_self] {
            listing_.order = by_self ? profile::Order::total : profile::Order::self;

@@ -220,8 +220,17 @@ class DrillPane final : public SheetPane {
     const JobsLevel& level = model_.level();
     std::vector<Choice> choices{
         {"as at first", "", [this, key = level.key] { show_by(key, ""); }, level.sort.empty()}};
-    for (const views::Column& column : table_.columns) {
-      if (column.heading.empty() || column.heading == "◆") continue;
+    // Some columns are known only of running jobs, or only in some logs. The rows at either end show which.
+    constexpr std::size_t kRowsTried = 200;
+    std::vector<bool> known(table_.columns.size());
+    for (std::size_t tried = 0; tried < std::min(table_.size, kRowsTried); ++tried) {
+      const views::Table::Cells cells = table_.row(tried % 2 == 0 ? tried / 2 : table_.size - 1 - tried / 2);
+      for (std::size_t index = 0; index < cells.size(); ++index)
+        known[index] = known[index] || !cells[index].is_null();
+    }
+    for (std::size_t index = 0; index < known.size(); ++index) {
+      const views::Column& column = table_.columns[index];
+      if (!known[index] || column.heading.empty() || column.heading == "◆") continue;
       choices.push_back({column.heading, column.key.ends_with("_efficiency") ? "the worst first" : "",
                          [this, key = level.key, by = column.heading] { show_by(key, by); },
                          column.heading == level.sort});

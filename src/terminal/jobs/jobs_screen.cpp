@@ -48,6 +48,7 @@ class JobsScreen final : public Screen {
                     model_.refresh();
                     shell_.say("The jobs have been read again.");
                   }}};
+    if (model_.logs().is_live) std::swap(all[0], all[1]);
     if (current != 0)
       all.insert(all.begin(), {"Esc Backspace", "jobs", "back to the table", [this] { current = 0; }});
     if (model_.has_recordings())

@@ -97,7 +97,9 @@ class FunctionsPane final : public Pane {
 
   void go_to_selection() {
     if (std::exchange(to_top_, false)) {
-      list_.move_to([](std::size_t /*row*/) { return true; });
+      // To a name that is typed in full, or else to the first row.
+      list_.move_to(
+          [&](std::size_t row) { return searched_.empty() || top_->costs.rows()[row].name == searched_; });
       return select_current();
     }
     const profile::FunctionId function = model_.function();

@@ -17,7 +17,7 @@ struct ProfileContext {
   Screen& screen;
   ProfileModel& model;
 
-  void show(ProfileTab tab) const { screen.current = static_cast<std::size_t>(tab); }
+  void show(ProfileTab tab) const { screen.jump_to(static_cast<std::size_t>(tab)); }
   /// Goes to the selection's source, or if it has none, to its callers.
   void show_details() const;
   /// As a step that can be undone. Says so if the metric had to give way.

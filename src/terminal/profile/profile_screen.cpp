@@ -73,6 +73,7 @@ Bindings ProfileScreen::bindings() {
 void ProfileScreen::show_lines() {
   model_.select_costliest();
   context_.show_details();
+  jumps.clear();
 }
 
 void ProfileScreen::next_metric() {

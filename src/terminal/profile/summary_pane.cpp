@@ -16,9 +16,13 @@ namespace {
 class SummaryPane final : public SheetPane {
  public:
   explicit SummaryPane(const ProfileContext& context)
-      : context_(context), model_(context.model), preview_(model_) {}
+      : context_(context), model_(context.model), follower_(model_), preview_(model_) {}
 
-  void draw(const Area& area) override { SheetPane::draw(preview_.draw(area, Preview::Room::always)); }
+  void draw(const Area& area) override {
+    const auto link = std::ranges::find(links_, model_.selected());
+    if (follower_.selection_changed() && link != links_.end()) sheet_.move_to(link - links_.begin());
+    SheetPane::draw(preview_.draw(area, Preview::Room::always));
+  }
   Bindings bindings() override {
     return {
         {"Enter Right l", "go there", "go to its source, or else to its callers", [this] { sheet_.open(); }}};
@@ -33,8 +37,8 @@ class SummaryPane final : public SheetPane {
 
   void add_link(const Lines& lines, const Spot& spot) {
     if (spot == Spot()) return sheet_.add(lines);
-    if (!cursor_ && spot == model_.selected()) cursor_ = sheet_.link_count();
-    sheet_.add(lines, {[this, spot] { model_.select(spot); }, [this] { context_.show_details(); }});
+    links_.push_back(spot);
+    sheet_.add(lines, {[this, spot] { follower_.select(spot); }, [this] { context_.show_details(); }});
   }
 
   void add_rows(const Lines& table, std::span<const profile::Row> rows) {
@@ -88,7 +92,7 @@ class SummaryPane final : public SheetPane {
         contents.name,     contents.format, *contents.runs, profile, model_.metric(), model_.sources(), {},
         contents.recording};
     const auto add_printed = [&](const Printer& print) { sheet_.add_part(printed(width, print)); };
-    cursor_.reset();
+    links_.clear();
     add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
     sheet_.add_gap();
     for (const Finding& finding : findings(profile)) {
@@ -116,13 +120,15 @@ class SummaryPane final : public SheetPane {
     });
     add_runs(width);
     if (profile.tree.size() > 1) add_warnings(width);
-    sheet_.put_cursor(cursor_.value_or(0));
+    const auto link = std::ranges::find(links_, model_.selected());
+    sheet_.put_cursor(link == links_.end() ? 0 : link - links_.begin());
   }
 
   ProfileContext context_;
   ProfileModel& model_;
+  Follower follower_;
   Preview preview_;
-  std::optional<std::size_t> cursor_;  ///< The first link to what is selected.
+  std::vector<Spot> links_;  ///< What the first links of the sheet select.
 };
 
 }  // namespace

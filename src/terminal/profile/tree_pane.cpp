@@ -13,7 +13,7 @@ namespace {
 class TreePane final : public Pane {
  public:
   explicit TreePane(const ProfileContext& context)
-      : context_(context), model_(context.model), follower_(model_), preview_(model_) {}
+      : model_(context.model), follower_(model_), preview_(model_) {}
 
   void draw(const Area& area) override {
     const bool afresh = follower_.profile_changed() || std::exchange(turned_, false);
@@ -93,7 +93,8 @@ class TreePane final : public Pane {
     std::vector<Index> pending{from};
     for (std::size_t next = 0, rows = 0; next < pending.size(); ++next) {
       const auto [first, end] = tree().children(pending[next]);
-      if ((rows += end - first) > room && next > 0) break;
+      rows += end - first;
+      if (rows > room && next > 0) break;
       open_.insert(pending[next]);
       for (Index child = first; child < end && tree()[child].weight >= least_share * tree()[0].weight;
            ++child)
@@ -152,7 +153,6 @@ class TreePane final : public Pane {
               name_beside(model_.symbols(), branch.function, tree()[branch.parent].function));
   }
 
-  ProfileContext context_;
   ProfileModel& model_;
   Follower follower_;
   Preview preview_;

@@ -80,7 +80,7 @@ struct ProgramContext {
   std::string command;
 
   Binding to_text() const {
-    return {"Enter Right l", "text", "go to its line in the text", [&shown = screen] { shown.current = 1; }};
+    return {"Enter Right l", "text", "go to its line in the text", [&shown = screen] { shown.jump_to(1); }};
   }
 };
 
@@ -148,9 +148,9 @@ class TextPane final : public Pane {
 
   void draw(const Area& area) override { context_.text.draw(area, false); }
   Bindings bindings() override {
-    return {{"Enter Esc Backspace", "outline", "go to its operation in the outline",
-             [this] { context_.screen.current = 0; }},
-            {"Left Right", "", "scroll sideways", {}}};
+    return {
+        {"Enter", "outline", "go to its operation in the outline", [this] { context_.screen.turn_to(0); }},
+        {"Left Right", "", "scroll sideways", {}}};
   }
   bool handle(const Key& key) override { return context_.text.handle(key); }
   bool find(const Search& search, Step step) override { return context_.text.find(search, step); }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "terminal/ui/canvas.h"
@@ -97,9 +98,19 @@ class Screen {
   virtual Bindings bindings() { return {}; }
 
   Pane& pane() { return *tabs[current].pane; }
+  /// Follows something into another pane, from which Esc comes back.
+  void jump_to(std::size_t tab) {
+    if (tab != current) jumps.push_back(std::exchange(current, tab));
+  }
+  /// As the user does by a pane's number.
+  void turn_to(std::size_t tab) {
+    current = tab;
+    jumps.clear();
+  }
 
   std::vector<Tab> tabs;
   std::size_t current = 0;
+  std::vector<std::size_t> jumps;  ///< The panes that were left by jump_to().
   Search search;
 };
 

@@ -34,6 +34,7 @@ class Sheet {
   void put_cursor(std::size_t link) {
     current_ = link;
     top_ = 0;
+    follows_ = false;
   }
   void open() const;
   int height() const { return static_cast<int>(lines_.size()); }

@@ -84,8 +84,8 @@ Bindings Shell::bindings() {
   Screen& shown = screen();
   const std::size_t tabs = shown.tabs.size();
   Bindings all{{"Tab", "", "the next pane; Shift-Tab the one before",
-                [&shown, tabs] { shown.current = (shown.current + 1) % tabs; }},
-               {"Shift-Tab", "", "", [&shown, tabs] { shown.current = (shown.current + tabs - 1) % tabs; }},
+                [&shown, tabs] { shown.turn_to((shown.current + 1) % tabs); }},
+               {"Shift-Tab", "", "", [&shown, tabs] { shown.turn_to((shown.current + tabs - 1) % tabs); }},
                {"/", "search", "search for text or a /regex/", [this] { ask_search(); }},
                {"n", "", "the next match; N the one before", [this] { find(Step::next); }},
                {"N", "", "", [this] { find(Step::previous); }},
@@ -94,11 +94,17 @@ Bindings Shell::bindings() {
                {"q", "", "quit", [this] { done_ = true; }}};
   if (screens_.size() > 1)
     all.insert(all.begin(), {"w", "inputs", "switch to another input", [this] { choose_input(); }});
-  if (trail_.size() > 1)
+  if (!shown.jumps.empty()) {
+    all.insert(all.begin(), {"Esc Backspace", "back", "back to the pane before", [&shown] {
+                               shown.current = shown.jumps.back();
+                               shown.jumps.pop_back();
+                             }});
+  } else if (trail_.size() > 1) {
     all.insert(all.begin(), {"Esc Backspace", "back", "back to " + trail_.end()[-2]->name(),
                              [this] { trail_.pop_back(); }});
+  }
   for (std::size_t tab = 0; tab < tabs; ++tab)
-    all.push_back({std::to_string(tab + 1), "", "", [&shown, tab] { shown.current = tab; }});
+    all.push_back({std::to_string(tab + 1), "", "", [&shown, tab] { shown.turn_to(tab); }});
   return all;
 }
 
@@ -123,7 +129,7 @@ void Shell::handle(const Key& key) {
 
 void Shell::click(const Key& key) {
   const auto tab = std::ranges::upper_bound(tab_ends_, key.column);
-  if (tab != tab_ends_.end()) screen().current = tab - tab_ends_.begin();
+  if (tab != tab_ends_.end()) screen().turn_to(tab - tab_ends_.begin());
 }
 
 void Shell::find(Step step) {
@@ -143,6 +149,7 @@ void Shell::ask_search() {
 
 void Shell::choose_input() {
   std::vector<Choice> choices;
+  choices.reserve(screens_.size());
   for (const std::unique_ptr<Screen>& each : screens_)
     choices.push_back({each->name(), "", [this, &each] { trail_ = {each.get()}; }, each.get() == &screen()});
   choose("Inputs", std::move(choices));
@@ -240,7 +247,9 @@ void Shell::draw_bottom(const Area& area) {
   for (const Bindings& more : {bindings(), screen().bindings()})
     hinted.insert(hinted.end(), more.begin(), more.end());
   // The way back always has room.
-  std::ranges::stable_partition(hinted, [](const Binding& each) { return each.keys.starts_with("Enter") || each.keys.starts_with("Esc") || each.keys == "u"; });
+  std::ranges::stable_partition(hinted, [](const Binding& each) {
+    return each.keys.starts_with("Enter") || each.keys.starts_with("Esc") || each.keys == "u";
+  });
   draw_hints(area.rows_from(1), hinted);
 }
 
