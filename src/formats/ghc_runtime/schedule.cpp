@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/rising_order.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/held/culprit.h"
+#include "profile/timeline.h"
 
 namespace spent::formats::eventlog {
 namespace {
@@ -131,10 +131,8 @@ void Schedule::add_spans(profile::Profile& profile) {
   };
   absl::flat_hash_map<std::uint32_t, profile::NodeId> nodes;
   double collecting = 0;
-  // Each capability writes its own blocks.
-  for (const std::size_t index :
-       rising_order(spans_.size(), [&](std::size_t at) { return spans_[at].start; })) {
-    const Span& span = spans_[index];
+  for (; !spans_.empty(); spans_.pop_front()) {
+    const Span& span = spans_.front();
     profile::NodeId& node = nodes[span.thread];
     if (!node.valid()) {
       const std::string& label = labels_[span.thread].second;
@@ -147,6 +145,7 @@ void Schedule::add_spans(profile::Profile& profile) {
     profile.timeline.tracks.push_back(tracks[span.capability]);
     if (span.thread == kCollector) collecting += length;
   }
+  sort_by_start(profile);  // Each capability writes its own blocks.
   profile.timeline.axis_note = "A thread in a safe foreign call is not running, so its time is left out.";
   add_findings(profile, collecting, profile.metrics.front().net());
 }

@@ -65,7 +65,7 @@ class Schedule {
   std::map<std::uint16_t, Capability> capabilities_;
   std::uint16_t number_ = kNoCapability;  ///< That of the block being read.
   Capability* current_ = &capabilities_[number_];
-  std::deque<Span> spans_;  ///< There may be millions, which a vector would copy as it grows.
+  std::deque<Span> spans_;  ///< There may be millions, so they are freed as the timeline takes them.
   absl::flat_hash_map<std::uint32_t, std::pair<std::uint64_t, std::string>> labels_;  ///< The last in time.
   Readings heap_sizes_;
   Readings live_bytes_;
