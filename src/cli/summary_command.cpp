@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/jobs/job_options.h"
 #include "cli/jobs/jobs_command.h"
+#include "cli/pricing/pricing_options.h"
 #include "cli/profile/profile_options.h"
 #include "cli/summary.h"
 
@@ -43,6 +44,7 @@ class SummaryCommand final : public Command {
                                                                 : std::vector{contents.paths.front()})};
       if (&contents != inputs.data() && target.format != views::TableFormat::json) out.put('\n');
       if (contents.runs) {
+        print_bill(contents, target);
         summarise_profile(std::move(contents), profile_, target);
       } else {
         print_warnings(contents.warnings);
@@ -55,6 +57,14 @@ class SummaryCommand final : public Command {
   }
 
  private:
+  void print_bill(formats::Contents& contents, const SummaryTarget& target) const {
+    if (target.format != views::TableFormat::table) return;
+    const std::string words = recorded_bill_words(contents, profile_.input);
+    for (const std::string& line : wrap(visible(words), target.terminal.prose_width()))
+      target.out.print("{}\n", line);
+    if (!words.empty()) target.out.put('\n');
+  }
+
   void refuse_mistyped_command() const {
     const auto absent = [](const std::string& path) {
       std::error_code ignored;

@@ -5,6 +5,7 @@
 #include "analysis/pricing.h"
 #include "slurm/live.h"
 #include "slurm/sacct.h"
+#include "views/jobs/wording.h"
 
 namespace spent::cli {
 
@@ -43,6 +44,24 @@ jobs::Filter JobSource::narrowed(jobs::Filter filter) const {
   check_pattern(name, "--job-name");
   if (!name.empty()) filter.name = name;
   return filter;
+}
+
+std::string recorded_bill_words(formats::Contents& contents, const InputOptions& input) {
+  const std::optional<LoadedJobs> accounts = JobSource().load({}, input, {&contents, 1}, false);
+  if (!accounts || contents.runs->profiles.empty()) return {};
+  try {
+    const jobs::Selection runs = analysis::jobs_of(contents, accounts->logs, accounts->filter);
+    const views::pricing::Terms terms = analysis::price(contents, runs);
+    const profile::Profile& run = contents.runs->profiles.back();
+    const auto grouping =
+        run.symbols.ranges().empty() ? profile::Grouping::function : profile::Grouping::line;
+    return fmt::format(
+        "The bill of job {}: {}. {}", *runs.jobs().front()->number,
+        views::accounting::joined(views::accounting::amounts_held(total_usage(runs), runs.ledger().site())),
+        views::pricing::Statement(run, terms, grouping).headline());
+  } catch (const Error&) {
+    return {};  // It is still running, or was recorded on another cluster.
+  }
 }
 
 }  // namespace spent::cli

@@ -23,4 +23,7 @@ struct JobSource {
   jobs::Filter narrowed(jobs::Filter filter) const;
 };
 
+/// For a recording of a Slurm job that has ended: its bill and its costliest line. Else empty.
+std::string recorded_bill_words(formats::Contents& contents, const InputOptions& input);
+
 }  // namespace spent::cli

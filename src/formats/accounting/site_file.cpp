@@ -153,10 +153,19 @@ class SiteReader {
 
 jobs::Site read_site_file(Input& input) {
   const Diagnostics diagnostics(input.name(), false);
+  const std::string text = to_utf8(input.read_all());
   try {
-    return SiteReader(diagnostics).read(YAML::Load(to_utf8(input.read_all())));
+    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    if (documents.size() > 1 && !documents[1].IsNull())
+      diagnostics.fail(documents[1].Mark().line + 1,
+                       "a second YAML document starts here; take out the --- above it");
+    return SiteReader(diagnostics).read(documents.empty() ? YAML::Node() : documents.front());
   } catch (const YAML::Exception& error) {
-    diagnostics.fail(error.mark.is_null() ? 0 : error.mark.line + 1, "not valid YAML: " + visible(error.msg));
+    diagnostics.fail(
+        error.mark.is_null() ? 0 : error.mark.line + 1,
+        fmt::format(
+            "not valid YAML: {}; indent with spaces, not tabs, and put a plain space after each colon",
+            visible(error.msg)));
   }
 }
 

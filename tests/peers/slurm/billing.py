@@ -1,4 +1,4 @@
-"""Runs a mix of jobs, and holds each user's core-seconds, GPU-seconds and billing units in each account to sreport's."""
+"""Runs a mix of jobs, and holds the cores, GPUs and billing units of each account and user to sreport's."""
 
 import time
 from datetime import datetime, timedelta
@@ -61,7 +61,8 @@ def main():
     groups = [group for group in groups if not (group["includes_children"] and "user" in group["key"])]
     for resource, key, unit in [("cpu", "core_seconds", 1), ("gres/gpu", "gpu_seconds", 1),
                                 ("billing", "billing_hours", 3600)]:
-        ours = {f"{one['key']['account']}/{one['key'].get('user', '')}": round(one[key] * unit) for one in groups}
+        ours = {f"{one['key']['account']}/{one['key'].get('user', '')}": round(one[key] * unit)
+                for one in groups}
         agree(key, ours, sreport(resource, start, end))
 
 

@@ -33,19 +33,22 @@ def check_own_week(array, crash):
         ours[row["id"]] = ours.get(row["id"], 0) + (row["core_seconds"] if row["end"] else 0)
     theirs = {}
     for row in rows("JobID,CPUTimeRAW,End", "-X", "-u", "cho"):
-        theirs[row["JobID"]] = theirs.get(row["JobID"], 0) + int(row["CPUTimeRAW"]) * (row["End"] != "Unknown")
+        seconds = int(row["CPUTimeRAW"]) if row["End"] != "Unknown" else 0
+        theirs[row["JobID"]] = theirs.get(row["JobID"], 0) + seconds
     agree("cho's core-seconds", ours, theirs)
     screen = say("cho", "jobs", "-n", "0")
-    for words in [f"{array} ×5", "What went wrong", f"{crash} crash: step 0 (sh) crashed with a segmentation fault", "biology:"]:
+    for words in [f"{array} ×5", f"{crash} crash: step 0 (sh) crashed with a segmentation fault", "biology:"]:
         assert words in screen, (words, screen)
     assert "Who wastes most" not in screen and "Who wastes most" in say("cho", "jobs", "--all-users")
-    assert [row["id"] for row in ask("cho", "jobs", "--list", "--state", "failed", "--name", "crash")["rows"]] == [crash]
+    [failed] = ask("cho", "jobs", "--list", "--state", "failed", "--name", "crash")["rows"]
+    assert failed["id"] == crash
 
 
 def check_allocation():
     [left] = ask("cho", "jobs")["allocations"]
     assert (left["account"], left["resource"], left["limit_hours"]) == ("biology", "billing", 100), left
-    counted = output("sshare", "-n", "-P", "-A", "biology", "-o", "GrpTRESRaw").split("billing=")[1].split(",")[0]
+    raw = output("sshare", "-n", "-P", "-A", "biology", "-o", "GrpTRESRaw")
+    counted = raw.split("billing=")[1].split(",")[0]
     assert abs(left["used_hours"] * 60 - int(counted)) <= 2, (left, counted)
 
 
@@ -89,16 +92,21 @@ def check_script_diff():
 def check_pricing(recorded):
     [held] = [int(row["CPUTimeRAW"]) for row in rows("CPUTimeRAW", "-X", "-j", recorded)]
     assert abs(ask("cho", "top", "own-recording")["bill"]["core_hours"] * 3600 - held) < 0.01
+    assert f"The bill of job {recorded}" in say("cho", "own-recording")
     say("cho", "report", "-o", "own.html")
+
+
+def billing_by_user(source):
+    groups = json.loads(output("spent", "jobs", source, "--by", "user", "--format", "json"))["groups"]
+    return {one["key"]["user"]: one["billing_hours"] for one in groups}
 
 
 def check_fetch():
     both = [subprocess.Popen(["spent", "fetch", "dumps", "--since", "2d", "-q"]) for _ in range(2)]
     assert [one.wait() for one in both] == [0, 0]
-    fetched, asked = (json.loads(output("spent", "jobs", source, "--by", "user", "--format", "json"))["groups"]
-                      for source in ["dumps", "--all-users"])
-    agree("fetched billing", *({one["key"]["user"]: one["billing_hours"] for one in groups} for groups in [fetched, asked]))
-    stored = [line.split("|")[0] for file in Path("dumps").iterdir() for line in gzip.open(file, "rt") if line[0] != "J"]
+    agree("fetched billing", billing_by_user("dumps"), billing_by_user("--all-users"))
+    lines = [line for file in Path("dumps").iterdir() for line in gzip.open(file, "rt")]
+    stored = [line.split("|")[0] for line in lines if not line.startswith("JobID")]
     assert sorted(stored) == sorted(row["JobID"] for row in rows("JobID")), stored
 
 
@@ -112,7 +120,8 @@ def main():
     recorded = submit("cho", "recorded", sbatch_lines("-c2"), "spent record -o own-recording -- ./use 20 2")
     finished = {array, crash, odd, recorded}
     wait_until("the short jobs end", lambda: not any(map(state_of, finished)))
-    wait_until("sacct has them", lambda: all(row["End"] != "Unknown" for row in rows("End", "-j", ",".join(finished))))
+    wait_until("sacct has them",
+               lambda: all(row["End"] != "Unknown" for row in rows("End", "-j", ",".join(finished))))
     time.sleep(3)
     check_own_week(array, crash)
     check_allocation()

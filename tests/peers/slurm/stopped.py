@@ -22,7 +22,8 @@ def own_jobs():
 wait_for_jobs([submit("ann", "last", [], "true")])
 stop("slurmctld")
 answer = own_jobs()
-assert answer.returncode == 0 and " last " in answer.stdout and "controller does not answer" in answer.stderr, answer
+assert answer.returncode == 0 and " last " in answer.stdout, answer
+assert "controller does not answer" in answer.stderr, answer
 stop("slurmdbd")
 answer = own_jobs()
 assert answer.returncode == 1 and not answer.stdout and "database may be down" in answer.stderr, answer

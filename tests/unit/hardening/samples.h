@@ -28,6 +28,7 @@ inline std::vector<Sample> text_samples() {
        "03/01/2026 01:00:00;E;7.server;user=ann jobname=sim start=1772323200 end=1772326800 Exit_status=0 "
        "exec_vnode=(n1:ncpus=4) run_count=1 resources_used.cput=02:00:00\n"},
       {"sacct", sacct.substr(0, sacct.find("\n41020|") + 1)},
+      {"sacct-json", read_file("accounting/kin-one-job.json")},
       {"jobcomp", read_file("accounting/kin-jobcomp.txt")},
       {"accelerate", read_file("accelerate/keep.acc")},
       {"accelerate-exec", read_file("../../examples/accelerate/segmented.log")},

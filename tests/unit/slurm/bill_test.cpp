@@ -79,6 +79,7 @@ TEST_F(Bill, AWrongSiteFileIsRefusedAtItsLine) {
            {"accounts:\n  a: {parent: b}\n  b: {parent: a}\n",
             "site.yaml:3: this would put the account \"b\" below itself"},
            {"accounts:\n  a: {budget: 500}\n", "site.yaml:2: budget takes one amount"},
+           {"pue: 1\n---\npue: 2\n", "site.yaml:3: a second YAML document"},
            {"gpus: [a100\n", "not valid YAML"}}) {
     const Ran ran = shell("spent jobs " + files({{}}, site));
     EXPECT_EQ(ran.status, 1) << site;
