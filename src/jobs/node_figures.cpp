@@ -27,6 +27,7 @@ bool holds_whole_nodes(const Ledger& ledger, const Job& job) {
 /// The runs that were on a node at the same time as another.
 absl::flat_hash_set<const Job*> runs_with_neighbours(const Ledger& ledger) {
   std::vector<const Job*> runs;
+  runs.reserve(ledger.size() + ledger.left_out().size());
   for (std::size_t index = 0; index < ledger.size(); ++index) runs.push_back(&ledger[index]);
   for (const LeftOut& row : ledger.left_out()) runs.push_back(&row.job);
   std::erase_if(runs, [](const Job* job) { return !job->start; });

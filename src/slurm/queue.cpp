@@ -101,6 +101,7 @@ void Queue::update(jobs::Ledger& ledger, std::vector<Warning>& warnings) const {
     running.resize(kMostSampled);
   }
   std::vector<std::string> raw_ids;
+  raw_ids.reserve(running.size());
   for (const Running& one : running) raw_ids.push_back(one.raw_id);
   std::string complaint;
   const std::multimap<std::string, jobs::Step> steps = sample_steps(raw_ids, ledger.calendar(), complaint);

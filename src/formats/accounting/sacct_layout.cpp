@@ -63,7 +63,7 @@ std::string_view joined(std::string_view first, std::string_view last) {
 
 std::optional<SacctLayout> SacctLayout::of_header(std::string_view line) {
   constexpr std::size_t kLongestHeader = 8192;
-  if (line.size() > kLongestHeader) return std::nullopt;
+  if (line.size() > kLongestHeader || line.starts_with('{')) return std::nullopt;
   for (const char delimiter : {'|', '\t', ';', ',', ' '}) {
     if (line.find(delimiter) == std::string_view::npos) continue;
     SacctLayout layout;

@@ -84,10 +84,10 @@ class SiteReader {
   Take number_into(Target& target, double least = 0) {
     return [this, &target, least](const Entry& entry) {
       constexpr double kLargest = 1e15;
-      const auto number = entry.value.IsScalar() ? parse_number(entry.value.Scalar()) : std::nullopt;
-      if (!number || *number < least || *number > kLargest)
+      const double number = parse_number(entry.value.Scalar()).value_or(-1);
+      if (number < least || number > kLargest)
         expect(entry, fmt::format("a number from {} up, with no unit and a point for decimals", least));
-      target = *number;
+      target = number;
     };
   }
 

@@ -119,6 +119,7 @@ void write_index(const accounting::Screen& screen, const jobs::Ledger& ledger,
         screen.out, screen.terminal,
         "Each row has an account's own jobs, so the rows add up. Its page adds the accounts below it.");
   std::vector<std::string> names;
+  names.reserve(all.notes.size());
   for (const jobs::UserNote& note : all.notes) names.push_back(note_name(ledger, all.month, note));
   print_section(screen.out, screen.terminal,
                 count_of(static_cast<double>(names.size()), "note") + " to users");

@@ -27,8 +27,8 @@ RC_GTEST_PROP(StatementsOfAnyMonth, AddUpToTheHoursThatFellInIt, ()) {
         row.billing * static_cast<double>(std::max<std::int64_t>(
                           0, std::min(row.start + row.seconds, kApril) - std::max(row.start, kMarchFirst)));
   }
-  const jobs::Site site{.terms = {.billing_hour = 0.07},
-                        .parents = {{"physics", "science"}, {"optics", "physics"}}};
+  jobs::Site site{.terms = {.billing_hour = 0.07},
+                  .parents = {{"physics", "science"}, {"optics", "physics"}}};
   const formats::Contents logs = load_text(dump_of(rows), {.time_zone = "UTC", .site = [&] { return site; }});
   const jobs::MonthsStatements all = statements_for(*logs.jobs, {kMarchFirst, kApril});
   const auto is_close = [](jobs::Sum sum, double expected) {
