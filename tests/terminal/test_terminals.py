@@ -28,7 +28,8 @@ class Terminals(Walk):
 
     def test_it_is_suspended_and_comes_back(self):
         self.start(f"spent explore {MODEL}")
-        self.press("3 C-z", "Stopped")
+        self.press("3", "[3 Functions]")
+        self.press("C-z", "Stopped")
         self.assert_restored()
         self.terminal.run("fg")
         self.press("", "q quit")

@@ -70,6 +70,8 @@ class JobsScreen final : public Screen {
   void add_answer(std::string title, views::accounting::View view, const analysis::JobsRequest& request) {
     const auto print = [this, view](Output& out, const views::Terminal& terminal) {
       constexpr std::size_t kMostAdvice = 100;
+      constexpr std::size_t kManyJobs = 100'000;
+      if (model_.selection().jobs().size() > kManyJobs) shell_.announce("Working");
       const views::accounting::Screen screen = model_.screen(out, terminal);
       views::accounting::Answer answer{screen, model_.selection(), model_.logs().warnings,
                                        views::TableFormat::table};

@@ -179,7 +179,14 @@ class Tty final : public Display {
     for (int row = 0; row < canvas.height; ++row) {
       for (int column = 0; column < canvas.width; ++column) show_cell(canvas, row, column);
     }
+    // ncurses ignores Ctrl-Z while it draws, unless that is kept waiting.
+    sigset_t stop;
+    sigset_t before;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    pthread_sigmask(SIG_BLOCK, &stop, &before);
     refresh();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
 
   void spoil() override { clearok(curscr, true); }
