@@ -128,7 +128,9 @@ class DiffFlamePane final : public Pane, FlameTree {
       const bool noise = change.significant == false;
       const bool much =
           std::abs(change.difference()) >= 0.5 * std::max(std::abs(change.before), std::abs(change.after));
-      label.figure = (noise ? "~ " : rose ? "▲ " : "▼ ") +
+      label.figure = (noise  ? "~ "
+                      : rose ? "▲ "
+                             : "▼ ") +
                      views::diff::signed_quantity(change.difference(), model_.comparison().sides.unit);
       if (!noise)
         label.paint =

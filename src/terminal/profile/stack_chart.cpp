@@ -39,18 +39,18 @@ profile::NodeId StackChart::node(std::size_t column, std::size_t level) const {
 void StackChart::draw(const Area& area, ProfileModel& model, const Search& search, std::size_t top,
                       std::size_t column, std::optional<std::size_t> level) const {
   const profile::FunctionId selected = model.function();
-for (int row = 0; row < area.height; ++row) {
+  for (int row = 0; row < area.height; ++row) {
     const std::size_t here = top + row;
     for (std::size_t first = 0, end = 1; first < columns_.size(); first = end++) {
       if (here >= depth(first)) continue;
       while (end < columns_.size() && shared_[end] > here) ++end;
       const profile::FunctionId function = columns_[first][here].function;
-      draw_frame(
-          area.rows(row, 1).columns(static_cast<int>(first), static_cast<int>(end - first)),
-          {views::shown_name(model.symbols(), function), "",
-           !search.empty() && model.matches(search, function) ? Paint::match : !level && function == selected ? Paint::selected
-                                                              : frame_paint(model.symbols(), function)},
-          level == here && column >= first && column < end);
+      draw_frame(area.rows(row, 1).columns(static_cast<int>(first), static_cast<int>(end - first)),
+                 {views::shown_name(model.symbols(), function), "",
+                  !search.empty() && model.matches(search, function) ? Paint::match
+                  : !level && function == selected                   ? Paint::selected
+                                                   : frame_paint(model.symbols(), function)},
+                 level == here && column >= first && column < end);
     }
   }
 }

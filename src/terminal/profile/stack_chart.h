@@ -21,8 +21,8 @@ class StackChart {
 
   /// From level `top` down. The box at the cursor's column and level is selected, or with no
   /// level, every box of the selected function.
-  void draw(const Area& area, ProfileModel& model, const Search& search, std::size_t top,
-            std::size_t column, std::optional<std::size_t> level) const;
+  void draw(const Area& area, ProfileModel& model, const Search& search, std::size_t top, std::size_t column,
+            std::optional<std::size_t> level) const;
 
  private:
   struct Level {

@@ -20,7 +20,8 @@ PathTotals totals_by_path(const Profile& profile, const profile::Metric& metric,
   PathTotals totals;
   std::vector<std::string> paths;
   for (const profile::TreeNode& node : call_tree(profile, metric, {.inverted = inverted})) {
-    paths.push_back((node.parent ? paths[*node.parent] + ";" : "") + std::string(profile.symbols[node.function].name));
+    paths.push_back((node.parent ? paths[*node.parent] + ";" : "") +
+                    std::string(profile.symbols[node.function].name));
     if (node.total != 0) totals[paths.back()] += node.total;
   }
   return totals;
@@ -34,7 +35,8 @@ PathTotals lazy_totals(const Profile& profile, const profile::Metric& metric, bo
   std::vector<std::string> paths{""};
   for (profile::LazyTree::Index branch = 0; branch < paths.size(); ++branch) {
     for (auto [child, end] = tree.children(branch); child < end; ++child) {
-      paths.push_back(paths[branch] + (branch == 0 ? "" : ";") + std::string(profile.symbols[tree[child].function].name));
+      paths.push_back(paths[branch] + (branch == 0 ? "" : ";") +
+                      std::string(profile.symbols[tree[child].function].name));
       if (tree[child].total != 0) totals[paths.back()] += tree[child].total;
     }
   }
@@ -59,7 +61,8 @@ Profile of_letters(const std::vector<std::string>& all) {
 TEST(Collapsing, AFunctionThatComesBackContinuesInItsFirstFrame) {
   const Profile profile = stacks("main;even;odd;even;odd;even;log 3\nmain;even;odd 2\nmain;fib;fib;fib 4");
   EXPECT_EQ(totals_by_path(filtered(profile, {.collapse_recursion = true})),
-            (PathTotals{{"main", 9}, {"main;even", 5}, {"main;even;log", 3}, {"main;even;odd", 2}, {"main;fib", 4}}));
+            (PathTotals{
+                {"main", 9}, {"main;even", 5}, {"main;even;log", 3}, {"main;even;odd", 2}, {"main;fib", 4}}));
 }
 
 TEST(Collapsing, IsTheSameAsCuttingEachStackBack) {
@@ -74,7 +77,8 @@ TEST(Collapsing, IsTheSameAsCuttingEachStackBack) {
       if (kept.empty()) cut.pop_back();
     }
     RC_PRE(!cut.empty());
-    RC_ASSERT(totals_by_path(filtered(of_letters(all), {.hide = "e", .collapse_recursion = true})) == totals_by_path(of_letters(cut)));
+    RC_ASSERT(totals_by_path(filtered(of_letters(all), {.hide = "e", .collapse_recursion = true})) ==
+              totals_by_path(of_letters(cut)));
   }));
 }
 
@@ -82,7 +86,8 @@ TEST(HidingInternals, GivesTheirCostToTheCaller) {
   Profile profile = stacks("main;dispatch;work 3\nmain;dispatch 2\nmain;gc 1");
   profile.symbols.set_kind(profile::FunctionId(1), profile::Kind::internal);
   profile.symbols.set_kind(profile::FunctionId(3), profile::Kind::gc);
-  EXPECT_EQ(costs(filtered(profile, {.hide_internals = true})), (Costs{{"main", {2, 6}}, {"work", {3, 3}}, {"gc", {1, 1}}}));
+  EXPECT_EQ(costs(filtered(profile, {.hide_internals = true})),
+            (Costs{{"main", {2, 6}}, {"work", {3, 3}}, {"gc", {1, 1}}}));
 }
 
 TEST(Focusing, AStackNeedsAMatchOfEach) {
@@ -99,7 +104,8 @@ TEST(Focusing, AnExactPatternMatchesNothingElse) {
 TEST(Windows, AreReadInAnyUnitAndWrittenBack) {
   EXPECT_EQ(profile::parse_window("70ms..1.5"), (profile::Window{70e3, 1.5e6}));
   EXPECT_EQ(profile::parse_window("2min..").from, 120e6);
-  for (const char* text : {"0s..0.25ms", "..12.5s", "3600s.."}) EXPECT_EQ(window_text(profile::parse_window(text)), text);
+  for (const char* text : {"0s..0.25ms", "..12.5s", "3600s.."})
+    EXPECT_EQ(window_text(profile::parse_window(text)), text);
   for (const char* text : {"5s", "a..b", "1..2..3", "1e999..", "nan..1"})
     EXPECT_THAT(error_of([&] { profile::parse_window(text); }), HasSubstr("1.5s..4s")) << text;
   EXPECT_THAT(error_of([] { profile::parse_window("2s..1s"); }), HasSubstr("must end after it starts"));
@@ -107,36 +113,43 @@ TEST(Windows, AreReadInAnyUnitAndWrittenBack) {
 
 TEST(Windows, ASampleWithoutATimeCountsWholeByItsStart) {
   const formats::Contents contents = load_text("sample.interval=10000\n\"a\"\n\"b\"\n\"b\"\n\"c\"\n");
-  EXPECT_EQ(costs(filtered(first_run(contents), {.window = "5ms..25ms"}), "time"), (Costs{{"b", {20000, 20000}}}));
+  EXPECT_EQ(costs(filtered(first_run(contents), {.window = "5ms..25ms"}), "time"),
+            (Costs{{"b", {20000, 20000}}}));
 }
 
 TEST(Windows, ASpanCountsByItsPartInside) {
   const formats::Contents contents = load_text(R"([{"ph":"X","name":"a","ts":0,"dur":100,"pid":1,"tid":1},
     {"ph":"X","name":"b","ts":40,"dur":20,"pid":1,"tid":1},{"ph":"X","name":"c","ts":0,"dur":10,"pid":1,"tid":2}])");
-  EXPECT_EQ(costs(filtered(first_run(contents), {.window = "50us..80us"}), "time"), (Costs{{"a", {20, 30}}, {"b", {10, 10}}}));
+  EXPECT_EQ(costs(filtered(first_run(contents), {.window = "50us..80us"}), "time"),
+            (Costs{{"a", {20, 30}}, {"b", {10, 10}}}));
 }
 
 TEST(Windows, AHeapPeaksWithinThem) {
   const formats::Contents contents = load_text(
       "JOB \"p\"\nDATE \"Mon Jan  5 10:00 2026\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"
-      "BEGIN_SAMPLE 1\nx\t900\nEND_SAMPLE 1\nBEGIN_SAMPLE 2\nx\t200\ny\t50\nEND_SAMPLE 2\nBEGIN_SAMPLE 3\nx\t100\nEND_SAMPLE 3\n");
+      "BEGIN_SAMPLE 1\nx\t900\nEND_SAMPLE 1\nBEGIN_SAMPLE 2\nx\t200\ny\t50\nEND_SAMPLE 2\nBEGIN_SAMPLE "
+      "3\nx\t100\nEND_SAMPLE 3\n");
   EXPECT_EQ(filtered(first_run(contents), {.window = "1.5s.."}).metric().total(), 250);
-  EXPECT_THAT(error_of([&] { filtered(first_run(contents), {.window = "1.2s..1.8s"}); }), HasSubstr("nothing was measured"));
+  EXPECT_THAT(error_of([&] { filtered(first_run(contents), {.window = "1.2s..1.8s"}); }),
+              HasSubstr("nothing was measured"));
 }
 
 TEST(Windows, SideBySideAddUpToTheWhole) {
-  for (const char* file : {"interchange/orders.cpuprofile", "timelines/sparks.eventlog", "rprof/recurse.out", "futhark/signal-opencl.json"}) {
+  for (const char* file : {"interchange/orders.cpuprofile", "timelines/sparks.eventlog", "rprof/recurse.out",
+                           "futhark/signal-opencl.json"}) {
     const formats::Contents contents = load_file(file);
     const Profile& whole = first_run(contents);
     const std::string& name = whole.duration_metric()->name;
     double sum = 0;
-    for (const char* window : {"..1.3ms", "1.3ms..77ms", "77ms.."}) sum += filtered(whole, {.window = window}).metric(name).total();
+    for (const char* window : {"..1.3ms", "1.3ms..77ms", "77ms.."})
+      sum += filtered(whole, {.window = window}).metric(name).total();
     EXPECT_NEAR(sum, whole.metric(name).total(), 1e-9 * sum) << file;
   }
 }
 
 TEST(Windows, NeedTimes) {
-  EXPECT_THAT(error_of([] { filtered(stacks("a 1"), {.window = "..1s"}); }), HasSubstr("holds sums and no times"));
+  EXPECT_THAT(error_of([] { filtered(stacks("a 1"), {.window = "..1s"}); }),
+              HasSubstr("holds sums and no times"));
 }
 
 TEST(Tracks, CanBeAskedForByTheirWholeName) {
@@ -150,13 +163,17 @@ TEST(Tracks, CanBeAskedForByTheirWholeName) {
 TEST(LazyTree, HasTheBranchesOfTheCallTree) {
   EXPECT_TRUE(rc::check([](bool inverted) {
     const Profile profile = of_letters(random_stacks());
-    RC_ASSERT(lazy_totals(profile, profile.metric(), inverted) == totals_by_path(profile, profile.metric(), inverted));
+    RC_ASSERT(lazy_totals(profile, profile.metric(), inverted) ==
+              totals_by_path(profile, profile.metric(), inverted));
   }));
-  for (const char* file : {"rprof/sim-mem-gc-line.out", "ghc/wordfreq/exact.prof", "interchange/go-cpu.pb.gz"}) {
+  for (const char* file :
+       {"rprof/sim-mem-gc-line.out", "ghc/wordfreq/exact.prof", "interchange/go-cpu.pb.gz"}) {
     const formats::Contents contents = load_file(file);
     const Profile& profile = first_run(contents);
     for (const bool inverted : {false, true})
-      EXPECT_EQ(lazy_totals(profile, profile.metric(), inverted), totals_by_path(profile, profile.metric(), inverted)) << file;
+      EXPECT_EQ(lazy_totals(profile, profile.metric(), inverted),
+                totals_by_path(profile, profile.metric(), inverted))
+          << file;
   }
 }
 
