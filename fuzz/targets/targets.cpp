@@ -9,11 +9,13 @@
 #include <stdexcept>
 
 #include "base/lines.h"
+#include "formats/accounting/site_file.h"
 #include "formats/load.h"
 #include "formats/recording/journal.h"
 #include "formats/recording/manifest.h"
 #include "formats/registry.h"
 #include "formats/syslog/normaliser.h"
+#include "jobs/advice/script.h"
 #include "targets/uses.h"
 #include "views/profile/top_table.h"
 
@@ -42,9 +44,17 @@ void show(const formats::Contents& contents, std::string_view bytes, Views views
   }
 }
 
+jobs::Site site_of(std::string_view yaml) {
+  Input input = Input::from_bytes(yaml, "site.yaml");
+  return formats::accounting::read_site_file(input);
+}
+
 void read_as(std::string_view format, std::string_view bytes, Views views) {
   Input input = Input::from_bytes(bytes, "input");
   formats::ReadOptions options{.format = std::string(format), .threads = 1, .time_zone = "UTC"};
+  if (bytes.size() % 2 == 0) {
+    options.site = [] { return site_of("{billing_hour: 0.04, core_watts: 12, grams_per_kwh: 230}"); };
+  }
   // These two read differently for `top`, which then counts as one more view.
   const bool for_top = (format == "pprof" || format == "callgrind") &&
                        (views == Views::all || std::hash<std::string_view>()(bytes) % 4 == 0);
@@ -61,6 +71,25 @@ void read_as(std::string_view format, std::string_view bytes, Views views) {
 }
 
 void read_detected(std::string_view bytes, Views views) { read_as("", bytes, views); }
+
+void read_site(std::string_view bytes, Views views) {
+  Input input = Input::from_bytes(
+      "JobID|User|Account|Partition|State|Submit|Start|End|Elapsed|TotalCPU|NCPUS|AllocTRES\n"
+      "1|ann|ecology|gpu|COMPLETED|1772359200|1772359200|1772362800|01:00:00|10:00|4|"
+      "billing=9,cpu=4,mem=8G,node=1,gres/gpu=1,gres/gpu:a100=1\n",
+      "input");
+  const formats::ReadOptions options{
+      .threads = 1, .time_zone = "UTC", .site = [&] { return site_of(bytes); }};
+  show(formats::load(input, options), bytes, views);
+}
+
+void read_script(std::string_view bytes, Views /*views*/) {
+  jobs::Script script(bytes);
+  script.job_name();
+  script.apply({{"--cpus-per-task", "1", {}}, {"--mem", "2G", {"--mem-per-cpu"}}, {"--time", "10:00", {}}},
+               bytes.size() % 2);
+  script.diff("job.sh");
+}
 
 void convert_lines(std::string_view bytes, formats::syslog::OutputFields fields) {
   formats::syslog::Normaliser normaliser(std::move(fields));
@@ -144,11 +173,10 @@ using Target = std::function<void(std::string_view bytes, Views views)>;
 
 const std::map<std::string_view, Target>& targets() {
   static const auto all = [] {
-    std::map<std::string_view, Target> named{{"detect", read_detected},
-                                             {"normalise", normalise},
-                                             {"normalise-config", read_config},
-                                             {"recording", read_recording},
-                                             {"journal", read_usage}};
+    std::map<std::string_view, Target> named{
+        {"detect", read_detected},     {"normalise", normalise}, {"normalise-config", read_config},
+        {"recording", read_recording}, {"journal", read_usage},  {"site", read_site},
+        {"script", read_script}};
     for (const formats::Format& format : formats::all_formats()) {
       named[format.name] = std::bind_front(read_as, format.name);
     }

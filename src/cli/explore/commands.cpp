@@ -97,7 +97,7 @@ class ExploreCommand final : public Command {
         shell, input, request,
         profile_wording(
             profile_, words,
-            priced ? option_words("--jobs", log_paths_) + jobs_.site.arguments() + zone_words() : ""));
+            priced ? option_words("--jobs", log_paths_) + jobs_.site.core_arguments() + zone_words() : ""));
   }
 
   std::unique_ptr<terminal::Screen> program_screen(terminal::Shell& shell,

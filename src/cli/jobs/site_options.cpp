@@ -16,6 +16,10 @@ std::string variable_or(const char* name, const std::string& otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+std::string number_words(std::string_view option, std::optional<double> value) {
+  return value ? option_words(option, {format_exact(*value)}) : "";
+}
+
 std::string found_site_file() {
   const std::string folders =
       fmt::format("{}:{}:/etc", variable_or("XDG_CONFIG_HOME", variable_or("HOME", "") + "/.config"),
@@ -66,13 +70,14 @@ std::function<jobs::Site()> SiteOptions::reader() const {
   return [read = site()] { return read; };
 }
 
+std::string SiteOptions::core_arguments() const {
+  return option_words("--site", {path_}) + number_words("--rate", rates_.core_hour) +
+         number_words("--billing-rate", rates_.billing_hour);
+}
+
 std::string SiteOptions::arguments() const {
-  const auto number = [](std::string_view option, std::optional<double> value) {
-    return value ? option_words(option, {format_exact(*value)}) : "";
-  };
-  return option_words("--site", {path_}) + number("--rate", rates_.core_hour) +
-         number("--gpu-rate", rates_.gpu_hour) + number("--billing-rate", rates_.billing_hour) +
-         number("--capacity", capacity_);
+  return core_arguments() + number_words("--gpu-rate", rates_.gpu_hour) +
+         number_words("--capacity", capacity_);
 }
 
 }  // namespace spent::cli

@@ -20,6 +20,8 @@ class SiteOptions {
   std::function<jobs::Site()> reader() const;
   /// Those that are set, as shell words with a space before each.
   std::string arguments() const;
+  /// Those of them that the price of a profile's lines depends on.
+  std::string core_arguments() const;
 
  private:
   std::string path_;

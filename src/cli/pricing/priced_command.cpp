@@ -10,7 +10,8 @@ void PricedCommand::declare_pricing(Options& options) {
   jobs_.declare(filters);
   std::ranges::copy_if(filters, std::back_inserter(options), [](const Option& option) {
     return option.names == "--job" || option.names == "--user" || option.names == "--since" ||
-           option.names == "--until" || option.names == "--rate" || option.names == "--site";
+           option.names == "--until" || option.names == "--rate" || option.names == "--billing-rate" ||
+           option.names == "--site";
   });
   options.push_back(time_zone_option(time_zone_));
 }

@@ -38,7 +38,8 @@ void summarise_program(const formats::Contents& contents, const SummaryTarget& t
   const std::string command = "spent program " + target.arguments;
   views::print_next_steps(
       target.out, target.terminal,
-      {{command, "every operation"},
+      {{"spent explore " + target.arguments, "all of it, in this terminal"},
+       {command, "every operation"},
        {command + " --tree", "the whole tree"},
        {"spent report " + target.arguments + " --open", "the data flow, tree and text side by side"}});
 }
