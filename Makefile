@@ -12,7 +12,7 @@ TEST_PACKAGES := patch libgtest-dev libgmock-dev librapidcheck-dev python3 git g
 LINT_PACKAGES := clang-format clang-tidy-19 git flake8 mypy shellcheck
 PEER_PACKAGES := python3 r-base-core ghc ghc-prof cabal-install golang-go valgrind graphviz rsyslog rsyslog-czmq \
   linux-perf jq procps libghc-ghc-events-dev slurm-wlm slurmdbd mariadb-server munge libnss-wrapper iproute2 \
-  r-cran-knitr r-cran-testthat openmpi-bin libopenmpi-dev make
+  r-cran-knitr r-cran-testthat openmpi-bin libopenmpi-dev make tmux
 BENCH_PACKAGES := python3 r-base-core r-cran-profvis mawk jq ghc libghc-ghc-events-dev golang-go valgrind \
   libdevel-nytprof-perl heaptrack zstd tmux fonts-dejavu-core $(if $(shell command -v chromium),,chromium)
 
@@ -82,6 +82,7 @@ format: $(NPM_TOOLS)
 bench: build $(NPM_TOOLS)
 	@scripts/install-packages $(BENCH_PACKAGES)
 	@scripts/install-py-spy
+	@scripts/install-from-conda duckdb duckdb-cli
 	$(WITH_SPENT) INPUTS="$(INPUTS)" python3 -B bench/run.py $(ONLY)
 
 clean:

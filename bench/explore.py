@@ -21,6 +21,7 @@ PROFILES = {"rprof.out": "rprof", "ghc.prof": "ghc_text", "ghc-json.prof": "ghc_
             "go.folded": "folded", "python.callgrind": "callgrind", "torch.json": "chrome_trace",
             "threads.eventlog": ""}
 FIRST_SCREEN, KEY = 2, 0.1
+WHOLE_PASS = 1  # A key that goes through the whole profile must still beat running the command again.
 ROUNDS = 5
 # Each pane is opened and moved about in. Then come the keys that ask for other figures.
 WALK = [("move", "jj"), ("pane", "2"), ("move", "jlz0k"), ("pane", "3"), ("move", "jjGg"), ("pane", "4"),
@@ -90,6 +91,9 @@ def table(paths: list[Path]) -> list[str]:
             missed.append(what)
         return f"{ratio:.2f}" + (" (missed)" if ratio > target else "")
 
+    def whole_pass(what: str, ratio: float) -> str:
+        return judged(what, ratio, WHOLE_PASS) + (" (over a tenth)" if KEY < ratio <= WHOLE_PASS else "")
+
     WORK.mkdir(parents=True, exist_ok=True)
     print("| Input | `spent tree` | First screen | Median key | Slowest move | New pane | Filter |")
     print("|---|--:|--:|--:|--:|--:|--:|")
@@ -99,8 +103,8 @@ def table(paths: list[Path]) -> list[str]:
         cells = [judged(f"{path.name}: first screen", first / tree, FIRST_SCREEN),
                  judged(f"{path.name}: median key", median / tree, KEY),
                  judged(f"{path.name}: moving", max(keys["move"]) / tree, KEY),
-                 # These make a pass over the whole profile, and have no target.
-                 f"{max(keys['pane']) / tree:.2f}", f"{max(keys['filter']) / tree:.2f}"]
+                 whole_pass(f"{path.name}: new pane", max(keys["pane"]) / tree),
+                 whole_pass(f"{path.name}: filter", max(keys["filter"]) / tree)]
         print(f"| {path.name} | {tree * 1000:.0f} ms | {' | '.join(cells)} |", flush=True)
     return missed
 

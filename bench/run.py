@@ -1,6 +1,6 @@
 """Times spent beside its peers and prints Markdown tables. It fails if a figure misses its target.
 
-Usage: run.py [peers|start-up|pages|record|growth|CASE]…    The default is the first four.
+Usage: run.py [peers|start-up|pages|record|explore|growth|CASE]…    The default is the first five.
 The peers' table is that of docs/performance.md.
 With INPUTS=FOLDER in the environment, the peers' table uses the files that it has instead of generated ones.
 """
@@ -161,7 +161,7 @@ def script(name: str) -> None:
 
 def main(wanted: list[str]) -> int:
     parts = {"peers": lambda: peers(CASES), "start-up": start_up, "pages": pages}
-    parts |= {name: partial(script, name) for name in ("record", "growth")}
+    parts |= {name: partial(script, name) for name in ("record", "explore", "growth")}
     if unknown := set(wanted) - {*parts, *(case.name for case in CASES)}:
         sys.exit(f"unknown: {', '.join(unknown)}\n{__doc__}")
     WORK.mkdir(parents=True, exist_ok=True)
@@ -176,4 +176,4 @@ def main(wanted: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["peers", "start-up", "pages", "record"]))
+    sys.exit(main(sys.argv[1:] or ["peers", "start-up", "pages", "record", "explore"]))

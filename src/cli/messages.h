@@ -2,8 +2,6 @@
 
 #include <spent/diagnostics.h>
 
-#include <chrono>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -17,26 +15,5 @@ void print_warnings(const std::vector<Warning>& warnings);
 void print_notice(std::string_view text);
 /// Names the file that was written, unless it is "-".
 void print_written(std::string_view path);
-
-/// A line that shows how far a long read has come. It appears only on a terminal, and goes with the object.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  /// `done` starts again with each file.
-  void update(std::uint64_t done, std::optional<std::uint64_t> size);
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds kPause{250};
-
-  Clock::time_point due_ = Clock::now() + kPause;
-  std::uint64_t earlier_files_ = 0;
-  std::uint64_t done_ = 0;
-  bool shown_ = false;
-};
 
 }  // namespace spent::cli

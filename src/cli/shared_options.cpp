@@ -22,12 +22,12 @@ void InputOptions::declare(Options& options) {
 
 unsigned InputOptions::thread_count() const { return threads_for(threads); }
 
-formats::ReadOptions InputOptions::reading(ProgressLine& progress) const {
+formats::ReadOptions InputOptions::reading(Progress& progress) const {
   return {.format = format,
           .strict = strict,
           .threads = thread_count(),
           .time_zone = time_zone,
-          .progress = [&](auto done, auto size) { progress.update(done, size); },
+          .progress = progress.of_files(),
           .needs = needs,
           .site = site ? site : [] { return SiteOptions().site(); }};
 }

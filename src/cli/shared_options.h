@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/inputs.h"
+#include "base/progress.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "formats/format.h"
@@ -25,7 +26,7 @@ struct InputOptions {
   /// Lets `load` read the paths, with progress on a terminal. Warnings are left for the caller to print.
   template <class Load>
   auto read(const std::vector<std::string>& paths, const Load& load) const {
-    ProgressLine progress;
+    Progress progress("reading");
     try {
       return load(paths, reading(progress));
     } catch (const Error& error) {
@@ -36,7 +37,7 @@ struct InputOptions {
   std::vector<formats::Contents> load(const std::vector<std::string>& paths) const;
 
  private:
-  formats::ReadOptions reading(ProgressLine& progress) const;
+  formats::ReadOptions reading(Progress& progress) const;
   static void advise_if_source(const std::vector<std::string>& paths, const Error& error);
 };
 

@@ -11,7 +11,7 @@ fi
 
 # Not under TMPDIR: the path must be short, since it holds sockets, and open to the cluster's users.
 cluster=$(mktemp -d /tmp/spent-slurm.XXXXXX)
-export TZ=UTC PYTHONPATH=$peers
+export TZ=UTC PYTHONPATH=$peers:$peers/../../scripts
 unset "${!SLURM_@}" "${!SBATCH_@}" "${!SRUN_@}" "${!SACCT_@}"
 # A cluster that does not start stops itself, and leaves its logs.
 environment=$(CLUSTER_NODES=4 "$peers/slurm/cluster" start "$cluster")

@@ -95,7 +95,9 @@ void print_request(const Screen& screen, const jobs::Ledger& ledger, const Job& 
 void print_run(const Screen& screen, const jobs::Ledger& ledger, const Job& job) {
   if (job.start) {
     std::string when = ledger.calendar().format(*job.start, "%Y-%m-%d %H:%M:%S %Z");
-    if (job.submit) when += ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
+    if (job.submit)
+      when += job.wait_seconds() == 0 ? ", at once"
+                                      : ", after waiting " + amount(job.wait_seconds(), unit::kSeconds);
     if (job.eligible && job.submit && *job.eligible > *job.submit + 1)
       when += " (" + amount(job.eligible_wait_seconds(), unit::kSeconds) + " once free to start)";
     print_fact(screen, "Started", when);

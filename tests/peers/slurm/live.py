@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agreement import agree, output
 from scheduler import rows, sbatch_lines, submit, wait_for_jobs, wait_until
+from tmux_shell import Terminal
 
 # Settings that change what Slurm's commands print.
 HABITS = ["SACCT_FORMAT=JobName", "SLURM_TIME_FORMAT=relative", "SQUEUE_STATES=CD", "TZ=Asia/Tokyo"]
@@ -77,6 +78,15 @@ def check_unfinished(idle, full, held):
     assert ask("bob", idle)["rows"][0]["cpu_efficiency"] is None
 
 
+def check_explore(crash, held):
+    with Terminal() as terminal:
+        terminal.run(f"cd {Path.cwd()}; as-user cho spent explore")
+        terminal.wait_for("2 running", "1 pending", f"{held} ")
+        terminal.type("/crash\r")
+        terminal.keys("Enter")
+        terminal.wait_for(f"Job {crash}", "segmentation fault")
+
+
 def check_script_diff():
     [advice] = ask("cho", "jobs", "--advise", "--name", "sweep")["advice"]
     before = Path("sweep.sh").read_text()
@@ -130,6 +140,7 @@ def main():
     check_pricing(recorded)
     check_fetch()
     check_unfinished(idle, full, held)
+    check_explore(crash, held)
     output("scancel", idle, full, held)
     wait_for_jobs([idle, full])
     assert not Path("oops").exists()

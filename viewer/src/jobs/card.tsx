@@ -89,7 +89,12 @@ export function JobCard({ ledger, job }: { ledger: Ledger; job: number }) {
   useEffect(() => dialog.current?.showModal(), []);
   const [one, name] = [figuresOf(ledger, job), nameOf(ledger, job)];
   const title = [`Job ${ledger.ids[job]}`, name].filter(Boolean).join(" · ");
-  const waited = one.wait === null ? "" : `, after waiting ${formatQuantity(one.wait, "seconds")}`;
+  const waited =
+    one.wait === null
+      ? ""
+      : one.wait === 0
+        ? ", at once"
+        : `, after waiting ${formatQuantity(one.wait, "seconds")}`;
   const close = () => go({ job: undefined });
   return (
     <dialog ref={dialog} class="job-card" aria-label={title} onClose={close}>
