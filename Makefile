@@ -21,6 +21,7 @@ CONFIGURE = cmake --log-level=WARNING -DSPENT_WERROR=$(if $(CI),ON,OFF) --preset
 WITH_SPENT = PATH="$(CURDIR)/build/release:$$PATH"
 LIST_CPP := git ls-files -z '*.cpp' '*.h' ':!tests/data'
 NPM_TOOLS := node_modules/.tools-installed
+PEER_TESTS = $(if $(ONLY),$(ONLY:%=tests/peers/%.sh),$(sort $(wildcard tests/peers/*.sh)))
 
 build:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -59,7 +60,7 @@ test-threads:
 test-peers: build
 	@scripts/install-packages $(PEER_PACKAGES)
 	@scripts/install-py-spy
-	@$(WITH_SPENT) scripts/run-each tests/peers/*.sh
+	@$(WITH_SPENT) scripts/run-each $(filter-out $(SKIP:%=tests/peers/%.sh),$(PEER_TESTS))
 
 test-processors: build
 	@scripts/install-packages g++-aarch64-linux-gnu qemu-user
