@@ -18,6 +18,7 @@ CASES = [
     ("perf_script", 0.02, ["top"]),
     ("torque", 0.02, ["jobs", "--list"]),
     ("torque", 0.02, ["normalise"]),
+    ("sacct", 0.01, ["jobs", "--list"]),
 ]
 
 
