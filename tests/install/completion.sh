@@ -24,7 +24,7 @@ bash_offers some.prof som
 bash_offers --inverted tree --inv
 bash_offers '' top --inv
 bash_offers 'function file' top --by f
-bash_offers 'function line file module' top --by =
+bash_offers 'function line file module track' top --by =
 bash_offers json --format = j
 bash_offers sources top --source so
 bash_offers some.prof top --strict som

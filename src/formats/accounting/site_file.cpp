@@ -1,11 +1,14 @@
 #include "formats/accounting/site_file.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <sstream>
+#include <utility>
 
 #include "base/diagnostics.h"
 #include "base/scan.h"
@@ -149,12 +152,29 @@ class SiteReader {
   jobs::Site site_;
 };
 
+/// At a comma between documents, yaml-cpp finds empty documents without end, and LoadAll fills the memory.
+void refuse_stray_comma(const std::string& text) {
+  struct Starts : YAML::EmitFromEvents {
+    using EmitFromEvents::EmitFromEvents;
+    void OnDocumentStart(const YAML::Mark& mark) override {
+      if (std::exchange(last, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray comma");
+    }
+    int last = -1;
+  };
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  YAML::Emitter unused;
+  for (Starts starts(unused); parser.HandleNextDocument(starts);) {
+  }
+}
+
 }  // namespace
 
 jobs::Site read_site_file(Input& input) {
   const Diagnostics diagnostics(input.name(), false);
   const std::string text = to_utf8(input.read_all());
   try {
+    refuse_stray_comma(text);
     const std::vector<YAML::Node> documents = YAML::LoadAll(text);
     if (documents.size() > 1 && !documents[1].IsNull())
       diagnostics.fail(documents[1].Mark().line + 1,

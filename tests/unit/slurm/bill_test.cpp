@@ -80,6 +80,7 @@ TEST_F(Bill, AWrongSiteFileIsRefusedAtItsLine) {
             "site.yaml:3: this would put the account \"b\" below itself"},
            {"accounts:\n  a: {budget: 500}\n", "site.yaml:2: budget takes one amount"},
            {"pue: 1\n---\npue: 2\n", "site.yaml:3: a second YAML document"},
+           {"# rates\n, pue: 1\n", "site.yaml:2: not valid YAML: a stray comma"},
            {"gpus: [a100\n", "not valid YAML"}}) {
     const Ran ran = shell("spent jobs " + files({{}}, site));
     EXPECT_EQ(ran.status, 1) << site;
