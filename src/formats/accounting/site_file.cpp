@@ -1,7 +1,7 @@
 #include "formats/accounting/site_file.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/emitfromevents.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -153,20 +153,32 @@ class SiteReader {
 };
 
 /// At a comma between documents, yaml-cpp finds empty documents without end, and LoadAll fills the memory.
-void refuse_stray_comma(const std::string& text) {
-  struct Starts : YAML::EmitFromEvents {
-    using EmitFromEvents::EmitFromEvents;
-    void OnDocumentStart(const YAML::Mark& mark) override {
-      if (std::exchange(last, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray comma");
+class StrayCommaFinder : public YAML::EventHandler {
+ public:
+  void refuse_in(const std::string& text) {
+    std::istringstream stream(text);
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) {
     }
-    int last = -1;
-  };
-  std::istringstream stream(text);
-  YAML::Parser parser(stream);
-  YAML::Emitter unused;
-  for (Starts starts(unused); parser.HandleNextDocument(starts);) {
   }
-}
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(last_start_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray comma");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int last_start_ = -1;
+};
 
 }  // namespace
 
@@ -174,7 +186,7 @@ jobs::Site read_site_file(Input& input) {
   const Diagnostics diagnostics(input.name(), false);
   const std::string text = to_utf8(input.read_all());
   try {
-    refuse_stray_comma(text);
+    StrayCommaFinder().refuse_in(text);
     const std::vector<YAML::Node> documents = YAML::LoadAll(text);
     if (documents.size() > 1 && !documents[1].IsNull())
       diagnostics.fail(documents[1].Mark().line + 1,
