@@ -22,7 +22,8 @@ EXPORTS = [f"export --to {target}" for target in TARGETS]
 VIEWS = ["", f"top -n 0 {JSON}", f"tree {JSON}", f"tree --inverted {JSON}", "report -o -", "diff {}"]
 SOURCES = ["source", f"source {JSON}"]
 JOBS = ["", "jobs --by user", "jobs --by day", "jobs --by node", "jobs --advise", f"jobs --list {JSON}",
-        "report -o -"]
+        "jobs --compare --by user --since 2026-07-01 --until 2027-01-01",
+        "statements --month 2026-03 -o statements", "report -o -"]
 
 
 @dataclass
