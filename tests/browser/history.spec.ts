@@ -91,9 +91,10 @@ test("the input menu shows what tells the files apart, and keeps the keyboard", 
   const menu = page.getByLabel("Input");
   await expect(menu.getByRole("option")).toHaveText(["old/a.folded", "new/a.folded", "b.folded"]);
   await menu.focus();
-  for (const index of ["1", "2"]) {
+  // The start of the path is left out if it is the home folder.
+  for (const path of [/.\/new\/a\.folded$/, /.\/new\/b\.folded$/]) {
     await page.keyboard.press("ArrowDown");
-    await expect(page.getByRole("heading", { level: 1 })).toHaveAttribute("title", inputs[Number(index)]);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveAttribute("title", path);
     await expect(menu).toBeFocused();
   }
 });
