@@ -17,6 +17,10 @@ spent_add_sources(spent src/base src/profile src/jobs src/program src/formats sr
 target_compile_features(spent PUBLIC cxx_std_20)
 target_include_directories(spent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(spent PRIVATE ${SPENT_LIBRARIES})
+# GCC clears and copies a struct of a few hundred bytes with `rep stos` and `rep movs`, which are slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(spent PRIVATE -mstringop-strategy=libcall)
+endif()
 
 add_library(spent_commands OBJECT)
 spent_add_sources(spent_commands src/record src/normalise src/slurm src/terminal src/cli)

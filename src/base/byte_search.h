@@ -59,6 +59,11 @@ constexpr std::size_t find_non_digit_portable(std::string_view text, std::size_t
     if (found != 0) [[likely]]
       return from + std::countr_zero(found);
   }
+  if (text.size() >= 16 && from < text.size()) {  // The last 16 bytes, less those before `from`.
+    const std::size_t last = text.size() - 16;
+    const std::uint32_t found = (matches_in_16(text.data() + last, bytes) | ...) | 1U << 16;
+    return from + std::countr_zero(found >> (from - last));
+  }
 #endif
   return find_any_portable(text, from, bytes...);
 }

@@ -25,6 +25,8 @@ class Axis {
 
   Axis(const Selection& selection, GroupKey key);
 
+  /// Whether another axis of the same key would give each job the same values.
+  bool has_fixed_values() const { return member_ != nullptr || periods_ || key_ == GroupKey::state; }
   /// Valid until the next call.
   const std::vector<Run>& runs(const Job& job);
   /// A period's length; 1 for any other value.

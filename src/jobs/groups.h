@@ -53,15 +53,22 @@ struct Group {
   }
 };
 
-/// The whole selection as one group.
-Group whole_group(const Selection& selection);
-
 /// The names of a job that it takes to filter by `filter` and sum by `keys`.
 std::vector<Name Job::*> names_needed(const Filter& filter, const std::vector<GroupKey>& keys);
 
-/// Sums the selection by one or two keys, at most one a period. A job on several nodes or in several periods
-/// counts as a job in each, and its amounts are shared among them. It counts whole in its account and in each
-/// account above that.
-std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys);
+struct Sums {
+  std::vector<Group> groups;
+  Group whole;
+};
+
+/// Sums the selection as a whole, and by up to two keys, at most one a period. A job on several nodes or in
+/// several periods counts as a job in each, and its amounts are shared among them. It counts whole in its
+/// account and in each account above that.
+Sums sum_jobs(const Selection& selection, const std::vector<GroupKey>& keys);
+
+inline std::vector<Group> group_jobs(const Selection& selection, const std::vector<GroupKey>& keys) {
+  return sum_jobs(selection, keys).groups;
+}
+inline Group whole_group(const Selection& selection) { return sum_jobs(selection, {}).whole; }
 
 }  // namespace spent::jobs

@@ -71,6 +71,8 @@ class Ledger {
   void add_phase(const Job& phase);
   /// Call once, after the last record. Returns warnings about the logs as a whole.
   std::vector<std::string> finish(unsigned threads = 1);
+  /// Those that finish() was given, which sums of the jobs use too.
+  unsigned threads() const { return threads_; }
   /// After finish(), for the job at this index of left_out().
   void update(std::size_t index, const Status& status);
 
@@ -112,6 +114,7 @@ class Ledger {
   Calendar calendar_;
   Site site_;
   Tariff tariff_;
+  unsigned threads_ = 1;
   Blocks<Job> jobs_;
   StepStore steps_;
   std::vector<LeftOut> left_out_;

@@ -59,12 +59,12 @@ class Ledger::Finisher {
   explicit Finisher(Ledger& ledger)
       : ledger_(ledger), tables_(*ledger.tables_), roles_(ledger.size(), Role::alone) {}
 
-  std::vector<std::string> finish(unsigned threads) {
+  std::vector<std::string> finish() {
     for (const auto& [id, records] : tables_.further) join_records(id, records);
     decltype(tables_.further)().swap(tables_.further);
     tables_.firsts.clear();
     decltype(tables_.rising)().swap(tables_.rising);
-    finish_plain_runs(threads);
+    finish_plain_runs();
     std::size_t kept = 0;
     for (std::size_t index = 0; index < roles_.size(); ++index) {
       if (roles_[index] == Role::dropped) continue;
@@ -100,9 +100,9 @@ class Ledger::Finisher {
 
   /// Nearly every run has one record, its steps in order, and nothing to warn of, so it changes nothing
   /// shared.
-  void finish_plain_runs(unsigned threads) {
+  void finish_plain_runs() {
     constexpr std::size_t kBatch = 1 << 14;
-    in_parallel((roles_.size() + kBatch - 1) / kBatch, threads, [&](std::size_t batch) {
+    in_parallel((roles_.size() + kBatch - 1) / kBatch, ledger_.threads(), [&](std::size_t batch) {
       std::vector<Step> steps;
       for (std::size_t index = batch * kBatch; index < std::min(roles_.size(), (batch + 1) * kBatch);
            ++index) {
@@ -263,6 +263,9 @@ class Ledger::Finisher {
   std::vector<Step> steps_;  ///< Kept from run to run, to save allocating it.
 };
 
-std::vector<std::string> Ledger::finish(unsigned threads) { return Finisher(*this).finish(threads); }
+std::vector<std::string> Ledger::finish(unsigned threads) {
+  threads_ = threads;
+  return Finisher(*this).finish();
+}
 
 }  // namespace spent::jobs

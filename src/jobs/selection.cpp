@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "base/pattern.h"
 #include "base/scan.h"
@@ -96,11 +97,12 @@ Selection::Selection(const Ledger& ledger, const Filter& filter)
     const Job& job = ledger[index];
     if (!passes(job)) continue;
     if (in_window(job, since_, until_)) {
-      add(job);
+      jobs_.push_back(&job);
     } else if (!job.start) {
       ++left_out_[Omission::undated];
     }
   }
+  find_period();
   const Span window{since_.value_or(INT64_MIN), until_.value_or(INT64_MAX)};
   for (const LeftOut& row : ledger.left_out()) {
     if (!passes(row.job) || !row.may_be_in(window)) continue;
@@ -109,13 +111,18 @@ Selection::Selection(const Ledger& ledger, const Filter& filter)
   }
 }
 
-void Selection::add(const Job& job) {
-  jobs_.push_back(&job);
-  const std::optional<Span> span = job.span();
-  if (!span) return;
-  const Span known = period_.value_or(*span);
-  period_ = Span{since_.value_or(std::min(known.start, span->start)),
-                 until_.value_or(std::max(known.end, span->end))};
+void Selection::find_period() {
+  constexpr Span kNone{INT64_MAX, INT64_MIN};
+  const auto joined = [](Span a, Span b) { return Span{std::min(a.start, b.start), std::max(a.end, b.end)}; };
+  const std::vector<Span> parts = sum_parts([&](Part part) {
+    Span span = kNone;
+    for (const Job* job : part) {
+      if (job->start) span = joined(span, *job->span());
+    }
+    return span;
+  });
+  const Span all = std::accumulate(parts.begin(), parts.end(), kNone, joined);
+  if (all.start < all.end) period_ = Span{since_.value_or(all.start), until_.value_or(all.end)};
 }
 
 Selection Selection::narrowed_to(const std::vector<const Job*>& jobs) const {
@@ -123,7 +130,8 @@ Selection Selection::narrowed_to(const std::vector<const Job*>& jobs) const {
 
   narrowed.since_ = since_;
   narrowed.until_ = until_;
-  for (const Job* job : jobs) narrowed.add(*job);
+  narrowed.jobs_ = jobs;
+  narrowed.find_period();
   return narrowed;
 }
 

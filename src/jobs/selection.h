@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "base/threads.h"
 #include "jobs/ledger.h"
 
 namespace spent::jobs {
@@ -41,6 +44,20 @@ class Selection {
   const Ledger& ledger() const { return *ledger_; }
   const std::vector<const Job*>& jobs() const { return jobs_; }
 
+  using Part = std::span<const Job* const>;
+  /// What `sum` makes of each of up to `most` parts of the jobs, in order. The parts do not depend on the
+  /// number of threads, so neither does the rounding.
+  template <class Sum>
+  auto sum_parts(Sum sum, std::size_t most = 16) const {
+    constexpr std::size_t kLeastJobs = 1 << 14;
+    const std::size_t count = std::clamp<std::size_t>(jobs_.size() / kLeastJobs, 1, most);
+    std::vector<std::invoke_result_t<Sum, Part>> sums(count);
+    const auto edge = [&](std::size_t part) { return jobs_.data() + jobs_.size() * part / count; };
+    in_parallel(count, ledger_->threads(),
+                [&](std::size_t part) { sums[part] = sum(Part(edge(part), edge(part + 1))); });
+    return sums;
+  }
+
   /// The jobs that pass the filter and are not billed.
   const LeftOutCounts& left_out() const { return left_out_; }
   /// Those of them that are running, are pending or never started.
@@ -63,9 +80,10 @@ class Selection {
 
  private:
   explicit Selection(const Ledger* ledger) : ledger_(ledger) {}
-  void add(const Job& job);
+  void find_period();
 
   const Ledger* ledger_;
+
   std::vector<const Job*> jobs_;
   std::vector<const Job*> unbilled_;
   std::optional<Span> period_;

@@ -1,10 +1,14 @@
 #include "jobs/series.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
 #include <vector>
 
+#include "base/buckets.h"
+#include "base/prefetch.h"
 #include "jobs/pipelines.h"
 
 namespace spent::jobs {
@@ -24,6 +28,34 @@ Series series_of(const Selection& selection, std::span<const Job* const> runs) {
   }
   return series;
 }
+
+/// What the runs of a series have in common.
+class SeriesKeys {
+ public:
+  using Key = std::tuple<Name, Name, Name, Name, Name>;
+
+  explicit SeriesKeys(const Ledger& ledger) : ledger_(ledger), stands_for_(ledger.name_count()) {}
+
+  Key of(const Job& job) {
+    return {job.user, job.rule == Name::unknown ? name_of(job) : Name::unknown, job.cluster, job.rule,
+            component_of(ledger_, job).empty() ? Name::unknown : job.id_rest};
+  }
+
+ private:
+  /// The first name of each Nextflow process stands for its others.
+  Name name_of(const Job& job) {
+    Name& name = stands_for_[static_cast<std::size_t>(job.name)];
+    if (name != Name::unknown) return name;
+    const Task task = task_of(ledger_, job);
+    return name = task.pipeline == Pipeline::nextflow
+                      ? processes_.try_emplace(task.name, job.name).first->second
+                      : job.name;
+  }
+
+  const Ledger& ledger_;
+  std::vector<Name> stands_for_;
+  std::map<std::string_view, Name> processes_;
+};
 
 }  // namespace
 
@@ -45,34 +77,30 @@ std::string part_of(const Ledger& ledger, const Job& job) {
 }
 
 void for_each_series(const Selection& selection, const std::function<void(const Series&)>& visit) {
-  std::vector<const Job*> jobs = selection.jobs();
-  const Ledger& ledger = selection.ledger();
-  std::vector<bool> names_component(ledger.name_count());
-  // The first name of each Nextflow process stands for its others.
-  std::vector<Name> stands_for(ledger.name_count());
-  std::map<std::string_view, Name> processes;
-  for (const Job* job : jobs) {
-    names_component[static_cast<std::size_t>(job->id_rest)] = !component_of(ledger, *job).empty();
-    Name& name = stands_for[static_cast<std::size_t>(job->name)];
-    if (name != Name::unknown || job->rule != Name::unknown) continue;
-    const Task task = task_of(ledger, *job);
-    name = task.pipeline == Pipeline::nextflow ? processes.try_emplace(task.name, job->name).first->second
-                                               : job->name;
-  }
-  const auto key = [&](const Job* job) {
-    const Name component =
-        names_component[static_cast<std::size_t>(job->id_rest)] ? job->id_rest : Name::unknown;
-    const Name name =
-        job->rule != Name::unknown ? Name::unknown : stands_for[static_cast<std::size_t>(job->name)];
-    return std::tuple(job->user, name, job->cluster, job->rule, component);
-  };
-  std::ranges::stable_sort(jobs, {},
-                           [&](const Job* job) { return std::tuple(key(job), *job->start, *job->number); });
-  for (auto first = jobs.begin(); first != jobs.end();) {
-    const auto last =
-        std::find_if(first, jobs.end(), [&](const Job* job) { return key(job) != key(*first); });
-    visit(series_of(selection, {first, last}));
-    first = last;
+  const std::vector<const Job*>& jobs = selection.jobs();
+  SeriesKeys keys(selection.ledger());
+  absl::flat_hash_map<SeriesKeys::Key, std::uint32_t> numbers;
+  std::vector<std::uint32_t> number_of;
+  number_of.reserve(jobs.size());
+  for (const Job* job : jobs)
+    number_of.push_back(numbers.try_emplace(keys.of(*job), numbers.size()).first->second);
+  const Buckets members(numbers.size(), jobs.size(), [&](std::size_t index) { return number_of[index]; });
+  std::vector<std::pair<SeriesKeys::Key, std::uint32_t>> in_order(numbers.begin(), numbers.end());
+  std::ranges::sort(in_order);
+
+  // The runs of a series lie all over the ledger, so each is fetched once, and copies are sorted.
+  std::vector<std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>> dated;
+  std::vector<const Job*> runs;
+  for (const auto& [key, number] : in_order) {
+    dated.clear();
+    runs.clear();
+    for (const std::uint32_t index : members[number]) {
+      prefetch(*jobs[index]);
+      dated.emplace_back(*jobs[index]->start, *jobs[index]->number, index);
+    }
+    std::ranges::sort(dated);
+    for (const auto& [start, id, index] : dated) runs.push_back(jobs[index]);
+    visit(series_of(selection, runs));
   }
 }
 

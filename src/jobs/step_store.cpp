@@ -1,7 +1,7 @@
 #include "jobs/step_store.h"
 
 #include <bit>
-#include <protozero/varint.hpp>
+#include <cstring>
 
 #include "base/diagnostics.h"
 
@@ -10,10 +10,17 @@ namespace {
 
 constexpr std::size_t kMostBytes = 256;
 
-/// Each member as a varint, changed so that its usual values are small numbers.
+constexpr int kSizeBits = 4;
+
+std::uint64_t little_endian(std::uint64_t number) {
+  return std::endian::native == std::endian::little ? number : __builtin_bswap64(number);
+}
+
+/// Writes the sizes of up to 16 members, and then each without its leading zero bytes, changed so that its
+/// usual values are small numbers. Unlike varints, these need no branch.
 class Packer {
  public:
-  explicit Packer(char* bytes) : at_(bytes) {}
+  explicit Packer(char* bytes) : start_(bytes), at_(bytes + sizeof sizes_) {}
 
   /// Unknown becomes 0.
   template <class Number>
@@ -31,17 +38,34 @@ class Packer {
   void seconds(OptionalNumber<double> value) { put(__builtin_bswap64(std::bit_cast<std::uint64_t>(*value))); }
   void plain(auto value) { put(static_cast<std::uint64_t>(value)); }
 
-  const char* end() const { return at_; }
+  void bytes(auto... values) { ((*at_++ = static_cast<char>(values)), ...); }
+
+  /// Returns the size of it all.
+  std::size_t finish() {
+    std::memcpy(start_, &sizes_, sizeof sizes_);
+    return static_cast<std::size_t>(at_ - start_);
+  }
 
  private:
-  void put(std::uint64_t number) { at_ += protozero::add_varint_to_buffer(at_, number); }
+  [[gnu::always_inline]] void put(std::uint64_t number) {
+    const std::uint64_t size = (std::bit_width(number) + 7) / 8;
+    number = little_endian(number);
+    std::memcpy(at_, &number, sizeof number);
+    at_ += size;
+    sizes_ |= size << kSizeBits * count_++;
+  }
 
+  char* start_;
   char* at_;
+  std::uint64_t sizes_ = 0;
+  int count_ = 0;
 };
 
 class Unpacker {
  public:
-  explicit Unpacker(const char* bytes) : at_(bytes), end_(bytes + kMostBytes) {}
+  explicit Unpacker(const char* bytes) : at_(bytes + sizeof sizes_) {
+    std::memcpy(&sizes_, bytes, sizeof sizes_);
+  }
 
   template <class Number>
   void amount(OptionalNumber<Number>& value) {
@@ -58,14 +82,28 @@ class Unpacker {
     value = static_cast<Type>(take());
   }
 
+  template <class... Types>
+  void bytes(Types&... values) {
+    ((values = static_cast<Types>(*at_++)), ...);
+  }
+
  private:
-  std::uint64_t take() { return protozero::decode_varint(&at_, end_); }
+  [[gnu::always_inline]] std::uint64_t take() {
+    static constexpr std::uint64_t kMasks[] = {
+        0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX};
+    const std::uint64_t size = sizes_ % (1 << kSizeBits);
+    sizes_ >>= kSizeBits;
+    std::uint64_t number = 0;
+    std::memcpy(&number, at_, sizeof number);
+    at_ += size;
+    return little_endian(number) & kMasks[size];
+  }
 
   const char* at_;
-  const char* end_;
+  std::uint64_t sizes_ = 0;
 };
 
-void for_each_member(auto& step, auto& coder) {
+[[gnu::always_inline]] inline void for_each_member(auto& step, auto& coder) {
   coder.seconds(step.cpu_seconds);
   coder.amount(step.mem_bytes);
   coder.like(step.task_mem_bytes, step.mem_bytes);
@@ -82,10 +120,7 @@ void for_each_member(auto& step, auto& coder) {
   coder.plain(step.cluster);
   coder.plain(step.hosts);
   coder.plain(step.name);
-  coder.plain(step.kind);
-  coder.plain(step.outcome);
-  coder.plain(step.exit_code);
-  coder.plain(step.signal);
+  coder.bytes(step.kind, step.outcome, step.exit_code, step.signal);
 }
 
 }  // namespace
@@ -102,7 +137,7 @@ std::uint32_t StepStore::add(const Step& step, Place previous) {
   char* bytes = reinterpret_cast<char*>(word_at(place) + 1);
   Packer packer(bytes);
   for_each_member(step, packer);
-  next_ += 1 + (static_cast<std::size_t>(packer.end() - bytes) + kWord - 1) / kWord;
+  next_ += 1 + (packer.finish() + kWord - 1) / kWord;
   return place;
 }
 

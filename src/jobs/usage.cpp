@@ -56,15 +56,22 @@ void Usage::add(const Usage& other, double share) {
 }
 
 Usage total_usage(const Selection& selection) {
-  Usage usage;
-  for (const Job* job : selection.jobs()) usage.add(selection, *job);
-  return usage;
+  Usage total;
+  for (const Usage& usage : usage_by_outcome(selection)) total.add(usage);
+  return total;
 }
 
-std::array<Usage, kOutcomeNames.size()> usage_by_outcome(const Selection& selection) {
-  std::array<Usage, kOutcomeNames.size()> usages;
-  for (const Job* job : selection.jobs()) usages[static_cast<std::size_t>(job->outcome)].add(selection, *job);
-  return usages;
+UsageByOutcome usage_by_outcome(const Selection& selection) {
+  const auto sum = [&](Selection::Part part) {
+    UsageByOutcome usages;
+    for (const Job* job : part) usages[static_cast<std::size_t>(job->outcome)].add(selection, *job);
+    return usages;
+  };
+  UsageByOutcome all;
+  for (const UsageByOutcome& part : selection.sum_parts(sum)) {
+    for (std::size_t outcome = 0; outcome < all.size(); ++outcome) all[outcome].add(part[outcome]);
+  }
+  return all;
 }
 
 std::vector<double> cores_in_use(const Selection& selection, std::size_t slices) {
@@ -72,18 +79,24 @@ std::vector<double> cores_in_use(const Selection& selection, std::size_t slices)
   const Span period = *selection.period();
   const Instant count = std::min(static_cast<Instant>(slices), period.seconds());
   const auto edge = [&](Instant slice) { return period.start + period.seconds() * slice / count; };
-  std::vector<double> cores(static_cast<std::size_t>(count));
-  for (const Job* job : selection.jobs()) {
-    const auto span = job->span();
-    if (!span || !job->cores) continue;
-    for (Instant slice = std::max<Instant>(span->start - period.start, 0) * count / period.seconds();
-         slice < count && edge(slice) < span->end; ++slice) {
-      const Span part{edge(slice), edge(slice + 1)};
-      cores[static_cast<std::size_t>(slice)] +=
-          *job->core_seconds() * Selection::share_within(*job, part) / static_cast<double>(part.seconds());
+  const auto sum = [&](Selection::Part jobs) {
+    std::vector<double> cores(static_cast<std::size_t>(count));
+    for (const Job* job : jobs) {
+      const auto span = job->span();
+      if (!span || !job->cores) continue;
+      for (Instant slice = std::max<Instant>(span->start - period.start, 0) * count / period.seconds();
+           slice < count && edge(slice) < span->end; ++slice) {
+        const Span part{edge(slice), edge(slice + 1)};
+        cores[static_cast<std::size_t>(slice)] +=
+            *job->core_seconds() * Selection::share_within(*job, part) / static_cast<double>(part.seconds());
+      }
     }
-  }
-  return cores;
+    return cores;
+  };
+  std::vector<double> all(static_cast<std::size_t>(count));
+  for (const std::vector<double>& part : selection.sum_parts(sum))
+    std::ranges::transform(all, part, all.begin(), std::plus());
+  return all;
 }
 
 }  // namespace spent::jobs

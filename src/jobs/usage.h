@@ -113,7 +113,8 @@ struct Usage {
 
 Usage total_usage(const Selection& selection);
 /// In the order of Outcome.
-std::array<Usage, kOutcomeNames.size()> usage_by_outcome(const Selection& selection);
+using UsageByOutcome = std::array<Usage, kOutcomeNames.size()>;
+UsageByOutcome usage_by_outcome(const Selection& selection);
 
 /// The mean number of cores held in each of up to `slices` equal parts of the selection's period.
 std::vector<double> cores_in_use(const Selection& selection, std::size_t slices);

@@ -200,19 +200,9 @@ class JobsCommand : public Command {
 
     Output out = Output::standard_output();
     const accounting::Screen screen{out, views::Terminal::of(out), analysis::logs_name(logs), logs.format};
-    const accounting::Answer answer{screen,
-                                    selection,
-                                    logs.warnings,
-                                    views::table_format(format_),
-                                    request.keys,
-                                    sort_,
-                                    rows_,
-                                    input_.threads,
-                                    lists_unfinished,
-                                    diff_of,
-                                    before ? &*before : nullptr,
-                                    period,
-                                    earlier};
+    const accounting::Answer answer{
+        screen, selection,        logs.warnings, views::table_format(format_), request.keys, sort_,
+        rows_,  lists_unfinished, diff_of,       before ? &*before : nullptr,  period,       earlier};
     answer.write(view);
     note_left_out(answer);
     suggest_next_steps(answer, view, arguments());

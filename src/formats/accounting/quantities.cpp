@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/clock_text.h"
+
 namespace spent::formats::accounting {
 namespace {
 
@@ -30,18 +32,7 @@ std::uint64_t take_multiplier(std::string_view& text, std::uint64_t bare_unit) {
   return bare_unit;
 }
 
-}  // namespace
-
-jobs::OptionalNumber<double> parse_duration(std::string_view text) {
-  // Nearly every duration is HH:MM:SS, perhaps after a digit of days.
-  const std::size_t at = text.size() == 10 && text[1] == '-' && is_digit(text[0]) ? 2 : 0;
-  if (text.size() == at + 8 && text[at + 2] == ':' && text[at + 5] == ':') {
-    const int hours = two_digits(text, at);
-    const int minutes = two_digits(text, at + 3);
-    const int seconds = two_digits(text, at + 6);
-    if ((hours | minutes | seconds) >= 0)
-      return (at > 0 ? text[0] - '0' : 0) * 86400 + hours * 3600 + minutes * 60 + seconds;
-  }
+[[gnu::noinline]] jobs::OptionalNumber<double> parse_any_duration(std::string_view text) {
   constexpr std::array<double, 4> kSecondsIn = {1, 60, 3600, 86400};
   std::array<double, 4> parts{};
   std::size_t count = 0;
@@ -60,6 +51,18 @@ jobs::OptionalNumber<double> parse_duration(std::string_view text) {
   if (!text.empty() || (has_days && count != parts.size())) return std::nullopt;
   for (std::size_t i = 0; i < count; ++i) seconds += parts[i] * kSecondsIn[count - 1 - i];
   return seconds;
+}
+
+}  // namespace
+
+jobs::OptionalNumber<double> parse_duration(std::string_view text) {
+  // Nearly every duration is HH:MM:SS, perhaps after a digit of days.
+  const std::size_t at = text.size() == 10 && text[1] == '-' && is_digit(text[0]) ? 2 : 0;
+  if (text.size() == at + 8) {
+    if (const ClockParts clock = clock_at(text.data() + at); clock.is_clock)
+      return (at > 0 ? text[0] - '0' : 0) * 86400 + clock.in_seconds();
+  }
+  return parse_any_duration(text);
 }
 
 Amount take_scaled(std::string_view& text, std::uint64_t bare_unit) {

@@ -9,11 +9,6 @@
 /// Durations and sizes as schedulers write them. Each gives nothing unless all of its text fits.
 namespace spent::formats::accounting {
 
-/// -1 unless both are digits.
-constexpr int two_digits(std::string_view text, std::size_t at) {
-  return is_digit(text[at]) && is_digit(text[at + 1]) ? (text[at] - '0') * 10 + (text[at + 1] - '0') : -1;
-}
-
 /// Seconds, from `[[[DD:]HH:]MM:]SS[.mmm]` or Slurm's `D-HH:MM:SS`. No field is capped: `90:30` is valid.
 jobs::OptionalNumber<double> parse_duration(std::string_view text);
 

@@ -27,6 +27,7 @@ Amount held_memory(const Tres& tres) { return parse_slurm_amount(tres.mem, 1 << 
 /// AllocTRES names GPUs only where the site has asked Slurm to account for them.
 Amount gpus_of(const SacctRow& row, const Tres& held, Amount nodes) {
   Amount gpus;
+#pragma GCC unroll 4
   for (const Column column : {Column::alloc_tres, Column::alloc_gres, Column::req_tres, Column::req_gres}) {
     if (!row.has(column) || gpus.value_or(0) > 0) continue;
     const std::string_view list = whole_tres(row, column);
@@ -59,9 +60,8 @@ Amount unless_zero(Amount amount) { return amount == 0U ? Amount() : amount; }
 std::string_view read_holding(const SacctRow& row, jobs::Job& job) {
   const Tres held(whole_tres(row, Column::alloc_tres));
   Amount cores = either(row[Column::cpus], held.cpu);
-  if (const auto time = cores ? std::nullopt : parse_slurm_duration(row[Column::core_time]).number()) {
+  if (const auto time = parse_slurm_duration(cores ? "" : row[Column::core_time]))
     cores = std::optional(std::round(*time / std::max(job.wall_seconds, 1U)));
-  }
   Amount nodes = either(row[Column::nodes], held.node);
   if (!nodes && !row.is_cut(Column::node_list) && !is_unset(row[Column::node_list]))
     nodes = unless_zero(jobs::count_hosts(row[Column::node_list]));
@@ -75,7 +75,7 @@ std::string_view read_holding(const SacctRow& row, jobs::Job& job) {
   if (!job.mem_requested_bytes)
     job.mem_requested_bytes = held_memory(Tres(whole_tres(row, Column::req_tres)));
   job.wall_requested_seconds = parse_slurm_duration(row[Column::limit]);
-  if (const auto minutes = parse_integer(row[Column::limit_minutes]))
+  if (const Amount minutes = jobs::parse_amount(row[Column::limit_minutes]))
     job.wall_requested_seconds = times(*minutes, 60);
   return held.gpu_type;
 }

@@ -67,7 +67,7 @@ void SacctParser::clear() {
 ParsedKind SacctParser::parse(const SacctRow& row) {
   const std::string_view id = row[Column::id];
   // A spreadsheet may take the step 12.1 for a number and write it as 12,1.
-  const std::size_t mark = find_any(id, 0, '.', ',', '[');
+  const std::size_t mark = find_any(id, leading_digits(id).count, '.', ',', '[');
   if (mark < id.size() && id[mark] != '[') return parse_step(row, id.substr(0, mark), id.substr(mark + 1));
   if (mark < id.size() || !row.is_cut(Column::id)) return parse_job(row);
   problem = fmt::format("sacct cut the job id {} short; run it with -P", excerpt(id));

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/clock_text.h"
 #include "base/scan.h"
 #include "formats/accounting/quantities.h"
 
@@ -69,14 +70,12 @@ std::optional<jobs::Instant> take_offset(std::string_view& text) {
 }  // namespace
 
 jobs::OptionalNumber<std::uint32_t> InstantReader::read(std::string_view text) {
-  if (text.size() == std::string_view("2026-03-01T10:00:00").size() && text[10] == 'T' && text[13] == ':' &&
-      text[16] == ':') {
+  if (text.size() == std::string_view("2026-03-01T10:00:00").size() && text[10] == 'T') {
     Day& day = days_[static_cast<unsigned>(text[8] * 10 + text[9]) % days_.size()];
     if (!is_word({text.data(), day.date.size()}, {day.date.data(), day.date.size()})) day = day_of(text);
-    const auto clock_part = [&](std::size_t at) { return static_cast<std::uint32_t>(two_digits(text, at)); };
-    const auto [hour, minute, second] = std::array{clock_part(11), clock_part(14), clock_part(17)};
-    if (day.start && hour < 24 && minute < 60 && second < 60)
-      return *day.start + hour * 3600 + minute * 60 + second;
+    const ClockParts clock = clock_at(text.data() + day.date.size());
+    if (day.start && clock.is_clock && clock.hours < 24 && clock.minutes < 60 && clock.seconds < 60)
+      return *day.start + clock.in_seconds();
   }
   if (text.size() == std::string_view("1772323200").size()) {
     if (const auto seconds = parse_integer(text); seconds >= 1'000'000'000U) return seconds;

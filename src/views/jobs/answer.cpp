@@ -4,7 +4,6 @@
 #include <array>
 #include <functional>
 
-#include "base/threads.h"
 #include "base/units.h"
 #include "jobs/findings.h"
 #include "jobs/running.h"
@@ -79,12 +78,7 @@ void Answer::write_groups(std::vector<jobs::GroupKey> by, bool is_own) const {
     return (is_own ? print_own_summary : print_summary)(screen, selection, rows.value_or(kSummaryRows));
   }
   if (is_summary) by = {jobs::GroupKey::user};
-  // Each is a pass over all the jobs.
-  std::vector<jobs::Group> groups;
-  jobs::Group whole;
-  const std::array<std::function<void()>, 2> passes{[&] { groups = jobs::group_jobs(selection, by); },
-                                                    [&] { whole = whole_group(selection); }};
-  in_parallel(passes.size(), threads_for(threads), [&](std::size_t pass) { passes[pass](); });
+  auto [groups, whole] = sum_jobs(selection, by);
   auto fields = group_fields(by, whole.usage, selection.ledger().site());
   sort_groups(groups, by);
   if (!sort.empty()) sort_rows(groups, fields, sort);

@@ -23,7 +23,7 @@ struct Answer {
   std::vector<jobs::GroupKey> keys;  ///< For View::groups.
   std::string sort;                  ///< A column's heading or key.
   std::optional<std::size_t> rows;
-  std::size_t threads = 0;
+
   bool lists_unfinished = false;            ///< For View::list. They are never in the totals.
   DiffOf diff_of;                           ///< For View::advice.
   const jobs::Selection* before = nullptr;  ///< For View::comparison, with the two periods.

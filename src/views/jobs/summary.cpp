@@ -105,9 +105,8 @@ void print_losses(const Screen& screen, const jobs::Selection& selection, const 
 }
 
 void print_wasters(const Screen& screen, const jobs::Selection& selection, const jobs::Usage& usage,
-                   std::size_t count) {
+                   std::vector<jobs::Group>& users, std::size_t count) {
   const std::vector<jobs::GroupKey> keys = {jobs::GroupKey::user};
-  std::vector<jobs::Group> users = jobs::group_jobs(selection, keys);
   if (users.size() == 1 && users[0].labels[0].empty()) return;
   const auto fields = group_fields(keys, usage, selection.ledger().site());
   sort_groups(users, keys);
@@ -134,7 +133,7 @@ void print_use(const Screen& screen, const jobs::Selection& selection, const job
 }
 
 void print_summary(const Screen& screen, const jobs::Selection& selection, std::size_t wasters) {
-  const jobs::Group whole = whole_group(selection);
+  auto [users, whole] = sum_jobs(selection, {jobs::GroupKey::user});
   print_overview(screen, selection, whole);
   if (selection.jobs().empty()) return print_findings(screen.out, screen.terminal, jobs::findings(selection));
   screen.out.put('\n');
@@ -142,7 +141,7 @@ void print_summary(const Screen& screen, const jobs::Selection& selection, std::
   print_use(screen, selection, whole);
   print_losses(screen, selection, whole.usage);
   print_findings(screen.out, screen.terminal, jobs::findings(selection));
-  print_wasters(screen, selection, whole.usage, wasters);
+  print_wasters(screen, selection, whole.usage, users, wasters);
 }
 
 }  // namespace spent::views::accounting
