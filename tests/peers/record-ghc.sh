@@ -49,7 +49,10 @@ says out '["a b","--","+RTS"]'
 says main.hp mine
 bytes=$(awk '/total alloc/ { gsub(",", ""); print $4 }' first/profile.prof)
 holds ".metric.total == $bytes and .rows[0].estimated == false" top first --metric alloc
-holds 'any(.rows[]; .kind == "gc")' top first -n 0
+# No tick need land in so small a heap's collections, so the profile says how many did.
+ticks=$(awk '$1 == "GC" && $2 == "GC" { ticks = $(NF - 1) } END { print ticks }' first/profile.prof)
+[ -n "$ticks" ] || fail "the profile leaves the collector out"
+holds "[.rows[] | select(.kind == \"gc\").self] | (add // 0) == $ticks" top first -n 0 --metric ticks
 holds '.metric.total > 0' top first --metric heap_peak
 grep -q '^JOB .* -L120' first/profile.hp || fail "the names of bands are cut short"
 
