@@ -23,13 +23,16 @@ std::map<std::string_view, double> hours_in(std::string_view minutes) {
 
 }  // namespace
 
-std::string setting(std::string_view name) {
+Settings ask_settings() {
   const Reply reply = ask({"scontrol", "show", "config"});
+  Settings settings;
   for (std::string_view text = reply.out; !text.empty();) {
     std::string_view line = take_line(text);
-    if (trim(take_until(line, '=')) == name) return std::string(trim(line));
+    const std::string_view name = trim(take_until(line, '='));
+    if (name == "ClusterName") settings.cluster = trim(line);
+    if (name == "PrivateData") settings.private_data = trim(line);
   }
-  return {};
+  return settings;
 }
 
 void add_nodes(jobs::Site& site) {
@@ -68,10 +71,12 @@ void add_allocations(jobs::Site& site) {
   for (const auto& row : rows_of(reply.out, 5)) {
     const std::size_t depth = row[0].size() - trim_left(row[0]).size();
     while (!above.empty() && above.back().first >= depth) above.pop_back();
+    auto used = hours_in(row[3]);
+    auto promised = hours_in(row[4]);
     for (const auto& [resource, limit] : hours_in(row[2])) {
       above.emplace_back(depth, site.allocations.size());
       site.allocations.push_back({std::string(trim(row[0])), std::string(row[1]), std::string(resource),
-                                  limit, hours_in(row[3])[resource], hours_in(row[4])[resource]});
+                                  limit, used[resource], promised[resource]});
     }
     if (row[1].empty()) continue;
     for (const auto& [its_depth, index] : above) site.allocations[index].applies_to_asker = true;

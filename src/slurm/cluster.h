@@ -8,8 +8,12 @@
 /// What Slurm says of the cluster. Each adds only what the site lacks, and nothing if Slurm does not answer.
 namespace spent::slurm {
 
-/// A value of slurm.conf, such as ClusterName; empty if unknown.
-std::string setting(std::string_view name);
+/// From slurm.conf; empty if unknown.
+struct Settings {
+  std::string cluster;
+  std::string private_data;
+};
+Settings ask_settings();
 
 /// The cores of the cluster, and of each partition's largest node.
 void add_nodes(jobs::Site& site);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/compression.h"
@@ -102,7 +103,7 @@ class Fetcher {
     progress.expect(due.size() + 1, "day");
     // The oldest first, so that the next fetch knows where an interrupted one began.
     for (const Instant day : due) {
-      fetched.runs += write(utc_.format(day, "%Y-%m-%d").append(kSuffix), {day, day + kDay},
+      fetched.runs += write(file_name(day), {day, day + kDay},
                             [&](const Run& run) { return run.end >= day && run.end < day + kDay; });
       progress.step();
     }
@@ -112,6 +113,8 @@ class Fetcher {
   }
 
  private:
+  using Ends = std::set<std::pair<std::string, Instant>>;  ///< Of runs, each with its job's id.
+
   /// Also removes what a fetch that was killed left half written.
   std::set<Instant> list_days() const {
     std::set<Instant> days;
@@ -120,7 +123,7 @@ class Fetcher {
       if (lock_.is_held() && name.starts_with(".spent-") && name.ends_with(".part")) fs::remove(entry.path());
       const auto date = jobs::parse_iso_time(name.substr(0, name.find(kSuffix)));
       const auto day = date ? utc_.instant(*date) : std::nullopt;
-      if (day && name == utc_.format(*day, "%Y-%m-%d").append(kSuffix)) days.insert(*day);
+      if (day && name == file_name(*day)) days.insert(*day);
     }
     return days;
   }
@@ -128,8 +131,7 @@ class Fetcher {
   /// A job that the last fetch saw running may have ended before that, on a day that was then stored without
   /// it.
   std::set<Instant> days_of_late_ends(const std::set<Instant>& stored) const {
-    std::set<Instant> days;
-    if (!fs::exists(folder_ / kOpenName)) return days;
+    if (!fs::exists(folder_ / kOpenName)) return {};
     const std::string earlier = Input::open(folder_ / kOpenName).read_all();
     std::string_view dump = earlier;
     if (!dump.starts_with("JobID|"))
@@ -138,6 +140,7 @@ class Fetcher {
     for (const Run& run : take_runs(dump)) {
       if (!run.end && !contains(run.id, "[")) unfinished.emplace(run.id);
     }
+    std::map<Instant, Ends> ends_by_day;
     constexpr std::size_t kMostAtOnce = 1000;
     for (std::vector<std::string> ids(unfinished.begin(), unfinished.end()); !ids.empty();
          ids.resize(ids.size() - std::min(ids.size(), kMostAtOnce))) {
@@ -146,21 +149,26 @@ class Fetcher {
                {ids.end() - static_cast<std::ptrdiff_t>(std::min(ids.size(), kMostAtOnce)), ids.end()});
       const std::string answer = ask_sacct(query);
       for (const Run& run : take_runs(dump = answer)) {
-        if (run.end && stored.contains(*run.end / kDay * kDay) && !holds(run))
-          days.insert(*run.end / kDay * kDay);
+        if (run.end && stored.contains(*run.end / kDay * kDay))
+          ends_by_day[*run.end / kDay * kDay].emplace(run.id, *run.end);
       }
+    }
+    std::set<Instant> days;
+    for (auto& [day, ends] : ends_by_day) {
+      if (!holds_all(day, std::move(ends))) days.insert(day);
     }
     return days;
   }
 
-  /// Whether the file of its day has it, as it does the earlier runs of a requeued job.
-  bool holds(const Run& sought) const {
-    const std::string text =
-        Input::open(folder_ / utc_.format(*sought.end, "%Y-%m-%d").append(kSuffix)).read_all();
+  /// Whether the day's file has these runs, as it does the earlier runs of a requeued job.
+  bool holds_all(Instant day, Ends sought) const {
+    const std::string text = Input::open(folder_ / file_name(day)).read_all();
     std::string_view dump = text;
-    return std::ranges::any_of(take_runs(dump),
-                               [&](const Run& run) { return run.id == sought.id && run.end == sought.end; });
+    for (const Run& run : take_runs(dump)) sought.erase({std::string(run.id), run.end.value_or(0)});
+    return sought.empty();
   }
+
+  std::string file_name(Instant day) const { return utc_.format(day, "%Y-%m-%d").append(kSuffix); }
 
   std::size_t write(const std::string& name, jobs::Span span, auto belongs) const {
     SacctQuery query{period_options(span)};

@@ -78,7 +78,7 @@ formats::Contents ask_for_jobs(Question& question, formats::ReadOptions reading)
   jobs::Site site = reading.site ? reading.site() : jobs::Site();
   const std::optional<double> stated_capacity = site.capacity;
   // Each question to a controller that is down takes seconds, so the first decides.
-  const std::string cluster = setting("ClusterName");
+  const auto [cluster, private_data] = ask_settings();
   if (!cluster.empty()) {
     add_nodes(site);
     if (question.filter.ids.empty()) add_account_tree(site, cluster);
@@ -121,7 +121,7 @@ formats::Contents ask_for_jobs(Question& question, formats::ReadOptions reading)
   const bool may_hide = !is_own && !cluster.empty() && ::getuid() != 0 &&
                         (question.all_users ? shows_one_user_at_most(*logs.jobs)
                                             : logs.jobs->size() + logs.jobs->left_out().size() == 0);
-  if (may_hide && contains(setting("PrivateData"), "jobs"))
+  if (may_hide && contains(private_data, "jobs"))
     logs.warnings.push_back(
         {"this site hides other users' jobs (PrivateData), so only your own are here; an administrator, or "
          "an account's coordinator, sees more"});
@@ -133,7 +133,7 @@ void add_local_cluster(jobs::Ledger& ledger) {
       ledger[0].cluster == jobs::Name::unknown)
     return;
   const std::string_view cluster = ledger.text(ledger[0].cluster);
-  if (setting("ClusterName") != cluster) return;
+  if (ask_settings().cluster != cluster) return;
   for (std::size_t index = 1; index < ledger.size(); ++index) {
     if (ledger[index].cluster != ledger[0].cluster && ledger[index].cluster != jobs::Name::unknown) return;
   }
