@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/scan.h"
 
 namespace spent {
@@ -16,9 +17,9 @@ namespace spent {
 std::unique_ptr<Pager> Pager::for_standard_output() {
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row == 0) return nullptr;
-  if (tcgetpgrp(STDOUT_FILENO) != getpgrp() || first_variable({"TERM"}).value_or("dumb") == "dumb")
-    return nullptr;
-  const std::string command = first_variable({"SPENT_PAGER", "PAGER"}).value_or("less");
+  if (tcgetpgrp(STDOUT_FILENO) != getpgrp() || variable("TERM", "dumb") == "dumb") return nullptr;
+  const std::string command =
+      variable_if_set("SPENT_PAGER").value_or(variable_if_set("PAGER").value_or("less"));
   if (trim(command).empty() || command == "cat") return nullptr;
   return std::make_unique<Pager>(command, size.ws_row);
 }

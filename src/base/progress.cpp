@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <tuple>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -45,9 +45,7 @@ std::string part_of(const std::string& part, const std::string& whole, double fr
 }  // namespace
 
 void show_progress_on(int descriptor) {
-  const char* const kind = std::getenv("TERM");
-  const bool is_dumb = kind != nullptr && std::string_view(kind) == "dumb";
-  progress_terminal = isatty(descriptor) == 1 && !is_dumb ? descriptor : -1;
+  progress_terminal = isatty(descriptor) == 1 && variable("TERM") != "dumb" ? descriptor : -1;
 }
 
 void wipe_progress() {

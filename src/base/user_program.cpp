@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <utility>
 
 #include "base/diagnostics.h"
+#include "base/environment.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -28,25 +28,15 @@ std::vector<std::string> words_to_start(std::string_view command) {
 
 }  // namespace
 
-std::optional<std::string> first_variable(std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (const char* value = std::getenv(name)) return value;
-  }
-  return std::nullopt;
-}
-
 UserProgram::UserProgram(const std::string& command, const std::vector<std::string>& arguments, int input) {
   std::vector<std::string> words = words_to_start(command);
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  const int failure = posix_spawnp(&process_, pointers.front(), &actions, nullptr, pointers.data(), environ);
+  const int failure =
+      posix_spawnp(&process_, words.front().c_str(), &actions, nullptr, pointers_to(words).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {
     errno = failure;

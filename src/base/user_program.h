@@ -3,15 +3,10 @@
 #include <sys/types.h>
 
 #include <csignal>
-#include <initializer_list>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace spent {
-
-/// The value of the first of these variables that is set.
-std::optional<std::string> first_variable(std::initializer_list<const char*> names);
 
 /// A pager or an editor, which has the terminal until it ends. Ctrl-C is then its own to deal with.
 class UserProgram {

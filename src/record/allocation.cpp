@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <cstdlib>
 #include <initializer_list>
 
+#include "base/environment.h"
 #include "base/limits.h"
 #include "base/scan.h"
 
@@ -93,14 +93,9 @@ Allocation current_allocation() {
   Allocation found;
   add_job(found);
   add_launch(found);
-  if (std::getenv("CUDA_VISIBLE_DEVICES") != nullptr || !found.job_id.empty())
+  if (variable_if_set("CUDA_VISIBLE_DEVICES") || !found.job_id.empty())
     found.gpus = variable("CUDA_VISIBLE_DEVICES");
   return found;
-}
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
 }
 
 std::string checksum(std::string_view bytes) {

@@ -25,8 +25,6 @@ struct Allocation {
 
 Allocation current_allocation();
 
-/// The variable's value; empty if it is not set.
-std::string variable(const char* name);
 /// Eight hexadecimal digits.
 std::string checksum(std::string_view bytes);
 

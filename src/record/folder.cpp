@@ -10,6 +10,7 @@
 #include <random>
 #include <thread>
 
+#include "base/environment.h"
 #include "base/remedy.h"
 #include "base/text.h"
 #include "jobs/calendar.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/environment.h"
 #include "base/limits.h"
 #include "base/pattern.h"
 #include "base/scan.h"

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "base/environment.h"
 #include "record/allocation.h"
 #include "record/files.h"
 

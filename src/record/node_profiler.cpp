@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "record/files.h"
 #include "record/hooks.h"

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "base/diagnostics.h"
+#include "base/environment.h"
 #include "base/text.h"
 #include "record/programs.h"
 
@@ -31,11 +32,8 @@ pid_t fork_to(const std::function<int()>& body) {
 }
 
 int execute(const Words& command) {
-  std::vector<char*> arguments;
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
   // Not execvp, which hands a file that is no program to the shell.
-  ::execv(find_program(command.front()).value_or(command.front()).c_str(), arguments.data());
+  ::execv(find_program(command.front()).value_or(command.front()).c_str(), pointers_to(command).data());
   const int cause = errno;
   // This is the child, so nobody is left to catch an error.
   std::fputs(

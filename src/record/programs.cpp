@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <fstream>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -28,8 +28,8 @@ bool is_executable(const std::filesystem::path& file) {
 
 std::optional<std::filesystem::path> find_program(const std::string& word) {
   if (contains(word, "/")) return is_executable(word) ? std::optional(word) : std::nullopt;
-  const char* variable = std::getenv("PATH");
-  for (std::string_view folders = variable != nullptr ? variable : "/usr/bin:/bin"; !folders.empty();) {
+  const std::string path = variable_if_set("PATH").value_or("/usr/bin:/bin");
+  for (std::string_view folders = path; !folders.empty();) {
     const std::string_view folder = take_until(folders, ':');
     std::filesystem::path file = std::filesystem::path(folder.empty() ? "." : folder) / word;
     if (is_executable(file)) return file;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "record/files.h"
 #include "record/hooks.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "record/files.h"
 #include "record/hooks.h"

@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "formats/recording/recording.h"
 #include "jobs/calendar.h"

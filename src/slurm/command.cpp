@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/environment.h"
 #include "base/lines.h"
 #include "base/pipe.h"
 #include "base/scan.h"
@@ -32,14 +33,6 @@ std::vector<std::string> plain_environment() {
       variables.emplace_back(variable);
   }
   return variables;
-}
-
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 /// Returns 0, or the cause of its failure.

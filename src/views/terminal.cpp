@@ -7,20 +7,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
 
 namespace spent::views {
 namespace {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 fmt::text_style text_style(Style style) {
   switch (style) {
@@ -51,11 +46,11 @@ std::size_t in_steps(double fraction, std::size_t steps) {
 Terminal Terminal::of(const Output& out) {
   constexpr std::size_t kNarrowest = 20;
   Terminal terminal{.width = kUnlimited, .interactive = isatty(out.descriptor()) == 1};
-  terminal.colour = terminal.interactive && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  terminal.colour = terminal.interactive && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
   if (winsize size{}; terminal.interactive) {
     terminal.width = ioctl(out.descriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
   }
-  if (const auto columns = parse_integer(environment("COLUMNS")); columns > 0U) terminal.width = *columns;
+  if (const auto columns = parse_integer(variable("COLUMNS")); columns > 0U) terminal.width = *columns;
   terminal.width = std::clamp(terminal.width, kNarrowest, kUnlimited);
   return terminal;
 }

@@ -1,8 +1,8 @@
 #include "cli/jobs/site_options.h"
 
-#include <cstdlib>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/scan.h"
 #include "base/units.h"
 #include "cli/shared_options.h"
@@ -11,19 +11,14 @@
 namespace spent::cli {
 namespace {
 
-std::string variable_or(const char* name, const std::string& otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
-
 std::string number_words(std::string_view option, std::optional<double> value) {
   return value ? option_words(option, {format_exact(*value)}) : "";
 }
 
 std::string found_site_file() {
   const std::string folders =
-      fmt::format("{}:{}:/etc", variable_or("XDG_CONFIG_HOME", variable_or("HOME", "") + "/.config"),
-                  variable_or("XDG_CONFIG_DIRS", "/etc/xdg"));
+      fmt::format("{}:{}:/etc", variable("XDG_CONFIG_HOME", variable("HOME") + "/.config"),
+                  variable("XDG_CONFIG_DIRS", "/etc/xdg"));
   for (std::string_view rest = folders; !rest.empty();) {
     const std::filesystem::path file = std::filesystem::path(take_until(rest, ':')) / "spent/site.yaml";
     if (std::error_code ignored; file.is_absolute() && exists(file, ignored)) return file;

@@ -5,20 +5,17 @@
 #include <spawn.h>
 #include <unistd.h>
 
-#include <array>
-#include <cstdlib>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "cli/shared_options.h"
 
 namespace spent::cli {
 
 void open_in_browser(const std::string& path) {
-  const char* chosen = std::getenv("BROWSER");
-  std::string program = chosen != nullptr && *chosen != '\0' ? chosen : "xdg-open";
+  const std::string program = variable("BROWSER", "xdg-open");
   // An absolute path cannot be taken for an option or a URL.
-  std::string file = std::filesystem::absolute(path).string();
-  std::array<char*, 3> arguments{program.data(), file.data(), nullptr};
+  const std::string file = std::filesystem::absolute(path).string();
 
   // A browser chatters, and would hold a pipe open for as long as it runs.
   posix_spawn_file_actions_t quiet;
@@ -27,7 +24,8 @@ void open_in_browser(const std::string& path) {
     posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
   }
   pid_t child = 0;
-  const int failure = posix_spawnp(&child, program.c_str(), &quiet, nullptr, arguments.data(), environ);
+  const int failure =
+      posix_spawnp(&child, program.c_str(), &quiet, nullptr, pointers_to({program, file}).data(), environ);
   posix_spawn_file_actions_destroy(&quiet);
   if (failure != 0)
     print_notice(fmt::format("could not run {}; set BROWSER, or open {} yourself", program, file));

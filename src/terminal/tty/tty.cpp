@@ -15,6 +15,7 @@
 #include <optional>
 
 #include "base/diagnostics.h"
+#include "base/environment.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/user_program.h"
@@ -66,10 +67,7 @@ constexpr std::array<Colours, static_cast<std::size_t>(Paint::much_less) + 1> kC
 /// SSH passes on the name of a locale that the machine may lack, and the name still says what the terminal
 /// is.
 bool start_locale() {
-  std::string name;
-  for (const char* variable : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    if (name.empty()) name = first_variable({variable}).value_or("");
-  }
+  const std::string name = variable("LC_ALL", variable("LC_CTYPE", variable("LANG")));
   const bool named = contains(name, "UTF-8") || contains(name, "utf8") || contains(name, "utf-8");
   if (std::setlocale(LC_CTYPE, named ? "C.UTF-8" : "") == nullptr) std::setlocale(LC_CTYPE, "");
   return std::string_view(nl_langinfo(CODESET)) == "UTF-8";
@@ -95,8 +93,8 @@ SCREEN* start_curses(FILE* keyboard) {
   unsetenv("LINES");
   unsetenv("COLUMNS");
   if (SCREEN* screen = newterm(nullptr, stdout, keyboard)) return screen;
-  const std::string name = first_variable({"TERM"}).value_or("");
-  const std::optional<std::string> folder = first_variable({"TERMINFO"});
+  const std::string name = variable("TERM");
+  const std::optional<std::string> folder = variable_if_set("TERMINFO");
   const Description& description = nearest_description(name);
   setenv("TERMINFO", description.entry, 1);
   SCREEN* screen = newterm(description.name, stdout, keyboard);
@@ -249,7 +247,7 @@ class Tty final : public Display {
   }
 
   void start_colours() {
-    if (!first_variable({"NO_COLOR"}).value_or("").empty() || !has_colors() || start_color() == ERR ||
+    if (!variable("NO_COLOR").empty() || !has_colors() || start_color() == ERR ||
         use_default_colors() == ERR || COLORS < 8 || COLOR_PAIRS <= static_cast<int>(kColours.size()))
       return;
     // A terminal of direct colours takes a number for red, green and blue.
@@ -308,7 +306,7 @@ class Tty final : public Display {
 
 std::string lack_of_terminal() {
   if (isatty(STDOUT_FILENO) != 1) return "standard output is not a terminal";
-  const std::string name = first_variable({"TERM"}).value_or("");
+  const std::string name = variable("TERM");
   if (name.empty() || name == "dumb") return "TERM names no terminal that can draw";
   if (isatty(STDIN_FILENO) != 1 && tcgetpgrp(STDOUT_FILENO) < 0)
     return "there is no terminal to read keys from";

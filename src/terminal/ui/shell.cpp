@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "base/diagnostics.h"
+#include "base/environment.h"
 #include "base/text.h"
-#include "base/user_program.h"
 #include "terminal/ui/help.h"
 
 namespace spent::terminal {
@@ -63,9 +63,7 @@ void Shell::choose(std::string title, std::vector<Choice> choices) {
 }
 
 void Shell::edit(const std::string& path, std::size_t line) {
-  std::string editor = first_variable({"VISUAL"}).value_or("");
-  if (editor.empty()) editor = first_variable({"EDITOR"}).value_or("");
-  if (editor.empty()) editor = "vi";
+  const std::string editor = variable("VISUAL", variable("EDITOR", "vi"));
   // In full, so that it cannot be taken for an option.
   const std::string file = std::filesystem::absolute(path);
   const std::string_view program = base_name(std::string_view(editor).substr(0, editor.find(' ')));

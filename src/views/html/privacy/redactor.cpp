@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/scan.h"
 
 namespace spent::views::html {
@@ -43,9 +43,8 @@ std::string home_pattern() {
       R"(|/afs/{1}/(?:user|work))(?:{0}(?:[a-z]|\d+|users?|staff|students?|people|faculty))?)"
       R"({0}({1}(?: [A-ZÀ-Þ][a-zA-ZÀ-ž]+)?)|\B~([a-z][\w.-]*)\b|\B/root\b)",
       slash, part);
-  const char* own = std::getenv("HOME");
-  std::string_view home = own == nullptr ? "" : own;
-  while (home.ends_with('/')) home.remove_suffix(1);
+  std::string home = variable("HOME");
+  while (home.ends_with('/')) home.pop_back();
   return home.starts_with('/')
              ? fmt::format(R"(\B{}\b|{})", absl::StrReplaceAll(RE2::QuoteMeta(home), {{"\\/", "[/∕]"}}),
                            pattern)
