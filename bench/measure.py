@@ -40,7 +40,8 @@ def run(command: list[str]) -> float:
 
 def best_within(command: list[str], seconds: float) -> float:
     times = [run(command)]
-    while sum(times) < seconds:
+    # A virtual machine may have given its free memory back to the host, which slows a first run.
+    while sum(times) < seconds or (len(times) < 2 and times[0] < 5):
         times.append(run(command))
     return min(times)
 

@@ -138,6 +138,7 @@ class Grouper {
       for (Axis::Value value = run.first; value < run.first + run.count; ++value) {
         const std::uint32_t index = index_of(value, across);
         prefetch(groups_[index].usage);
+        prefetch(tallies_[index].waits);
         placed_.push_back({&job, index, share * run.density * axes_[along_].weight(value)});
       }
     }

@@ -48,7 +48,7 @@ OverGpus add_up(const Value::Object& nodes, std::string_view key) {
 
 }  // namespace
 
-bool read_jobstats(std::string_view comment, jobs::Job& job) {
+[[gnu::noinline]] bool read_jobstats(std::string_view comment, jobs::Job& job) {
   if (!take_prefix(comment, "JS1:") || comment == "Short" || comment == "None") return true;
   const Value summary = unpack_summary(comment);
   const Value::Object* nodes = summary["nodes"].object();

@@ -88,7 +88,7 @@ void append_request(const RunFields& fields, std::string& lines) {
   if (is_present(fields.pmem)) lines.append("pmem\n");
 }
 
-void append_request(const SacctRow& row, const jobs::Job& job, std::string& lines) {
+[[gnu::noinline]] void append_request(const SacctRow& row, const jobs::Job& job, std::string& lines) {
   if (const Amount cores = asked_cores(row, job)) append_request_line(lines, "cpus", std::to_string(*cores));
   // Before 21.08 ReqMem says which it is for. Some versions write n and a flag bit for an amount by core.
   if (const std::string_view memory = row[Column::req_mem]; memory.ends_with('c') || memory.ends_with('n')) {

@@ -64,7 +64,8 @@ void SacctParser::clear() {
   doubts.clear();
 }
 
-ParsedKind SacctParser::parse(const SacctRow& row) {
+// Flattened, so that a row's values stay in registers. What is seldom called is kept out with noinline.
+[[gnu::flatten]] ParsedKind SacctParser::parse(const SacctRow& row) {
   const std::string_view id = row[Column::id];
   // A spreadsheet may take the step 12.1 for a number and write it as 12,1.
   const std::size_t mark = find_any(id, leading_digits(id).count, '.', ',', '[');
@@ -85,17 +86,18 @@ ParsedKind SacctParser::parse_plain(const SacctRow& row) {
 }
 
 ParsedKind SacctParser::parse_job(const SacctRow& row) {
-  ParsedJob& parsed = jobs.emplace_back(ParsedJob{.texts = {.id = row[Column::id],
-                                                            .cluster = row[Column::cluster],
-                                                            .user = row[Column::user],
-                                                            .group = row[Column::group],
-                                                            .account = row[Column::account],
-                                                            .queue = row[Column::partition],
-                                                            .name = row[Column::name],
-                                                            .hosts = whole_hosts(row),
-                                                            .rule = snakemake_rule(row[Column::comment]),
-                                                            .qos = row[Column::qos]},
-                                                  .request_at = requests.size()});
+  ParsedJob& parsed = jobs.emplace_back();
+  parsed.texts = {.id = row[Column::id],
+                  .cluster = row[Column::cluster],
+                  .user = row[Column::user],
+                  .group = row[Column::group],
+                  .account = row[Column::account],
+                  .queue = row[Column::partition],
+                  .name = row[Column::name],
+                  .hosts = whole_hosts(row),
+                  .rule = snakemake_rule(row[Column::comment]),
+                  .qos = row[Column::qos]};
+  parsed.request_at = requests.size();
   if (!read_job(row, parsed)) {
     jobs.pop_back();
     return ParsedKind::doubtful;
@@ -195,18 +197,23 @@ SacctParser::Timing SacctParser::read_timing(const SacctRow& row, bool is_step) 
   return timing;
 }
 
-void SacctParser::doubt(Column kind, std::string_view value, std::string_view consequence) {
+[[gnu::noinline]] void SacctParser::doubt(Column kind, std::string_view value, std::string_view consequence) {
   doubts.push_back({kind, fmt::format("cannot read {} as {}", excerpt(value), consequence)});
 }
 
-bool SacctParser::refuse(std::string_view expected, std::string_view found) {
+[[gnu::noinline]] bool SacctParser::refuse(std::string_view expected, std::string_view found) {
   problem = fmt::format("expected {}, found {}", expected, excerpt(found));
   return false;
 }
 
 ParsedKind SacctParser::parse_step(const SacctRow& row, std::string_view job_id, std::string_view step_id) {
-  jobs::Step step{.kind = step_kind(step_id)};
-  if (!read_holding_and_use(row, step, wants_requests_)) return ParsedKind::nothing;
+  ParsedStep& parsed = steps.emplace_back();
+  jobs::Step& step = parsed.step;
+  step.kind = step_kind(step_id);
+  if (!read_holding_and_use(row, step, wants_requests_)) {
+    steps.pop_back();
+    return ParsedKind::nothing;
+  }
   const Timing timing = read_timing(row, true);
   step.start = timing.times.start;
   step.wall_seconds = timing.wall_seconds;
@@ -216,7 +223,8 @@ ParsedKind SacctParser::parse_step(const SacctRow& row, std::string_view job_id,
   const SlurmExit exit = parse_exit(row[Column::exit_code]);
   step.exit_code = static_cast<std::uint8_t>(exit.code.value_or(0));
   step.signal = exit.signal.value_or(0);
-  steps.push_back({step, job_id, {row[Column::cluster], row[Column::name], whole_hosts(row)}});
+  parsed.job_id = job_id;
+  parsed.texts = {row[Column::cluster], row[Column::name], whole_hosts(row)};
   return ParsedKind::step;
 }
 

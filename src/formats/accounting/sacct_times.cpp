@@ -83,7 +83,7 @@ jobs::OptionalNumber<std::uint32_t> InstantReader::read(std::string_view text) {
   return parse_instant(text, calendar_, order_);
 }
 
-InstantReader::Day InstantReader::day_of(std::string_view time) const {
+[[gnu::noinline]] InstantReader::Day InstantReader::day_of(std::string_view time) const {
   constexpr std::uint32_t kDay = 86400;
   Day day;
   const std::string date(time.substr(0, time.copy(day.date.data(), day.date.size())));
@@ -135,8 +135,9 @@ DateOrder date_order_in(std::string_view text) {
   return DateOrder::unknown;
 }
 
-std::optional<jobs::Instant> parse_instant(std::string_view text, const jobs::Calendar& calendar,
-                                           DateOrder order) {
+[[gnu::noinline]] std::optional<jobs::Instant> parse_instant(std::string_view text,
+                                                             const jobs::Calendar& calendar,
+                                                             DateOrder order) {
   constexpr double kDaysTo1970 = 25569;
   constexpr double kLastDay = 100'000;
   if (text.empty()) return std::nullopt;

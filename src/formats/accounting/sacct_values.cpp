@@ -30,7 +30,7 @@ Tres::Tres(std::string_view list) {
   }
 }
 
-Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
+[[gnu::noinline]] Amount gres_gpus(std::string_view list, std::uint64_t nodes) {
   std::uint64_t total = 0;
   while (!list.empty()) {
     std::string_view item = take_until(list, ',');
@@ -53,7 +53,7 @@ SlurmExit parse_exit(std::string_view text) {
   return exit;
 }
 
-Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes) {
+[[gnu::noinline]] Amount parse_req_mem(std::string_view text, Amount cores, Amount nodes) {
   // Some versions print the bit by which Slurm marks an amount for each core.
   constexpr std::uint64_t kPerCoreFlag = kMebibyte << 31;
   const auto amount = take_scaled(text, kMebibyte);
