@@ -43,7 +43,8 @@ views::accounting::View view_for(const JobsRequest& request) {
 
 formats::Needs needs_of(const JobsRequest& request) {
   if (request.keys.empty() || request.compare) return {};
-  return {.only_names = jobs::names_needed(request.filter, request.keys)};
+  return {.only_names = jobs::names_needed(request.filter, request.keys),
+          .only_counts = request.filter == jobs::Filter()};
 }
 
 formats::Contents load_logs(const std::vector<std::string>& paths, const formats::ReadOptions& reading) {

@@ -36,6 +36,8 @@ struct Needs {
   std::optional<profile::Grouping> only_table;
   /// Of each job's names, only these.
   std::optional<std::vector<jobs::Name jobs::Job::*>> only_names;
+  /// Of the jobs that are not billed, only how many there are.
+  bool only_counts = false;
 };
 
 struct ReadOptions {

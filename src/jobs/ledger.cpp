@@ -23,8 +23,11 @@ bool is_plain_repeat(const Job& a, const Job& b) {
 
 }  // namespace
 
-Ledger::Ledger(Calendar calendar, Site site, const std::optional<std::vector<Name Job::*>>& only_names)
-    : calendar_(std::move(calendar)), site_(std::move(site)), tables_(std::make_unique<Tables>(jobs_)) {
+Ledger::Ledger(Calendar calendar, Site site, const std::optional<std::vector<Name Job::*>>& only_names,
+               bool only_counts)
+    : calendar_(std::move(calendar)),
+      site_(std::move(site)),
+      tables_(std::make_unique<Tables>(jobs_, !only_counts)) {
   tables_->names_steps = !only_names;
   for (const auto [name, text] : Tables::kNames) {
     if (!only_names || std::ranges::count(*only_names, name) > 0) keep(name);
@@ -49,26 +52,36 @@ void Ledger::add(const Job& job) {
   const bool is_new = first == index;
   tables_->has_gpus |= job.gpus.value_or(0) > 0;
   tables_->has_energy |= bool(job.energy_joules);
-  auto& further = tables_->further;
+  if (job.scheduler != Scheduler::slurm) tables_->notices.end(job);
   if (!is_new && is_plain_repeat(jobs_[first], job)) {
     combine(jobs_[first], job, *this);
     jobs_.pop_back();
   } else if (!is_new) {
-    further[id_key(job)].finished.push_back(static_cast<std::uint32_t>(index));
-  } else if (job.scheduler != Scheduler::slurm && !further.empty()) {
-    // Nearly every Torque or PBS job was queued and started first. Holding those records would triple the
-    // memory.
-    const auto found = further.find(id_key(job));
-    if (found == further.end()) return;
-    FurtherRecords& records = found->second;
-    std::erase_if(records.unfinished, [&](const LeftOut& row) {
-      return row.job.scheduler != Scheduler::slurm && (!row.job.start || row.job.start == job.start);
-    });
-    if (records.unfinished.empty() && records.phases.empty() && !records.last_step) further.erase(found);
+    tables_->further[id_key(job)].finished.push_back(static_cast<std::uint32_t>(index));
   }
 }
 
-void Ledger::add(const LeftOut& row) { tables_->further[id_key(row.job)].unfinished.push_back(row); }
+void Ledger::add(const LeftOut& row) {
+  if (row.job.scheduler == Scheduler::slurm || !tables_->notices.add(row, *this))
+    tables_->further[id_key(row.job)].unfinished.push_back(row);
+}
+
+void Ledger::add_notices(std::span<const BareNotice> notices) {
+  LeftOut row;
+  std::vector<std::pair<OptionalNumber<std::uint64_t>, Name>> ids;
+  ids.reserve(notices.size());
+  for (const BareNotice& notice : notices) {
+    set_id(row.job, notice.id);
+    tables_->notices.prefetch(row.job);
+    ids.emplace_back(row.job.number, row.job.id_rest);
+  }
+  for (std::size_t index = 0; index < notices.size(); ++index) {
+    std::tie(row.job.number, row.job.id_rest) = ids[index];
+    row.job.start = notices[index].start;
+    row.reason = notices[index].reason;
+    add(row);
+  }
+}
 
 void Ledger::add_phase(const Job& phase) { tables_->further[id_key(phase)].phases.push_back(phase); }
 
@@ -144,6 +157,7 @@ void Ledger::name(Job& job, const JobTexts& texts) {
     job.hosts = Name{names.intern(texts.hosts)};
     job.request = Name{names.intern(texts.request)};
   }
+  if (job.scheduler != Scheduler::slurm) tables_->notices.prefetch(job);
   if (!tables_->rises(job)) prefetch(tables_->firsts, FirstRecord::of(job, 0));
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,13 @@ struct StepTexts {
   std::string_view hosts;
 };
 
+/// All that it takes to count a Torque or PBS job that was queued, started or deleted.
+struct BareNotice {
+  std::string_view id;
+  OptionalNumber<std::uint32_t> start;
+  Omission reason;
+};
+
 /// What the scheduler says at this moment of a job that has not ended.
 struct Status {
   std::string waits_for;
@@ -51,9 +59,10 @@ struct Status {
 /// records in any order, and finish() works out which of them are of one run.
 class Ledger {
  public:
-  /// With `only_names`, a job's other names stay unknown, except those that its figures rest on.
+  /// With `only_names`, a job's other names stay unknown, except those that its figures rest on. With
+  /// `only_counts`, Torque's and PBS's jobs that are left out may share one row for each reason.
   explicit Ledger(Calendar calendar, Site site = {},
-                  const std::optional<std::vector<Name Job::*>>& only_names = {});
+                  const std::optional<std::vector<Name Job::*>>& only_names = {}, bool only_counts = false);
   ~Ledger();
 
   /// Gives a job its id and names, for add(). Name a batch first, so that its cache misses overlap.
@@ -64,6 +73,8 @@ class Ledger {
   void add(const Job& job);
   /// A record of a job that had not finished or never ran.
   void add(const LeftOut& row);
+  /// The same, for a ledger that only counts them.
+  void add_notices(std::span<const BareNotice> notices);
   void add_step(std::string_view job_id, Step step, const StepTexts& texts);
   /// The same for a step of the run that add() was last given.
   void add_step_of_last(Step step, const StepTexts& texts);

@@ -60,6 +60,7 @@ class Ledger::Finisher {
       : ledger_(ledger), tables_(*ledger.tables_), roles_(ledger.size(), Role::alone) {}
 
   std::vector<std::string> finish() {
+    take_notices();
     for (const auto& [id, records] : tables_.further) join_records(id, records);
     decltype(tables_.further)().swap(tables_.further);
     tables_.firsts.clear();
@@ -77,10 +78,7 @@ class Ledger::Finisher {
       if (kept++ != index) ledger_.jobs_[kept - 1] = ledger_.jobs_[index];
     }
     while (ledger_.size() > kept) ledger_.jobs_.pop_back();
-    std::ranges::sort(ledger_.left_out_, {}, [&](const LeftOut& row) {
-      return std::tuple(*row.job.number, ledger_.text(row.job.id_rest), ledger_.text(row.job.cluster),
-                        *row.job.start);
-    });
+    sort_left_out();
     count_array_ranges(ledger_.left_out_, ledger_);
     if (tables_.has_gpus) forget_silent_gpus(ledger_.jobs_, ledger_);
     if (tables_.has_energy) forget_shared_energy(ledger_.jobs_, ledger_);
@@ -91,6 +89,52 @@ class Ledger::Finisher {
  private:
   /// Of a finished record.
   enum class Role : std::uint8_t { alone, done, dropped };
+
+  /// Most are all that there is of their job.
+  void take_notices() {
+    std::vector<LeftOut>& rows = ledger_.left_out_;
+    const bool only_counts = !tables_.notices.keeps_details();
+    if (!only_counts) rows.reserve(tables_.notices.size() + tables_.further.size());
+    std::array<std::uint32_t, kOmissionNames.size()> counts{};
+    tables_.notices.drain([&](const LeftOut& row) {
+      if (tables_.further.contains(id_key(row.job)) || tables_.find_first(row.job)) {
+        if (row.job.start || !tables_.find_first(row.job))
+          tables_.further[id_key(row.job)].unfinished.push_back(row);
+      } else if (only_counts) {
+        ++counts[static_cast<std::size_t>(row.reason)];
+      } else {
+        leave_out(row);
+      }
+    });
+    for (std::size_t reason = 0; reason < counts.size(); ++reason) {
+      if (counts[reason] > 0) leave_out({.reason = static_cast<Omission>(reason), .jobs = counts[reason]});
+    }
+  }
+
+  void leave_out(const LeftOut& row) {
+    Job& job = ledger_.left_out_.emplace_back(row).job;
+    if (row.reason == Omission::running) job.outcome = Outcome::running;
+    if (row.reason == Omission::pending) job.outcome = Outcome::pending;
+  }
+
+  /// The rows are large, so their order is found first, and each is moved once.
+  void sort_left_out() {
+    std::vector<LeftOut>& rows = ledger_.left_out_;
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
+    order.reserve(rows.size());
+    for (const LeftOut& row : rows) order.emplace_back(*row.job.number, order.size());
+    const auto rest = [&](std::uint32_t index) {
+      const Job& job = rows[index].job;
+      return std::tuple(ledger_.text(job.id_rest), ledger_.text(job.cluster), *job.start, index);
+    };
+    std::ranges::sort(order, [&](const auto& a, const auto& b) {
+      return a.first != b.first ? a.first < b.first : rest(a.second) < rest(b.second);
+    });
+    std::vector<LeftOut> sorted;
+    sorted.reserve(rows.size());
+    for (const auto& [number, index] : order) sorted.push_back(rows[index]);
+    rows = std::move(sorted);
+  }
 
   void collect_steps(OptionalNumber<std::uint32_t> last, std::vector<Step>& steps) const {
     const auto earlier = std::ssize(steps);
@@ -168,10 +212,7 @@ class Ledger::Finisher {
     Job& job = run.job;
     if (run.omission) {
       link_steps(job, steps);
-      if (run.omission == Omission::running) job.outcome = Outcome::running;
-      if (run.omission == Omission::pending) job.outcome = Outcome::pending;
-      ledger_.left_out_.push_back({job, *run.omission});
-      return;
+      return leave_out({job, *run.omission});
     }
     if (!take_off_released(job, further.phases)) released_.add(ledger_.id_of(job));
     finish_run(job, steps, run.has_gap);

@@ -12,13 +12,10 @@
 #include "base/name_pool.h"
 #include "base/string_pool.h"
 #include "jobs/ledger.h"
+#include "jobs/notices.h"
 
 /// Private to ledger.cpp, which gathers the records, and ledger_finish.cpp, which joins them.
 namespace spent::jobs {
-
-/// A job's id as written, without its cluster, since only some dumps name that.
-using IdKey = std::pair<std::uint64_t, Name>;
-inline IdKey id_key(const Job& job) { return {*job.number, job.id_rest}; }
 
 /// The index of the first finished record with some id, and the hash of that id.
 struct FirstRecord {
@@ -30,8 +27,22 @@ struct FirstRecord {
   }
 };
 
+struct SoughtId {
+  IdKey id;
+  std::uint32_t hash;
+};
+
+struct IdHash : StoredHash {
+  using is_transparent = void;
+};
+
 struct SameId {
+  using is_transparent = void;
   const Blocks<Job>* jobs;
+
+  bool operator()(FirstRecord a, const SoughtId& b) const {
+    return a.hash == b.hash && id_key((*jobs)[a.index]) == b.id;
+  }
 
   bool operator()(FirstRecord a, FirstRecord b) const {
     return a.hash == b.hash && id_key((*jobs)[a.index]) == id_key((*jobs)[b.index]);
@@ -59,14 +70,13 @@ struct Ledger::Tables {
       {&Job::rule, &JobTexts::rule},       {&Job::qos, &JobTexts::qos}};
   static constexpr int kCacheBits = 13;
 
-  explicit Tables(Blocks<Job>& all) : jobs(all), firsts(0, StoredHash{}, SameId{&all}) {}
+  Tables(Blocks<Job>& all, bool details_notices)
+      : jobs(all), firsts(0, IdHash{}, SameId{&all}), notices(details_notices) {}
 
   /// The index of the first finished record with this job's id.
-  OptionalNumber<std::uint32_t> find_first(const Job& job) {
+  OptionalNumber<std::uint32_t> find_first(const Job& job) const {
     if (const auto found = find_rising(job)) return found;
-    jobs.push_back(job);  // The set compares only what is in the list.
-    const auto found = firsts.find(FirstRecord::of(job, jobs.size() - 1));
-    jobs.pop_back();
+    const auto found = firsts.find(SoughtId{id_key(job), FirstRecord::of(job, 0).hash});
     return found == firsts.end() ? OptionalNumber<std::uint32_t>() : found->index;
   }
 
@@ -103,8 +113,9 @@ struct Ledger::Tables {
   std::uint32_t last_first = 0;  ///< The first finished record of the id that was last added.
   IdKey highest;
   std::vector<std::uint32_t> rising;  ///< The first records that had a higher id than any before.
-  absl::flat_hash_set<FirstRecord, StoredHash, SameId> firsts;  ///< The others.
+  absl::flat_hash_set<FirstRecord, IdHash, SameId> firsts;  ///< The others.
   absl::flat_hash_map<IdKey, FurtherRecords> further;
+  Notices notices;
 };
 
 }  // namespace spent::jobs

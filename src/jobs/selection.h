@@ -25,6 +25,8 @@ struct Filter {
   std::string name;  ///< The job's name, or a regular expression that matches all of it.
   std::optional<Instant> since;
   std::optional<Instant> until;  ///< Exclusive.
+
+  bool operator==(const Filter&) const = default;
 };
 
 /// The names of a job that a filter looks at. Throws as Selection does.

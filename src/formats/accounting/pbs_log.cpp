@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 
 #include "base/chunks.h"
@@ -58,10 +59,13 @@ bool holds_another_record(std::string_view text) {
 
 bool is_array_parent(const Record& record) { return contains(record.id, "[]"); }
 
-bool starts_at(const Record& record, std::string_view start) {
+/// Found without reading the other fields.
+std::string_view start_in(const Record& record) {
   constexpr std::string_view kKey = " start=";
-  const std::size_t key = record.text.find(kKey);
-  return key != std::string_view::npos && record.text.substr(key + kKey.size()).starts_with(start);
+  const auto* key =
+      static_cast<const char*>(memmem(record.text.data(), record.text.size(), kKey.data(), kKey.size()));
+  std::string_view rest = key == nullptr ? "" : std::string_view(key + kKey.size(), record.text.end());
+  return take_until(rest, ' ');
 }
 
 class LogWorker : public ChunkWorker {
@@ -75,6 +79,7 @@ class LogWorker : public ChunkWorker {
     made_.clear();
     messages_.clear();
     notices_.clear();
+    bare_notices_.clear();
     ended_.clear();
     unterminated_ = !text.empty() && !text.ends_with('\n');
     for (lines_ = 0; !text.empty(); ++lines_) {
@@ -108,6 +113,7 @@ class LogWorker : public ChunkWorker {
         ledger.add(run.job);
       }
     }
+    ledger.add_notices(bare_notices_);
     for (Problem& problem : problems_)
       reject_line(reading_, first_line + problem.line, std::move(problem.text));
     if (unterminated_ && (problems_.empty() || problems_.back().line + 1 < lines_)) {
@@ -177,18 +183,22 @@ class LogWorker : public ChunkWorker {
   /// read.
   void parse_notice(const Record& record) {
     if (const auto end = ended_.find(record.id);
-        end != ended_.end() && (record.type != 'S' || starts_at(record, end->second)))
+        end != ended_.end() && (record.type != 'S' || start_in(record) == end->second))
       return;
     if (!parse_job_id(record.id) || is_array_parent(record)) return;
     const std::size_t kept = made_.size();
-    const RunFields fields = field_reader_.read(record.text, made_);
-    jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
-    made_.resize(kept);
-    if (record.type != 'S') job.start = std::nullopt;
     using enum jobs::Omission;
     const jobs::Omission omission = record.type == 'S'   ? running
                                     : record.type == 'Q' ? pending
                                                          : never_started;
+    if (reading_.options.needs.only_counts)
+      return bare_notices_.push_back(
+          {record.id, instant_of(record.type == 'S' ? start_in(record) : ""), omission});
+    const RunFields fields = field_reader_.read(record.text, made_);
+    jobs::Job job = run_reader_.read(fields, fields.dialect.value_or(dialect_), record.type, made_);
+    made_.resize(kept);
+    if (record.type != 'S') job.start = std::nullopt;
+
     runs_.emplace_back(job, record.id, fields.user, fields.group, fields.account, fields.queue,
                        fields.jobname, kept, kept, kept, kept, omission, false);
   }
@@ -202,6 +212,7 @@ class LogWorker : public ChunkWorker {
   std::vector<Run> runs_;
   std::vector<Record> notices_;  ///< That a job was queued, started, deleted, aborted or moved.
   absl::flat_hash_map<std::string_view, std::string_view> ended_;  ///< The start of each run, by its id.
+  std::vector<jobs::BareNotice> bare_notices_;  ///< In place of runs, where the jobs are only counted.
   std::vector<Problem> problems_;
   std::string made_;                  ///< The texts that are not in the chunk as they stand.
   std::deque<std::string> messages_;  ///< Unescaped from JSON.

@@ -95,12 +95,12 @@ Outcome outcome_of(const jobs::Job& job, Dialect dialect, char type) {
   return status == kTerminated ? Outcome::cancelled : Outcome::failed;
 }
 
+}  // namespace
+
 jobs::OptionalNumber<std::uint32_t> instant_of(std::string_view text) {
   const jobs::OptionalNumber<std::uint32_t> seconds = parse_amount(text);
   return seconds == 0U ? std::nullopt : seconds;
 }
-
-}  // namespace
 
 void doubt_last_value(const RunFields& fields, std::string_view text, jobs::Job& job) {
   const auto may_be_cut = [&](std::string_view value) {

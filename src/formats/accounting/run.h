@@ -28,6 +28,9 @@ class RunReader {
   std::vector<HostCores> hosts_;
 };
 
+/// From Unix seconds, of which 0 means unset.
+jobs::OptionalNumber<std::uint32_t> instant_of(std::string_view text);
+
 /// For the job of a record, `text`, that has no line end: trusts its last value only as far as it looks
 /// whole.
 void doubt_last_value(const RunFields& fields, std::string_view text, jobs::Job& job);

@@ -11,9 +11,10 @@ namespace spent::formats::accounting {
 inline jobs::Ledger& ledger_of(Reading& reading) {
   auto& ledger = reading.contents.jobs;
   if (!ledger)
-    ledger = std::make_shared<jobs::Ledger>(jobs::Calendar(reading.options.time_zone),
-                                            reading.options.site ? reading.options.site() : jobs::Site(),
-                                            reading.options.needs.only_names);
+    ledger =
+        std::make_shared<jobs::Ledger>(jobs::Calendar(reading.options.time_zone),
+                                       reading.options.site ? reading.options.site() : jobs::Site(),
+                                       reading.options.needs.only_names, reading.options.needs.only_counts);
   return *ledger;
 }
 
