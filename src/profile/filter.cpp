@@ -1,13 +1,13 @@
 #include "profile/filter.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "base/pattern.h"
-#include "profile/symbol_map.h"
+#include "profile/stack_copy.h"
 #include "profile/tracks.h"
 #include "profile/transfer.h"
 #include "profile/window.h"
@@ -15,32 +15,38 @@
 namespace spent::profile {
 namespace {
 
-std::vector<bool> matching_frames(const Symbols& symbols, const std::string& expression,
-                                  std::string_view what) {
-  std::vector<bool> matches(symbols.frames().size());
+Marks matching_frames(const Symbols& symbols, const std::string& expression, std::string_view what) {
+  Marks matches(symbols.frames().size());
   if (expression.empty()) return matches;
   const Pattern pattern(expression, what);
-  const auto found_in = [&](std::string_view text) { return !text.empty() && pattern.found_in(text); };
+  // Many frames share each name. Stored text is unique, so its address is its identity.
+  absl::flat_hash_map<const void*, bool> verdicts;
+  const auto found_in = [&](std::string_view text) {
+    if (text.empty()) return false;
+    const auto [verdict, is_new] = verdicts.try_emplace(text.data());
+    if (is_new) verdict->second = pattern.found_in(text);
+    return verdict->second;
+  };
   for (std::size_t index = 0; index < matches.size(); ++index) {
     const Frame& frame = symbols.frames()[index];
     const Function function = frame.function.valid() ? symbols[frame.function] : Function();
     const FileId file = frame.range.valid() ? symbols[frame.range].file : function.file;
-    matches[index] = found_in(function.name) || found_in(function.module) || found_in(symbols[file]);
+    matches[index] = found_in(function.name) || found_in(function.module) || found_in(symbols[file]) ? 1 : 0;
   }
   return matches;
 }
 
 /// For each node, whether its stack passes every focus and the ignore pattern.
-std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
-  std::vector<bool> kept(profile.tree.size(), true);
+Marks kept_stacks(const Profile& profile, const Filter& filter) {
+  Marks kept(profile.tree.size(), 1);
   const auto require = [&](const std::string& expression, std::string_view what, bool wanted) {
     if (expression.empty()) return;
-    const std::vector<bool> matches = matching_frames(profile.symbols, expression, what);
-    std::vector<bool> found(kept.size());
-    for (NodeId node(0); node < kept.size(); node = NodeId(node + 1)) {
-      found[node] = node != kRoot && (found[profile.tree.parent(node)] || matches[profile.tree.frame(node)]);
-      if (found[node] != wanted) kept[node] = false;
-    }
+    const Marks matches = matching_frames(profile.symbols, expression, what);
+    Marks found(kept.size());
+    for (NodeId node(1); node < found.size(); node = NodeId(node + 1))
+      found[node] = found[profile.tree.parent(node)] | matches[profile.tree.frame(node)];
+    std::ranges::transform(kept, found, kept.begin(),
+                           [&](int so_far, int has) { return so_far & (wanted ? has : 1 - has); });
   };
   require(filter.focus, "the focus filter", true);
   for (const std::string& focus : filter.also_focus) require(focus, "the focus filter", true);
@@ -48,86 +54,25 @@ std::vector<bool> kept_stacks(const Profile& profile, const Filter& filter) {
   return kept;
 }
 
-std::vector<bool> hidden_frames(const Symbols& symbols, const Filter& filter) {
-  std::vector<bool> hidden = matching_frames(symbols, filter.hide, "the hide filter");
+Marks hidden_frames(const Symbols& symbols, const Filter& filter) {
+  Marks hidden = matching_frames(symbols, filter.hide, "the hide filter");
   for (std::size_t index = 0; filter.hide_internals && index < hidden.size(); ++index) {
     const Frame& frame = symbols.frames()[index];
     const Kind kind = frame.function.valid() ? symbols[frame.function].kind : Kind::ordinary;
-    if (frame.internal || kind == Kind::internal || kind == Kind::runtime) hidden[index] = true;
+    if (frame.internal || kind == Kind::internal || kind == Kind::runtime) hidden[index] = 1;
   }
   return hidden;
 }
 
-/// Each node's parent, once every call of a function that is already open has gone back to the caller of
-/// that frame. Hidden frames open nothing.
-std::vector<NodeId> parents_without_recursion(const Profile& profile, const std::vector<bool>& hidden) {
-  std::vector<NodeId> parents = profile.tree.parents();
-  std::vector<std::uint32_t> levels(parents.size());
-  // Of the collapsed stack that the walk is in: the node at each level, and the last node of each function.
-  std::vector<NodeId> chain(parents.size());
-  std::vector<NodeId> latest(profile.symbols.functions().size() + 1);
-  std::vector<std::pair<NodeId, NodeId>> displaced;  // From those two, by each open node.
-  const auto slot_of = [&](NodeId node) {
-    const FrameId frame = profile.tree.frame(node);
-    const FunctionId function = profile.symbols[frame].function;
-    return function.valid() && !hidden[frame] ? function + 1 : 0;
-  };
-  walk(
-      profile.tree.parents(),
-      [&](NodeId node) {
-        const std::size_t slot = slot_of(node);
-        const NodeId earlier = latest[slot];
-        if (slot != 0 && earlier.valid() && levels[earlier] <= levels[parents[node]] &&
-            chain[levels[earlier]] == earlier)
-          parents[node] = parents[earlier];
-        levels[node] = levels[parents[node]] + 1;
-        displaced.emplace_back(std::exchange(chain[levels[node]], node), std::exchange(latest[slot], node));
-      },
-      [&](NodeId node) {
-        std::tie(chain[levels[node]], latest[slot_of(node)]) = displaced.back();
-        displaced.pop_back();
-      });
-  return parents;
-}
-
-/// Builds the result's tree, and says where each kept stack's own cost goes in it.
-std::vector<NodeId> copy_kept_stacks(const Profile& profile, const std::vector<bool>& kept,
-                                     const std::vector<bool>& hidden, bool collapse, Profile& result) {
-  const std::vector<NodeId> collapsed =
-      collapse ? parents_without_recursion(profile, hidden) : std::vector<NodeId>();
-  const std::vector<NodeId>& parents = collapse ? collapsed : profile.tree.parents();
-  std::vector<bool> needed = kept;
-  for (NodeId node(kept.size() - 1); node != kRoot; node = NodeId(node - 1)) {
-    if (needed[node]) needed[parents[node]] = true;
-  }
-  // Hiding and collapsing join stacks that the file told apart, so their numbers no longer hold.
-  const bool joins = collapse || std::ranges::count(hidden, true) > 0;
-  const bool numbered = !profile.node_numbers.empty() && !joins;
-  if (numbered) result.node_numbers.push_back(0);
-  SymbolMap translate(profile.symbols, result.symbols);
-  std::vector<NodeId> destinations(kept.size(), kRoot);
-  for (NodeId node(1); node < kept.size(); node = NodeId(node + 1)) {
-    const NodeId parent = destinations[node] = destinations[parents[node]];
-    if (!needed[node] || hidden[profile.tree.frame(node)]) continue;
-    const FrameId frame = translate(profile.tree.frame(node));
-    destinations[node] = numbered ? result.tree.append(parent, frame) : result.tree.child(parent, frame);
-    if (numbered) result.node_numbers.push_back(profile.node_numbers[node]);
-  }
-  for (std::size_t node = 0; node < kept.size(); ++node) {
-    if (!kept[node]) destinations[node] = NodeId();
-  }
-  return destinations;
-}
-
 /// For a filter that changes the total of no stack that it leaves.
-void keep_stated_totals(const Profile& profile, const std::vector<bool>& hidden,
-                        const std::vector<NodeId>& destinations, Profile& result) {
+void keep_stated_totals(const Profile& profile, const Marks& hidden, const std::vector<NodeId>& destinations,
+                        Profile& result) {
   for (Metric& metric : result.metrics) {
     const Stated& stated = profile.metric(metric.name).stated;
     if (stated.node_totals.empty()) continue;
     metric.stated.total = stated.total;
     for (NodeId node(0); node < destinations.size(); node = NodeId(node + 1)) {
-      if (node == kRoot || !hidden[profile.tree.frame(node)])
+      if (node == kRoot || hidden[profile.tree.frame(node)] == 0)
         item_at(metric.stated.node_totals, destinations[node]) += stated.node_totals[node];
     }
   }
@@ -151,32 +96,37 @@ std::vector<bool> tracks_asked_for(const Profile& profile, std::string_view text
 }
 
 Censuses kept_bands(const Censuses& censuses, const std::vector<NodeId>& destinations) {
-  Censuses kept{.times = censuses.times};
+  Censuses kept{censuses.times,
+                {},
+                std::vector<NodeId>(censuses.bands.size()),
+                std::vector<double>(censuses.bands.size())};
   std::size_t reading = 0;
+  std::uint32_t count = 0;
   for (const std::size_t end : censuses.ends) {
     for (; reading < end; ++reading) {
-      const NodeId band = destinations[censuses.bands[reading]];
-      if (!band.valid() || band == kRoot) continue;
-      kept.bands.push_back(band);
-      kept.bytes.push_back(censuses.bytes[reading]);
+      const NodeId band = kept.bands[count] = destinations[censuses.bands[reading]];
+      kept.bytes[count] = censuses.bytes[reading];
+      count += band.valid() && band != kRoot ? 1 : 0;
     }
-    kept.ends.push_back(static_cast<std::uint32_t>(kept.bands.size()));
+    kept.ends.push_back(count);
   }
+  fit(kept.bands, count);
+  fit(kept.bytes, count);
   return kept;
 }
 
 /// Unmarks the stacks that cost nothing in the tracks that are kept.
-void keep_stacks_of_tracks(const Profile& profile, const std::vector<bool>& tracks, std::vector<bool>& kept) {
-  std::vector<bool> used(kept.size());
+void keep_stacks_of_tracks(const Profile& profile, const std::vector<bool>& tracks, Marks& kept) {
+  Marks used(kept.size());
   for (std::size_t entry = 0; entry < profile.timeline.nodes.size(); ++entry) {
-    if (tracks[profile.timeline.track(entry)]) used[profile.timeline.nodes[entry]] = true;
+    if (tracks[profile.timeline.track(entry)]) used[profile.timeline.nodes[entry]] = 1;
   }
   for (const Metric& metric : profile.metrics) {
     for (const TrackCost& cost : metric.by_track) {
-      if (tracks[cost.track]) used[cost.node] = true;
+      if (tracks[cost.track]) used[cost.node] = 1;
     }
   }
-  for (std::size_t node = 0; node < kept.size(); ++node) kept[node] = kept[node] && used[node];
+  for (std::size_t node = 0; node < kept.size(); ++node) kept[node] &= used[node];
 }
 
 void drop_heap_metrics(Profile& profile) {
@@ -192,13 +142,13 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
     if (tracks[track] && !profile.tracks.empty()) result.add_track(profile.tracks[track]);
   }
   const bool all_tracks = std::ranges::count(tracks, false) == 0;
-  std::vector<bool> kept = kept_stacks(profile, filter);
+  Marks kept = kept_stacks(profile, filter);
   if (!all_tracks) {
     keep_stacks_of_tracks(profile, tracks, kept);
     drop_heap_metrics(result);
   }
-  const std::vector<bool> hidden = hidden_frames(profile.symbols, filter);
-  destinations.nodes = copy_kept_stacks(profile, kept, hidden, filter.collapse_recursion, result);
+  const Marks hidden = hidden_frames(profile.symbols, filter);
+  destinations.nodes = copy_stacks(profile, kept, hidden, filter.collapse_recursion, result);
   transfer_costs(profile, destinations, result);
   transfer_timeline(profile, destinations, result);
   transfer_track_costs(profile, destinations, result);

@@ -27,14 +27,15 @@ void Metric::scale(double factor) {
 
 double Metric::total() const {
   if (stated.total) return *stated.total;
-  const auto add_size = [](double sum, double cost) { return sum + std::abs(cost); };
-  return std::accumulate(self.begin(), self.end(), 0.0, add_size) +
-         std::accumulate(table.selves.begin(), table.selves.end(), 0.0, add_size);
+  const auto sizes = [](const std::vector<double>& costs) {
+    return std::transform_reduce(costs.begin(), costs.end(), 0.0, std::plus(),
+                                 [](double cost) { return std::abs(cost); });
+  };
+  return sizes(self) + sizes(table.selves);
 }
 
 double Metric::net() const {
-  return std::accumulate(self.begin(), self.end(), 0.0) +
-         std::accumulate(table.selves.begin(), table.selves.end(), 0.0);
+  return std::reduce(self.begin(), self.end()) + std::reduce(table.selves.begin(), table.selves.end());
 }
 
 std::string Metric::heading() const {

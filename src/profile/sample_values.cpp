@@ -11,6 +11,28 @@ void SampleValues::scale(double factor) {
   }
 }
 
+void SampleValues::append(const SampleValues& other, std::span<const std::uint32_t> places, double offset) {
+  if (other.empty()) return;
+  while (!places.empty()) {
+    push_back(other[places.front()] + offset);
+    places = places.subspan(1);
+    if (constant() && other.constant()) {
+      size_ += places.size();
+      return;
+    }
+    if (constant() || other.constant()) continue;
+    // The rest of the block is filled at once.
+    std::vector<double>& block = blocks_.back();
+    const std::size_t count = std::min(places.size(), kBlock - block.size());
+    block.resize(block.size() + count);
+    std::ranges::transform(
+        places.first(count), block.end() - static_cast<std::ptrdiff_t>(count),
+        [&, offset](std::uint32_t place) { return other.blocks_[place / kBlock][place % kBlock] + offset; });
+    places = places.subspan(count);
+    size_ += count;
+  }
+}
+
 void SampleValues::start_with(double value) {
   if (size_ == 0) {
     first_ = value;

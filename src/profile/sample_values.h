@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace spent::profile {
@@ -17,6 +19,8 @@ class SampleValues {
     }
     ++size_;
   }
+  /// Appends the other's values at these places, each with `offset` added.
+  void append(const SampleValues& other, std::span<const std::uint32_t> places, double offset);
   /// Multiplies every value.
   void scale(double factor);
   double operator[](std::size_t sample) const {

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/columns.h"
@@ -18,6 +19,11 @@ constexpr NodeId kRoot{0};
 /// Every stack of a profile, as a tree in flat arrays. A parent always comes before its children.
 class StackTree {
  public:
+  StackTree() = default;
+  /// As if each node after the root had been appended.
+  StackTree(std::vector<NodeId> parents, std::vector<FrameId> frames)
+      : parents_(std::move(parents)), frames_(std::move(frames)) {}
+
   /// The child of `parent` with this frame, added if it is new.
   NodeId child(NodeId parent, FrameId frame) {
     // Most nodes directly follow their parent. Those are found by position and stay out of the table.

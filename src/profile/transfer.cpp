@@ -16,6 +16,18 @@ std::vector<TrackCost> moved(std::vector<TrackCost> costs, const Destinations& d
   return costs;
 }
 
+std::vector<std::uint32_t> kept_entries(const Timeline& timeline, const Destinations& destinations) {
+  std::vector<std::uint32_t> kept(timeline.nodes.size());
+  std::size_t count = 0;
+  for (std::uint32_t entry = 0; entry < kept.size(); ++entry) {
+    kept[count] = entry;
+    count += int{destinations.nodes[timeline.nodes[entry]].valid()} *
+             int{destinations.tracks[timeline.track(entry)].valid()};
+  }
+  kept.resize(count);
+  return kept;
+}
+
 /// False if the track is dropped. What is of a whole run stays so, unless that run is a single track.
 bool move_track(TrackId& track, const Destinations& destinations) {
   if (!track.valid() && destinations.tracks.size() > 1) return true;
@@ -48,8 +60,9 @@ void transfer_costs(const Profile& from, const Destinations& destinations, Profi
   for (Metric& metric : to.metrics) {
     const Metric& source = from.metric(metric.name);
     if (all_tracks) {
+      metric.self.resize(to.tree.size());
       for (std::size_t node = 0; node < destinations.nodes.size(); ++node) {
-        if (destinations.nodes[node].valid()) metric.add(destinations.nodes[node], source.self[node]);
+        if (destinations.nodes[node].valid()) metric.self[destinations.nodes[node]] += source.self[node];
       }
     } else {
       for (const TrackCost& cost : moved(track_costs(from, source), destinations))
@@ -60,22 +73,25 @@ void transfer_costs(const Profile& from, const Destinations& destinations, Profi
 
 void transfer_timeline(const Profile& from, const Destinations& destinations, Profile& to) {
   const Timeline& timeline = from.timeline;
-  std::vector<bool> kept(timeline.nodes.size());
-  for (std::size_t entry = 0; entry < kept.size(); ++entry) {
-    const NodeId node = destinations.nodes[timeline.nodes[entry]];
-    const TrackId track = destinations.tracks[timeline.track(entry)];
-    if (!node.valid() || !track.valid()) continue;
-    kept[entry] = true;
-    to.timeline.nodes.push_back(node);
-    if (to.tracks.size() > 1) to.timeline.tracks.push_back(track);
-  }
+  const std::vector<std::uint32_t> kept = kept_entries(timeline, destinations);
+  const auto move_ids = [&](const auto& ids, const auto& destination_of, auto& into) {
+    into.resize(into.size() + kept.size());
+    std::ranges::transform(kept, into.end() - std::ssize(kept),
+                           [&](std::uint32_t entry) { return destination_of[ids(entry)]; });
+  };
+  move_ids([&](std::size_t entry) { return timeline.nodes[entry]; }, destinations.nodes, to.timeline.nodes);
+  if (to.tracks.size() > 1)
+    move_ids([&](std::size_t entry) { return timeline.track(entry); }, destinations.tracks,
+             to.timeline.tracks);
   const auto copy_kept = [&](const SampleValues& values, SampleValues& into, double offset = 0) {
-    for (std::size_t entry = 0; entry < values.size(); ++entry) {
-      if (kept[entry]) into.push_back(values[entry] + offset);
-    }
+    into.append(values, kept, offset);
   };
   for (Metric& metric : to.metrics) copy_kept(from.metric(metric.name).per_sample, metric.per_sample);
-  copy_kept(entry_starts(from), to.timeline.starts, destinations.start);
+  if (timeline.starts.empty()) {
+    copy_kept(entry_starts(from), to.timeline.starts, destinations.start);
+  } else {
+    copy_kept(timeline.starts, to.timeline.starts, destinations.start);
+  }
   copy_kept(timeline.heap_levels, to.timeline.heap_levels);
   copy_kept(timeline.detail_indexes, to.timeline.detail_indexes,
             static_cast<double>(to.timeline.details.size()));

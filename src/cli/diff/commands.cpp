@@ -46,10 +46,9 @@ class DiffCommand : public Command {
          format_option(format_)});
     shared_.declare(options);
     // Several files are repeats, not parts of one run, and no source is shown. A stretch of time is not
-    // the same work on both sides, and the answer's footnote names only the plain filters.
+    // the same work on both sides.
     std::erase_if(options, [](const Option& option) {
-      constexpr std::array kLeftOut{"--merge",      "--source",         "--expr",    "--window",
-                                    "--also-focus", "--hide-internals", "--collapse"};
+      constexpr std::array kLeftOut{"--merge", "--source", "--expr", "--window"};
       return std::ranges::count(kLeftOut, option.names) > 0;
     });
   }

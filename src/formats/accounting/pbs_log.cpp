@@ -10,6 +10,7 @@
 #include "base/chunks.h"
 #include "base/json_reader.h"
 #include "base/lines.h"
+#include "base/string_pool.h"
 #include "base/text.h"
 #include "formats/accounting/job_id.h"
 #include "formats/accounting/request_text.h"
@@ -211,7 +212,8 @@ class LogWorker : public ChunkWorker {
   RunReader run_reader_;
   std::vector<Run> runs_;
   std::vector<Record> notices_;  ///< That a job was queued, started, deleted, aborted or moved.
-  absl::flat_hash_map<std::string_view, std::string_view> ended_;  ///< The start of each run, by its id.
+  absl::flat_hash_map<std::string_view, std::string_view, TextHash>
+      ended_;                                   ///< The start of each run, by its id.
   std::vector<jobs::BareNotice> bare_notices_;  ///< In place of runs, where the jobs are only counted.
   std::vector<Problem> problems_;
   std::string made_;                  ///< The texts that are not in the chunk as they stand.

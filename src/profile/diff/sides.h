@@ -39,10 +39,11 @@ struct Request {
   Filter filter;
   bool normalise = false;
 
-  /// Hiding frames moves their cost, and drops none.
+  /// Hiding and collapsing move cost, and drop none.
   bool keeps_every_stack() const {
     Filter others = filter;
     others.hide.clear();
+    others.hide_internals = others.collapse_recursion = false;
     return others.empty();
   }
 };

@@ -156,12 +156,7 @@ class DiffScreen final : public Screen {
   Bindings bindings() override {
     Bindings all = filter_bindings(
         [this](const std::function<void(profile::Filter&)>& edit) {
-          change([&](Request& request) {
-            // A comparison takes one focus, so a new one replaces it.
-            edit(request.filter);
-            if (!request.filter.also_focus.empty())
-              request.filter.focus = std::exchange(request.filter.also_focus, {}).back();
-          });
+          change([&](Request& request) { edit(request.filter); });
         },
         [this] { return model_.selected ? name_of_selected() : ""; });
     all.insert(all.begin(), {"u", model_.can_undo() ? "undo" : "", "undo the last filter or choice",

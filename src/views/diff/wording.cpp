@@ -175,8 +175,11 @@ std::string filter_sentence(const profile::Filter& filter) {
   };
   add("only tracks named", filter.track);
   add("only stacks that match", filter.focus);
+  for (const std::string& focus : filter.also_focus) add("only stacks that match", focus);
   add("without stacks that match", filter.ignore);
   add("without frames that match", filter.hide);
+  if (filter.hide_internals) parts.emplace_back("without internal frames");
+  if (filter.collapse_recursion) parts.emplace_back("recursion collapsed");
   return parts.empty() ? "" : fmt::format("Filtered: {}.", fmt::join(parts, "; "));
 }
 
