@@ -69,9 +69,10 @@ void rounding_loss(const Profile& profile, Findings& found) {
 
 /// The one line or ordinary function with the most self cost, if it has kDominantShare of the metric.
 std::optional<Row> dominant_row(const Profile& profile, const Metric& metric, const Groups& groups) {
-  if (metric.adding != Adding::sum || metric.total() <= 0) return std::nullopt;
+  const double total = metric.total();
+  if (metric.adding != Adding::sum || total <= 0) return std::nullopt;
   for (const Row& row : top_rows(profile, metric, groups, Order::self)) {
-    if (row.self < kDominantShare * metric.total()) break;
+    if (row.self < kDominantShare * total) break;
     if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;
   }
   return std::nullopt;
@@ -139,6 +140,7 @@ void overheads(const Profile& profile, Findings& found) {
     const auto* rule = std::ranges::find(kKindRules, kind, &KindRule::kind);
     kinds.of_frame.push_back(rule == kKindRules.end() ? Groups::kNone : rule - kKindRules.begin());
   }
+  if (std::ranges::count(kinds.of_frame, Groups::kNone) == std::ssize(kinds.of_frame)) return;
   kinds.grouping = Grouping::module;  // Any grouping for which no totals are stated.
   const std::vector<Cost> costs = group_costs(profile, metric, kinds);
   for (std::size_t index = 0; index < kKindRules.size(); ++index) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/findings.h"
 
 namespace spent::terminal {
 
@@ -43,6 +44,11 @@ const profile::Row* Figures::cost_of(profile::FileId file, std::uint32_t line) {
 const views::CostliestLines& Figures::costliest_lines() {
   if (!costliest_lines_) costliest_lines_.emplace(profile, metric);
   return *costliest_lines_;
+}
+
+const std::vector<Finding>& Figures::findings() {
+  if (!findings_) findings_ = profile::findings(profile);
+  return *findings_;
 }
 
 const std::vector<profile::Piece>& Figures::pieces() {

@@ -23,11 +23,13 @@ class Figures {
       : profile(*shown),
         metric(profile.metric(metric_name)),
         total(metric.total()),
+        total_in_words(views::total_in_words(metric)),
         owner_(std::move(shown)) {}
 
   const profile::Profile& profile;
   const profile::Metric& metric;
   const double total;
+  const std::string total_in_words;
 
   const std::vector<double>& node_totals();
   const profile::Cost& cost_of(profile::FunctionId function);
@@ -36,6 +38,7 @@ class Figures {
   /// The lines that cost anything, the costliest with its callees first.
   const std::vector<profile::Row>& lines();
   const views::CostliestLines& costliest_lines();
+  const std::vector<Finding>& findings();
   /// Empty unless the profile has ranges within lines.
   const std::vector<profile::Piece>& pieces();
   profile::LazyTree& tree(bool inverted);
@@ -68,6 +71,7 @@ class Figures {
   std::optional<std::vector<profile::Row>> lines_;
   absl::flat_hash_map<std::pair<profile::FileId, std::uint32_t>, std::size_t> line_indexes_;
   std::optional<views::CostliestLines> costliest_lines_;
+  std::optional<std::vector<Finding>> findings_;
   std::optional<std::vector<profile::Piece>> pieces_;
   std::array<std::optional<profile::LazyTree>, 2> trees_;
   std::map<std::pair<profile::Grouping, profile::Order>, Top> tops_;

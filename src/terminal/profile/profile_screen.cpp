@@ -24,7 +24,7 @@ ProfileScreen::ProfileScreen(Shell& shell, formats::Contents contents, const Pro
 std::string ProfileScreen::facts() {
   const std::string& run = model_.profile().name;
   const std::size_t warnings = model_.history().contents().warnings.size() + model_.profile().warnings.size();
-  return views::total_in_words(model_.metric()) +
+  return model_.figures().total_in_words +
          (warnings == 0 ? "" : " · " + count_of(static_cast<double>(warnings), "warning")) +
          (run.empty() ? "" : " · " + run);
 }

@@ -2,7 +2,6 @@
 #include <span>
 
 #include "base/diagnostics.h"
-#include "profile/findings.h"
 #include "terminal/profile/panes.h"
 #include "terminal/ui/printed.h"
 #include "views/profile/held_view.h"
@@ -95,7 +94,7 @@ class SummaryPane final : public SheetPane {
     links_.clear();
     add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
     sheet_.add_gap();
-    for (const Finding& finding : findings(profile)) {
+    for (const Finding& finding : model_.figures().findings()) {
       add_link(
           printed(width, [&](Output& out,
                              const views::Terminal& terminal) { print_findings(out, terminal, {finding}); }),

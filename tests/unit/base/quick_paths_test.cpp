@@ -1,4 +1,5 @@
 // Each quick path is held to a plain way of getting the same answer.
+#include <fmt/core.h>
 #include <rapidcheck/gtest.h>
 
 #include <atomic>
@@ -7,6 +8,7 @@
 #include <numeric>
 
 #include "base/byte_search.h"
+#include "base/clock_text.h"
 #include "base/columns.h"
 #include "base/json_reader.h"
 #include "base/json_writer.h"
@@ -26,6 +28,19 @@ std::string text_of(std::string_view characters, std::size_t longest) {
   return *rc::gen::container<std::string>(
       *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, longest + 1)),
       rc::gen::elementOf(std::string(characters)));
+}
+
+RC_GTEST_PROP(Clocks, AreReadAsDigitByDigit, ()) {
+  const auto part = [] { return *rc::gen::resize(100, rc::gen::inRange(0U, 100U)); };
+  const auto [hours, minutes, seconds] = std::array{part(), part(), part()};
+  std::string text = fmt::format("{:02}:{:02}:{:02}", hours, minutes, seconds);
+  RC_ASSERT(clock_at(text.data()).is_clock);
+  RC_ASSERT(clock_at(text.data()).in_seconds() == hours * 3600 + minutes * 60 + seconds);
+  const std::size_t at = part() % text.size();
+  for (int byte = 0; byte < 256; ++byte) {
+    text[at] = static_cast<char>(byte);
+    RC_ASSERT(clock_at(text.data()).is_clock == (at % 3 == 2 ? text[at] == ':' : is_digit(text[at])));
+  }
 }
 
 TEST(Quantile, IsThatOfR) {

@@ -54,6 +54,15 @@ class DiffCommand : public testing::Test {
   std::string after = rprof("after", 5000, {{"fit", 5000}, {"read", 1010}, {"a|<b>", 40}});
 };
 
+TEST_F(DiffCommand, TakesTheFiltersThatReshapeStacks) {
+  const std::string files = folder.write("old.folded", "a;b;a;c 4\na;b 2\nb;c 1\n") + " " +
+                            folder.write("new.folded", "a;b;a;c 40\na;b 3\nb;c 1\n");
+  EXPECT_THAT(figures(answer("diff --focus a --also-focus c " + files)["rows"]), testing::Contains("c 4 40"));
+  EXPECT_THAT(figures(answer("diff --collapse --sort total " + files)["rows"]), testing::Contains("b 3 4"));
+  EXPECT_THAT(shell("spent diff --collapse --hide-internals " + files).out,
+              HasSubstr("without internal frames; recursion collapsed"));
+}
+
 TEST_F(DiffCommand, AnswersAsJson) {
   const Value found = answer("diff " + before + after);
   EXPECT_EQ(found["schema"], Value(1));

@@ -170,6 +170,43 @@ RC_GTEST_PROP(Ledger, KeepsIdsAndNamesThatAreNearlyAlike, ()) {
   }
 }
 
+/// Each job's records, in any order: queued, started now or a day before, deleted, and ended.
+RC_GTEST_PROP(JobsWithoutAnEnd, AreCountedAlikeWithAndWithoutTheirDetails, ()) {
+  const auto lives = *rc::gen::container<std::vector<std::string>>(
+      rc::gen::scale(0.05, rc::gen::container<std::string>(rc::gen::elementOf(std::string("QSsDE")))));
+  const bool apart = *rc::gen::arbitrary<bool>();
+  std::string log = end_record("999");
+  LeftOutCounts expected;
+  for (std::size_t job = 0; job < lives.size(); ++job) {
+    const auto has = [&](char type) { return lives[job].find(type) != std::string::npos; };
+    if (has('s')) ++expected[has('S') || has('E') ? Omission::end_missing : Omission::running];
+    if (has('S') && !has('E')) ++expected[Omission::running];
+    if (!has('s') && !has('S') && !has('E') && !lives[job].empty())
+      ++expected[has('D') ? Omission::never_started : Omission::pending];
+  }
+  for (std::size_t turn = 0; turn < 6; ++turn) {
+    for (std::size_t job = 0; job < lives.size(); ++job) {
+      if (turn >= lives[job].size()) continue;
+      const char type = lives[job][turn];
+      const std::string id = fmt::format("{}.head", job + 1);
+      log += type == 'E' ? end_record(id)
+             : type == 'Q' || type == 'D'
+                 ? fmt::format("03/01/2026 00:00:00;{};{};queue=batch\n", type, id)
+                 : fmt::format("03/01/2026 00:00:00;S;{};user=ann start={} exec_host=n1/0\n", id,
+                               kMarch - (type == 's' ? 86400 : 0));
+    }
+    // Records in one chunk are matched before they reach the ledger.
+    if (apart) log += std::string(140'000, ' ') + "\n";
+  }
+  for (const bool only_counts : {false, true}) {
+    const auto read = test::load_text(log, {.time_zone = "UTC", .needs = {.only_counts = only_counts}});
+    const LeftOutCounts counts = Selection(*read.jobs).left_out();
+    for (const Omission reason :
+         {Omission::running, Omission::pending, Omission::never_started, Omission::end_missing})
+      RC_ASSERT(counts[reason] == std::as_const(expected)[reason]);
+  }
+}
+
 TEST(JobsApi, GivesPlainStructs) {
   const Jobs all(
       Document::read_bytes(end_record("12[3].head", "exec_host=b/0-2+a/1 resources_used.cput=90"), "log"));

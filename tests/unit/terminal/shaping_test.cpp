@@ -1,6 +1,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <set>
 
 #include "profile/call_tree.h"
 #include "profile/filter.h"
@@ -45,8 +46,8 @@ PathTotals lazy_totals(const Profile& profile, const profile::Metric& metric, bo
 
 /// Each letter is a function, and each stack has one sample.
 std::vector<std::string> random_stacks() {
-  return *rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(
-      rc::gen::nonEmpty(rc::gen::scale(0.15, rc::gen::container<std::string>(rc::gen::inRange('a', 'f'))))));
+  return *rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(rc::gen::nonEmpty(rc::gen::scale(
+      0.15, rc::gen::container<std::string>(rc::gen::resize(100, rc::gen::inRange('a', 'j')))))));
 }
 
 Profile of_letters(const std::vector<std::string>& all) {
@@ -79,6 +80,50 @@ TEST(Collapsing, IsTheSameAsCuttingEachStackBack) {
     RC_PRE(!cut.empty());
     RC_ASSERT(totals_by_path(filtered(of_letters(all), {.hide = "e", .collapse_recursion = true})) ==
               totals_by_path(of_letters(cut)));
+  }));
+}
+
+TEST(Hiding, IsTheSameAsLeavingTheFramesOut) {
+  EXPECT_TRUE(rc::check([] {
+    const std::vector<std::string> all = random_stacks();
+    std::vector<std::string> left = all;
+    std::erase_if(left, [](const std::string& stack) { return stack.find('i') != std::string::npos; });
+    for (std::string& stack : left)
+      std::erase_if(stack, [](char letter) { return letter == 'a' || letter == 'e'; });
+    std::erase(left, "");
+    RC_PRE(!left.empty());
+    const Profile shown = filtered(of_letters(all), {.ignore = "i", .hide = "a|e"});
+    RC_ASSERT(totals_by_path(shown) == totals_by_path(of_letters(left)));
+    std::set<std::pair<std::size_t, std::size_t>> stacks;
+    for (profile::NodeId node(1); node < shown.tree.size(); node = profile::NodeId(node + 1))
+      RC_ASSERT(stacks.emplace(shown.tree.parent(node), shown.tree.frame(node)).second);
+  }));
+}
+
+TEST(SampleValues, AreAppendedAsTheyWouldBeOneByOne) {
+  EXPECT_TRUE(rc::check([] {
+    const auto up_to = [](std::uint32_t most) {
+      return *rc::gen::resize(100, rc::gen::inRange(0U, most + 1));
+    };
+    profile::SampleValues all;
+    std::vector<double> expected;
+    for (int part = 0; part < 3; ++part) {
+      // Each is constant at first, and some to their end.
+      const auto [size, constant_for, step, offset] =
+          std::array{up_to(9000), up_to(12'000), 1 + up_to(2), up_to(1)};
+      profile::SampleValues values;
+      std::vector<std::uint32_t> places;
+      for (std::uint32_t place = 0; place < size; ++place) {
+        values.push_back(place < constant_for ? 7 : place);
+        if (place % step != 0) continue;
+        places.push_back(place);
+        expected.push_back(values[place] + offset);
+      }
+      all.append(values, places, offset);
+    }
+    std::vector<double> found(all.size());
+    for (std::size_t place = 0; place < found.size(); ++place) found[place] = all[place];
+    RC_ASSERT(found == expected);
   }));
 }
 
