@@ -20,6 +20,7 @@ struct ProfileRequest {
   bool merge = false;  ///< Several inputs are parts of one run.
   std::vector<std::string> source_folders;
   std::string expr_file;  ///< The text of R's "<expr>".
+  unsigned threads = 1;   ///< For the work after reading.
 };
 
 /// The one profile that an answer is about: a run of an input, filtered.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -17,5 +18,14 @@ std::optional<double> cpu_quota(const std::filesystem::path& root);
 /// Calls `work` with each index below `count`, on up to `threads` threads, the caller's among them.
 /// At the system's limit on threads it goes on with fewer. The lowest index's exception is rethrown.
 void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+/// The same for many small pieces of work, which a thread takes `batch` at a time.
+template <class Work>
+void in_batches(std::size_t count, std::size_t batch, unsigned threads, Work work) {
+  in_parallel((count + batch - 1) / batch, threads, [&](std::size_t number) {
+    for (std::size_t index = number * batch; index < std::min(count, (number + 1) * batch); ++index)
+      work(index);
+  });
+}
 
 }  // namespace spent

@@ -58,16 +58,6 @@ std::vector<Cost> costs_by_track(const Profile& profile, const Metric& metric) {
   return costs;
 }
 
-void add_selves(const Profile& profile, const Metric& metric, const Groups& groups,
-                std::vector<Cost>& costs) {
-  const bool by_frame = profile.only_table || !metric.stated.frame_selves.empty();
-  const std::vector<double>& selves = by_frame ? frame_selves(profile, metric) : metric.self;
-  const std::vector<std::uint32_t>& owner = by_frame ? groups.of_frame : owners(profile, groups);
-  for (std::size_t index = 0; index < owner.size(); ++index) {
-    if (owner[index] != Groups::kNone) costs[owner[index]].self += selves[index];
-  }
-}
-
 void add_table_totals(const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
   const std::vector<double>& totals = metric.table.totals.empty() ? metric.table.selves : metric.table.totals;
   for (std::size_t frame = 0; frame < totals.size(); ++frame) {
@@ -158,7 +148,8 @@ std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, cons
   if (metric.adding == Adding::peak) {
     costs = peak_costs(profile, groups);
   } else {
-    add_selves(profile, metric, groups, costs);
+    const std::vector<double> selves = group_selves(profile, metric, groups);
+    for (std::size_t group = 0; group < costs.size(); ++group) costs[group].self = selves[group];
     if (metric.adding == Adding::sum && !take_stated_totals(profile, metric.stated, groups, costs))
       add_totals(profile, metric, groups, costs);
   }
@@ -170,6 +161,20 @@ std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, cons
             estimated && metric.accuracy != Accuracy::tree_estimated};
   }
   return costs;
+}
+
+std::vector<double> group_selves(const Profile& profile, const Metric& metric, const Groups& groups) {
+  const bool by_frame = profile.only_table || !metric.stated.frame_selves.empty();
+  const std::vector<double> of_frames = by_frame ? frame_selves(profile, metric) : std::vector<double>();
+  const std::vector<std::uint32_t> of_nodes =
+      by_frame ? std::vector<std::uint32_t>() : owners(profile, groups);
+  const std::vector<double>& selves = by_frame ? of_frames : metric.self;
+  const std::vector<std::uint32_t>& owner = by_frame ? groups.of_frame : of_nodes;
+  std::vector<double> sums(groups.keys.size());
+  for (std::size_t index = 0; index < owner.size(); ++index) {
+    if (owner[index] != Groups::kNone) sums[owner[index]] += selves[index];
+  }
+  return sums;
 }
 
 std::vector<double> frame_selves(const Profile& profile, const Metric& metric) {

@@ -36,6 +36,9 @@ struct Cost {
 /// One for each of the groups' keys. Throws Error if they are tracks, and the metric is not known by track.
 std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, const Groups& groups);
 
+/// Just the self costs, of a metric that is no peak, by any grouping but tracks.
+std::vector<double> group_selves(const Profile& profile, const Metric& metric, const Groups& groups);
+
 /// For each frame, its own cost: as stated, or else the sum over its nodes.
 std::vector<double> frame_selves(const Profile& profile, const Metric& metric);
 

@@ -42,6 +42,28 @@ class CallTally {
   std::map<std::size_t, Entry> entries_;
 };
 
+/// Walks the function's nodes, with their ancestors and what they call directly.
+void walk_around(const Profile& profile, FunctionId function, auto enter, auto leave) {
+  constexpr std::uint8_t kWanted = 1;
+  constexpr std::uint8_t kInside = 2;  ///< The function is the innermost on its stack.
+  constexpr std::uint8_t kUnnamed = 4;
+  Marks frames;
+  for (const Frame& frame : profile.symbols.frames())
+    frames.push_back(frame.function == function ? kWanted | kInside : frame.function.valid() ? 0 : kUnnamed);
+  const StackTree& tree = profile.tree;
+  Marks nodes(tree.size());
+  for (NodeId node(1); node < tree.size(); node = NodeId(node + 1)) {
+    nodes[node] = frames[tree.frame(node)];
+    if ((nodes[tree.parent(node)] & kInside) != 0)
+      nodes[node] |= (nodes[node] & kUnnamed) != 0 ? kWanted | kInside : kWanted;
+  }
+  for (NodeId node(tree.size() - 1); node != kRoot; node = NodeId(node - 1)) {
+    if ((nodes[node] & kWanted) != 0) nodes[tree.parent(node)] |= kWanted;
+  }
+  walk_part(
+      tree.parents(), [&](std::size_t node) { return (nodes[node] & kWanted) != 0; }, enter, leave);
+}
+
 /// "Module.name", with "@file:line" to tell it from namesakes in that module.
 std::string full_name(const Symbols& symbols, const Function& function, bool with_position) {
   std::string name = function.module.empty() ? std::string(function.name)
@@ -80,8 +102,8 @@ Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function
   std::vector<FunctionId> path;
   const auto function_at = [&](NodeId node) { return profile.symbols[profile.tree.frame(node)].function; };
   const bool nested = metric.adding != Adding::sum;
-  walk(
-      profile.tree.parents(),
+  walk_around(
+      profile, function,
       [&](NodeId node) {
         const FunctionId callee = function_at(node);
         if (!callee.valid()) return;
@@ -114,8 +136,8 @@ std::vector<CallSite> call_sites_of(const Profile& profile, const Metric& metric
   const auto site_of = [&](const Frame& frame) {
     return frame.function == function ? path.back() : Groups::kNone;
   };
-  walk(
-      profile.tree.parents(),
+  walk_around(
+      profile, function,
       [&](NodeId node) {
         const Frame& frame = symbols[profile.tree.frame(node)];
         const std::uint32_t site = site_of(frame);

@@ -71,6 +71,10 @@ void rounding_loss(const Profile& profile, Findings& found) {
 std::optional<Row> dominant_row(const Profile& profile, const Metric& metric, const Groups& groups) {
   const double total = metric.total();
   if (metric.adding != Adding::sum || total <= 0) return std::nullopt;
+  // Most profiles have none, which the self costs show without a walk of the tree.
+  if (std::ranges::none_of(group_selves(profile, metric, groups),
+                           [&](double self) { return without_noise(self) >= kDominantShare * total; }))
+    return std::nullopt;
   for (const Row& row : top_rows(profile, metric, groups, Order::self)) {
     if (row.self < kDominantShare * total) break;
     if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;

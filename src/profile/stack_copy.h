@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "profile/profile.h"
 
 namespace spent::profile {
-
-/// Yes or no for each node or frame. A vector<bool> takes three times as long to go through.
-using Marks = std::vector<std::uint8_t>;
 
 /// Builds the tree and the symbols of `result` from the stacks that are `kept`, without the frames that are
 /// `hidden`. Returns where each node's own cost goes; invalid if it is not kept.

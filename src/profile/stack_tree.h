@@ -16,6 +16,9 @@ using NodeId = Id<struct NodeTag>;
 /// The empty stack. It has no frame and no parent, and its own cost is that outside any function.
 constexpr NodeId kRoot{0};
 
+/// Yes or no for each node or frame. A vector<bool> is slow to go through.
+using Marks = std::vector<std::uint8_t>;
+
 /// Every stack of a profile, as a tree in flat arrays. A parent always comes before its children.
 class StackTree {
  public:
@@ -72,21 +75,13 @@ inline bool is_depth_first(const std::vector<NodeId>& parents) {
   return true;
 }
 
-/// Visits a tree depth first, children in index order, without recursion. Node 0 is the root and is not
-/// visited; a parent must come before its children.
-template <class Enter, class Leave>
-void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
-  if (is_depth_first(parents)) {
-    for (std::size_t node = 1; node < parents.size(); ++node) {
-      enter(NodeId(node));
-      const NodeId next_parent = node + 1 < parents.size() ? parents[node + 1] : kRoot;
-      for (NodeId open(node); open != next_parent; open = parents[open]) leave(open);
-    }
-    return;
-  }
+/// As walk(), for the nodes that are wanted and have only such ancestors.
+template <class Wanted, class Enter, class Leave>
+void walk_part(const std::vector<NodeId>& parents, Wanted wanted, Enter enter, Leave leave) {
   std::vector<NodeId> first_child(parents.size());
   std::vector<NodeId> next_sibling(parents.size());
   for (std::size_t node = parents.size(); node-- > 1;) {
+    if (!wanted(node)) continue;
     next_sibling[node] = first_child[parents[node]];
     first_child[parents[node]] = NodeId(node);
   }
@@ -101,6 +96,20 @@ void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
       if (next_sibling[node].valid()) break;
     }
     node = next_sibling[node];
+  }
+}
+
+/// Visits a tree depth first, children in index order, without recursion. Node 0 is the root and is not
+/// visited; a parent must come before its children.
+template <class Enter, class Leave>
+void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
+  if (!is_depth_first(parents))
+    return walk_part(
+        parents, [](std::size_t /*node*/) { return true; }, enter, leave);
+  for (std::size_t node = 1; node < parents.size(); ++node) {
+    enter(NodeId(node));
+    const NodeId next_parent = node + 1 < parents.size() ? parents[node + 1] : kRoot;
+    for (NodeId open(node); open != next_parent; open = parents[open]) leave(open);
   }
 }
 

@@ -19,6 +19,7 @@ CASES = [
     ("torque", 0.02, ["jobs", "--list"]),
     ("torque", 0.02, ["normalise"]),
     ("sacct", 0.01, ["jobs", "--list"]),
+    ("sacct", 0.035, ["jobs", "--by", "day"]),  # Enough jobs to be summed in parts.
 ]
 
 

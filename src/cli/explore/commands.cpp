@@ -2,6 +2,7 @@
 
 #include "analysis/kernel_times.h"
 #include "analysis/pricing.h"
+#include "base/threads.h"
 #include "cli/explore/session.h"
 #include "cli/explore/wording.h"
 #include "cli/jobs/job_options.h"
@@ -84,6 +85,7 @@ class ExploreCommand final : public Command {
   std::unique_ptr<terminal::ProfileScreen> profile_screen(terminal::Shell& shell,
                                                           const formats::Contents& input, bool priced) const {
     analysis::ProfileRequest request = profile_;
+    request.threads = threads_for(profile_.input.threads);
     const auto has_hours = [](const profile::Profile& run) {
       const profile::Metric* hours = run.find_metric(profile::kCoreHoursMetric);
       return hours != nullptr && hours->total() >= 1;

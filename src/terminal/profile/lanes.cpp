@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/threads.h"
 #include "base/units.h"
-#include "profile/activities.h"
 #include "profile/aggregate.h"
 #include "profile/over_time.h"
 #include "profile/timeline.h"
@@ -34,31 +34,30 @@ std::vector<double> census_levels(const std::vector<double>& times, const std::v
   std::vector<double> levels(grid.size(), NAN);
   std::size_t next = std::ranges::lower_bound(times, grid.start(0)) - times.begin();
   for (std::size_t slice = 0; slice < grid.size(); ++slice) {
-    for (; next < times.size() && times[next] <= grid.start(slice + 1); ++next)
-      levels[slice] = std::fmax(levels[slice], series[next]);
-    if (std::isnan(levels[slice]) && next > 0 && next < times.size()) levels[slice] = series[next - 1];
+    const std::size_t first = next;
+    next = std::ranges::upper_bound(times, grid.start(slice + 1)) - times.begin();
+    if (first < next) {
+      levels[slice] = std::ranges::max(std::span(series).subspan(first, next - first));
+    } else if (next > 0 && next < times.size()) {
+      levels[slice] = series[next - 1];
+    }
   }
   return levels;
 }
 
 }  // namespace
 
-Lanes::Lanes(Figures& figures)
+Lanes::Lanes(Figures& figures, unsigned threads)
     : profile_(figures.profile),
-      clock_(profile_.duration_metric()),
-      microseconds_(clock_ == nullptr ? 0 : seconds_in(clock_->unit).value_or(0) * 1e6),
-      implied_starts_(profile_.timeline.starts.empty() ? entry_starts(profile_) : profile::SampleValues()),
-      activities_(activities(profile_)) {
-  find_bands(figures);
-  double first = INFINITY;
-  double last = -INFINITY;
+      sums_(profile_, threads),
+      peak_heap_(peak_heap_level(profile_.timeline).value_or(0)) {
+  find_bands(figures, threads);
+  double first = sums_.extent().from;
+  double last = sums_.extent().to;
   const auto take = [&](double from, double to) {
     first = std::min(first, from);
     last = std::max(last, to);
   };
-  const profile::SampleValues& all = starts();
-  for (std::size_t entry = 0; clock_ != nullptr && entry < all.size(); ++entry)
-    take(all[entry], all[entry] + clock_->per_sample[entry] * microseconds_);
   for (const profile::Counter& counter : profile_.timeline.counters) {
     if (!counter.times.empty()) take(counter.times.front(), counter.times.back());
   }
@@ -67,7 +66,7 @@ Lanes::Lanes(Figures& figures)
   if (first < last && std::isfinite(last - first)) extent_ = {first, last};
 }
 
-void Lanes::find_bands(Figures& figures) {
+void Lanes::find_bands(Figures& figures, unsigned threads) {
   constexpr std::size_t kBands = 30;
   const profile::Censuses& censuses = profile_.censuses;
   const auto heap = std::ranges::find(profile_.metrics, profile::Adding::peak, &profile::Metric::adding);
@@ -83,66 +82,38 @@ void Lanes::find_bands(Figures& figures) {
     of_function[row.function] = bands_.size();
     bands_.push_back({label(profile_, row), heap->unit, heap->total(), bands_.front().values, row.function});
   }
-  for (std::size_t census = 0, reading = 0; census < censuses.times.size(); ++census) {
-    double sum = 0;
-    for (; reading < censuses.ends[census]; ++reading) {
-      const profile::FunctionId band =
-          profile_.symbols[profile_.tree.frame(censuses.bands[reading])].function;
-      if (band.valid() && of_function[band] != 0)
-        bands_[of_function[band]].values[census] += censuses.bytes[reading];
-      sum += censuses.bytes[reading];
-    }
-    bands_.front().values[census] = sum;
+  std::vector<std::size_t> of_node(profile_.tree.size());
+  for (profile::NodeId node(1); node < of_node.size(); node = profile::NodeId(node + 1)) {
+    if (const profile::FunctionId band = profile_.symbols[profile_.tree.frame(node)].function; band.valid())
+      of_node[node] = of_function[band];
   }
+  in_batches(censuses.times.size(), 1024, threads, [&](std::size_t census) {
+    double whole = 0;
+    for (std::size_t reading = census == 0 ? 0 : censuses.ends[census - 1]; reading < censuses.ends[census];
+         ++reading) {
+      whole += censuses.bytes[reading];
+      if (const std::size_t band = of_node[censuses.bands[reading]]; band != 0)
+        bands_[band].values[census] += censuses.bytes[reading];
+    }
+    bands_.front().values[census] = whole;
+  });
 }
 
 void Lanes::add_entries(const Grid& grid, std::vector<Lane>& lanes) const {
-  const profile::Timeline& timeline = profile_.timeline;
-  const profile::SampleValues& all = starts();
-  if (clock_ == nullptr || all.empty()) return;
-  Lane heap{"vector heap", std::string(unit::kBytes), peak_heap_level(timeline).value_or(0),
-            std::vector<double>(grid.size(), NAN)};
-  std::vector<Lane> tracks(track_count(profile_));
-  for (std::size_t track = 0; track < tracks.size(); ++track) {
-    tracks[track] = {profile_.tracks.empty() ? "running" : profile_.tracks[track].name,
-                     std::string(unit::kFraction),
-                     1,
-                     std::vector<double>(grid.size()),
-                     {},
-                     profile::TrackId(track),
-                     std::vector<profile::NodeId>(grid.size())};
-  }
-  // A vote, weighted by time, that finds the stack with most of a slice if there is one.
-  std::vector<double> leads(tracks.size() * grid.size());
-  const double end = grid.start(grid.size());
-  const double per_width = 1 / grid.width();
-  std::size_t latest = 0;
-  for (std::size_t entry = 0; entry < all.size(); ++entry) {
-    const double from = std::max(all[entry], grid.start(0));
-    const double to = std::min(all[entry] + clock_->per_sample[entry] * microseconds_, end);
-    if (!(from < to)) continue;
-    const profile::NodeId node = timeline.nodes[entry];
-    const bool works =
-        activities_[node] != profile::Activity::spinning && activities_[node] != profile::Activity::idle;
-    Lane& lane = tracks[timeline.track(entry)];
-    const auto add = [&](std::size_t slice, double fraction) {
-      const double part = fraction * (to - from) * per_width;
-      if (part < 1e-9) return;
-      if (works) lane.values[slice] += part;
-      double& lead = leads[lane.track * grid.size() + slice];
-      lead += lane.stacks[slice] == node ? part : -part;
-      if (lead < 0) {
-        lead = -lead;
-        lane.stacks[slice] = node;
-      }
-      if (heap.full > 0) heap.values[slice] = std::fmax(heap.values[slice], timeline.heap_levels[entry]);
-    };
-    // Nearly every entry of a long run lies in the slice of the one before.
-    if (from < grid.start(latest) || to > grid.start(latest + 1)) {
-      latest = grid.slice_of(to);
-      grid.divide(from, to, add);
-    } else {
-      add(latest, 1);
+  if (sums_.empty()) return;
+  Lane heap{"vector heap", std::string(unit::kBytes), peak_heap_, std::vector<double>(grid.size(), NAN)};
+  const std::vector<TrackWork> cells = sums_.within(grid);
+  std::vector<Lane> tracks;
+  for (profile::TrackId track(0); track < track_count(profile_); track = profile::TrackId(track + 1)) {
+    Lane& lane =
+        tracks.emplace_back(Lane{.name = profile_.tracks.empty() ? "running" : profile_.tracks[track].name,
+                                 .unit = std::string(unit::kFraction),
+                                 .track = track});
+    for (std::size_t slice = 0; slice < grid.size(); ++slice) {
+      const TrackWork& work = cells[track * grid.size() + slice];
+      lane.values.push_back(work.busy / grid.width());
+      lane.stacks.push_back(work.stack);
+      heap.values[slice] = std::fmax(heap.values[slice], work.heap_level);
     }
   }
   if (heap.full > 0) lanes.push_back(std::move(heap));

@@ -7,6 +7,7 @@
 #include "profile/profile.h"
 #include "profile/window.h"
 #include "terminal/profile/figures.h"
+#include "terminal/profile/track_sums.h"
 
 namespace spent::terminal {
 
@@ -26,7 +27,7 @@ struct Lane {
 class Lanes {
  public:
   /// Their profile must outlive it.
-  explicit Lanes(Figures& figures);
+  Lanes(Figures& figures, unsigned threads);
 
   /// From the first thing to the last; empty if the profile has no times.
   const profile::Window& extent() const { return extent_; }
@@ -34,17 +35,12 @@ class Lanes {
   std::vector<Lane> within(const profile::Grid& grid) const;
 
  private:
-  const profile::SampleValues& starts() const {
-    return implied_starts_.empty() ? profile_.timeline.starts : implied_starts_;
-  }
-  void find_bands(Figures& figures);
+  void find_bands(Figures& figures, unsigned threads);
   void add_entries(const profile::Grid& grid, std::vector<Lane>& lanes) const;
 
   const profile::Profile& profile_;
-  const profile::Metric* clock_;
-  double microseconds_;  ///< In the clock's unit.
-  profile::SampleValues implied_starts_;
-  std::vector<profile::Activity> activities_;
+  TrackSums sums_;
+  double peak_heap_;
   std::vector<Lane> bands_;  ///< With a value for each census.
   profile::Window extent_{0, 0};
 };

@@ -119,7 +119,7 @@ class TimelinePane final : public Pane {
   }
 
   void start_again() {
-    all_.emplace(model_.figures());
+    all_.emplace(model_.figures(), model_.history().request().threads);
     sight_ = all_->extent();
     lanes_.clear();
     laid_out_ = {};
