@@ -6,39 +6,28 @@
 #include <memory>
 #include <set>
 
+#include "base/columns.h"
 #include "base/prefetch.h"
 #include "jobs/axis.h"
+#include "jobs/group_waits.h"
 #include "jobs/sweep.h"
 
 namespace spent::jobs {
 namespace {
 
-struct GroupWaits {
+Group with_waits(Group whole, const Selection& selection) {
   std::vector<std::uint32_t> all;
   std::vector<std::uint32_t> eligible;
-  bool is_written = false;
-
-  void add(const Job& job) {
-    if (const auto wait = job.wait_seconds()) all.push_back(static_cast<std::uint32_t>(*wait));
-    if (const auto wait = job.eligible_wait_seconds()) eligible.push_back(static_cast<std::uint32_t>(*wait));
+  all.reserve(selection.jobs().size());
+  for (const Job* job : selection.jobs()) {
+    if (const auto wait = job->wait_seconds()) all.push_back(static_cast<std::uint32_t>(*wait));
+    if (const auto wait = job->eligible_wait_seconds())
+      append_to(eligible, static_cast<std::uint32_t>(*wait));
   }
-  void add(const GroupWaits& later) {
-    all.insert(all.end(), later.all.begin(), later.all.end());
-    eligible.insert(eligible.end(), later.eligible.begin(), later.eligible.end());
-  }
-  /// With those of a segment's jobs, if there is one.
-  void write_to(Group& group, const Segment* segment = nullptr) {
-    const auto waits = [](const std::vector<std::uint32_t>& own, const PresentWaits* others) {
-      std::vector<double> seconds(own.begin(), own.end());
-      if (others == nullptr) return Waits::of(seconds);
-      std::ranges::sort(seconds);
-      return others->with(seconds);
-    };
-    if (std::exchange(is_written, true)) return;
-    group.waits = waits(all, segment != nullptr ? &segment->waits : nullptr);
-    group.eligible_waits = waits(eligible, segment != nullptr ? &segment->eligible_waits : nullptr);
-  }
-};
+  whole.waits = Waits::of(std::move(all));
+  whole.eligible_waits = Waits::of(std::move(eligible));
+  return whole;
+}
 
 /// One axis is `along`: the one on which a job can cover many values. The other, if any, is `across`.
 class Grouper {
@@ -56,7 +45,6 @@ class Grouper {
   bool can_join() const { return std::ranges::all_of(axes_, &Axis::has_fixed_values); }
 
   void add(Selection::Part jobs) {
-    whole_waits_.all.reserve(jobs.size());
     // The jobs, and the sums of many groups, outgrow the caches, so they are fetched a batch ahead.
     constexpr std::size_t kBatch = 32;
     while (!jobs.empty()) {
@@ -70,37 +58,32 @@ class Grouper {
   }
 
   void join(const Grouper& later) {
-    whole_.usage.add(later.whole_.usage);
-    whole_waits_.add(later.whole_waits_);
-    for (std::size_t theirs = 0; theirs < later.tallies_.size(); ++theirs) {
-      const Tally& added = later.tallies_[theirs];
-      const std::uint32_t index = index_of(added.along, added.across);
-      groups_[index].usage.add(later.groups_[theirs].usage);
-      tallies_[index].waits.add(added.waits);
+    whole_.add(later.whole_);
+    std::vector<std::uint32_t> indices;
+    indices.reserve(later.tallies_.size());
+    for (std::size_t index = 0; index < later.tallies_.size(); ++index) {
+      const Tally& added = later.tallies_[index];
+      indices.push_back(index_of(added.along, added.across));
+      tallies_[indices.back()].usage.add(added.usage);
     }
+    waits_.join(later.waits_, indices);
+    eligible_waits_.join(later.eligible_waits_, indices);
     for (const auto& [across, stretches] : later.stretches_)
       std::ranges::copy(stretches, std::back_inserter(stretches_[across]));
   }
 
   Sums finish() {
-    for (const auto& [across, stretches] : stretches_) {
-      sweep(stretches, selection_.ledger().tariff(), [&, key = across](const Segment& segment) {
-        for (Axis::Value value = segment.first; value < segment.end; ++value) {
-          const std::uint32_t index = index_of(value, key);
-          groups_[index].usage.add(segment.usage, axes_[along_].weight(value));
-          tallies_[index].waits.write_to(groups_[index], &segment);
-        }
-      });
-    }
     constexpr std::size_t kWorthAThread = 1 << 14;
+    Sums sums;
     in_parallel(2, selection_.jobs().size() < kWorthAThread ? 1 : selection_.ledger().threads(),
                 [&](std::size_t task) {
-                  if (task == 0) return whole_waits_.write_to(whole_);
-                  for (std::size_t index = 0; index < groups_.size(); ++index)
-                    tallies_[index].waits.write_to(groups_[index]);
+                  if (task == 0) {
+                    sums.groups = finish_groups();
+                  } else {
+                    sums.whole = with_waits({.period = selection_.period(), .usage = whole_}, selection_);
+                  }
                 });
-    whole_.period = selection_.period();
-    return {std::move(groups_), std::move(whole_)};
+    return sums;
   }
 
  private:
@@ -114,8 +97,41 @@ class Grouper {
   struct Tally {
     Axis::Value along;
     Axis::Value across;
-    GroupWaits waits;  ///< Of the group's jobs that are not in a stretch.
+    Usage usage;
   };
+
+  std::vector<Group> finish_groups() {
+    waits_.sort_into(tallies_.size());
+    eligible_waits_.sort_into(tallies_.size());
+    std::vector<Group> groups;
+    std::vector<bool> swept;
+    for (const auto& [across, stretches] : stretches_) {
+      sweep(stretches, selection_.ledger().tariff(), [&, key = across](const Segment& segment) {
+        for (Axis::Value value = segment.first; value < segment.end; ++value) {
+          const std::uint32_t index = index_of(value, key);
+          tallies_[index].usage.add(segment.usage, axes_[along_].weight(value));
+          groups.resize(tallies_.size());
+          swept.resize(tallies_.size());
+          swept[index] = true;
+          groups[index].waits = waits_.of_group(index, &segment.waits);
+          groups[index].eligible_waits = eligible_waits_.of_group(index, &segment.eligible_waits);
+        }
+      });
+    }
+    groups.resize(tallies_.size());
+    swept.resize(tallies_.size());
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+      Group& group = groups[index];
+      group.period = selection_.period();
+      group.usage = tallies_[index].usage;
+      for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+        axes_[axis].describe(axis == along_ ? tallies_[index].along : tallies_[index].across, group);
+      if (swept[index]) continue;
+      group.waits = waits_.of_group(index);
+      group.eligible_waits = eligible_waits_.of_group(index);
+    }
+    return groups;
+  }
 
   void place(const Job& job) {
     // The shares of periods already leave out what lies beyond the selection's window.
@@ -137,8 +153,7 @@ class Grouper {
       }
       for (Axis::Value value = run.first; value < run.first + run.count; ++value) {
         const std::uint32_t index = index_of(value, across);
-        prefetch(groups_[index].usage);
-        prefetch(tallies_[index].waits);
+        prefetch(tallies_[index].usage);
         placed_.push_back({&job, index, share * run.density * axes_[along_].weight(value)});
       }
     }
@@ -148,24 +163,19 @@ class Grouper {
     auto placed = placed_.begin();
     for (const Job* job : batch) {
       const Usage usage = Usage::of(*job, selection_.ledger().tariff());
-      whole_.usage.add(usage, selection_.share_of(*job));
-      whole_waits_.add(*job);
+      whole_.add(usage, selection_.share_of(*job));
+
       for (; placed != placed_.end() && placed->job == job; ++placed) {
-        groups_[placed->group].usage.add(usage, placed->share);
-        tallies_[placed->group].waits.add(*job);
+        tallies_[placed->group].usage.add(usage, placed->share);
+        waits_.add(placed->group, job->wait_seconds());
+        eligible_waits_.add(placed->group, job->eligible_wait_seconds());
       }
     }
   }
 
   std::uint32_t index_of(Axis::Value along, Axis::Value across) {
-    const auto [entry, is_new] = indices_.try_emplace(std::pair(along, across), groups_.size());
-    if (is_new) {
-      Group& group = groups_.emplace_back();
-      tallies_.push_back({along, across});
-      group.period = selection_.period();
-      for (std::size_t axis = 0; axis < axes_.size(); ++axis)
-        axes_[axis].describe(axis == along_ ? along : across, group);
-    }
+    const auto [entry, is_new] = indices_.try_emplace(std::pair(along, across), tallies_.size());
+    if (is_new) tallies_.push_back({along, across});
     return entry->second;
   }
 
@@ -174,10 +184,11 @@ class Grouper {
   std::size_t along_ = 0;
   bool by_period_ = false;
   absl::flat_hash_map<std::pair<Axis::Value, Axis::Value>, std::uint32_t> indices_;
-  std::vector<Group> groups_;
-  std::vector<Tally> tallies_;  ///< One for each group.
-  Group whole_;
-  GroupWaits whole_waits_;
+  Blocks<Tally> tallies_;
+  Usage whole_;
+  // Of the jobs that are in no stretch.
+  GroupWaits waits_;
+  GroupWaits eligible_waits_;
   std::map<Axis::Value, std::vector<Stretch>> stretches_;
   std::vector<Placed> placed_;
 };

@@ -123,8 +123,9 @@ struct Waits {
   std::optional<double> median;
   std::optional<double> p95;
 
-  /// Reorders `seconds`.
-  static Waits of(std::span<double> seconds) { return {quantile(seconds, 0.5), quantile(seconds, 0.95)}; }
+  static Waits of(std::vector<std::uint32_t> seconds) {
+    return {quantile(seconds, 0.5), quantile(seconds, 0.95)};
+  }
 };
 using WaitOf = std::optional<double> (Job::*)() const;
 

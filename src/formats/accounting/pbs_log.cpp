@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <deque>
 
 #include "base/chunks.h"
@@ -62,11 +61,14 @@ bool is_array_parent(const Record& record) { return contains(record.id, "[]"); }
 
 /// Found without reading the other fields.
 std::string_view start_in(const Record& record) {
-  constexpr std::string_view kKey = " start=";
-  const auto* key =
-      static_cast<const char*>(memmem(record.text.data(), record.text.size(), kKey.data(), kKey.size()));
-  std::string_view rest = key == nullptr ? "" : std::string_view(key + kKey.size(), record.text.end());
-  return take_until(rest, ' ');
+  constexpr std::string_view kKey = " start";
+  const std::string_view text = record.text;
+  for (std::size_t at = find_byte(text, kKey.size(), '='); at < text.size();
+       at = find_byte(text, at + 1, '=')) {
+    if (is_word({text.data() + at - kKey.size(), kKey.size()}, kKey))
+      return text.substr(at + 1, find_byte(text, at, ' ') - at - 1);
+  }
+  return {};
 }
 
 class LogWorker : public ChunkWorker {
