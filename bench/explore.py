@@ -26,7 +26,8 @@ ROUNDS = 5
 # Each pane is opened and moved about in. Then come the keys that ask for other figures.
 WALK = [("move", "jj"), ("pane", "2"), ("move", "jlz0k"), ("pane", "3"), ("move", "jjGg"), ("pane", "4"),
         ("move", "jlj"), ("pane", "5"), ("move", "jk"), ("pane", "6"), ("move", "j]"), ("pane", "7"),
-        ("move", "ll+ad0"), ("filter", "fuHu"), ("pane", "3"), ("filter", "fuHu"), ("pane", "1"), ("filter", "fuHu")]
+        ("move", "ll+ad0"), ("filter", "fuHu"), ("pane", "3"), ("filter", "fuHu"),
+        ("pane", "1"), ("filter", "fuHu")]
 
 
 class Session:
