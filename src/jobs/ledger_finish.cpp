@@ -97,9 +97,10 @@ class Ledger::Finisher {
     if (!only_counts) rows.reserve(tables_.notices.size() + tables_.further.size());
     std::array<std::uint32_t, kOmissionNames.size()> counts{};
     tables_.notices.drain([&](const LeftOut& row) {
-      if (tables_.further.contains(id_key(row.job)) || tables_.find_first(row.job)) {
-        if (row.job.start || !tables_.find_first(row.job))
-          tables_.further[id_key(row.job)].unfinished.push_back(row);
+      const bool has_run = bool(tables_.find_first(row.job));
+      if (has_run && !row.job.start) return;
+      if (has_run || tables_.further.contains(id_key(row.job))) {
+        tables_.further[id_key(row.job)].unfinished.push_back(row);
       } else if (only_counts) {
         ++counts[static_cast<std::size_t>(row.reason)];
       } else {

@@ -1,8 +1,6 @@
 #include "views/jobs/answer.h"
 
 #include <algorithm>
-#include <array>
-#include <functional>
 
 #include "base/units.h"
 #include "jobs/findings.h"
