@@ -54,9 +54,13 @@ class Session:
             if select.select([self.terminal], [], [], 0.01)[0]:
                 os.read(self.terminal, 1 << 16)
                 end = time.perf_counter()
-            elif Path(f"/proc/{self.process}/stat").read_text().rpartition(")")[2].split()[0] == "S":
-                if not select.select([self.terminal], [], [], 0)[0]:
-                    return end - start
+            elif self.sleeps() and not select.select([self.terminal], [], [], 0)[0]:
+                return end - start
+
+    def sleeps(self) -> bool:
+        """Its first thread also sleeps while it waits for others."""
+        status = Path(f"/proc/{self.process}/status").read_text()
+        return "State:\tS" in status and "Threads:\t1\n" in status
 
     def close(self) -> None:
         os.write(self.terminal, b"q")

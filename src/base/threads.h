@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <vector>
 
 namespace spent {
 
@@ -26,6 +27,24 @@ void in_batches(std::size_t count, std::size_t batch, unsigned threads, Work wor
     for (std::size_t index = number * batch; index < std::min(count, (number + 1) * batch); ++index)
       work(index);
   });
+}
+
+/// The same for the indexes below `count` in one stretch for each thread: work(first, end).
+template <class Work>
+void in_parts(std::size_t count, unsigned threads, Work work) {
+  in_parallel(threads, threads,
+              [&](std::size_t part) { work(count * part / threads, count * (part + 1) / threads); });
+}
+
+/// The same for different tasks, which are started in this order.
+inline void side_by_side(unsigned threads, const std::vector<std::function<void()>>& tasks) {
+  in_parallel(tasks.size(), threads, [&](std::size_t task) { tasks[task](); });
+}
+
+/// How many of the threads are worth starting for a pass over so many numbers.
+inline unsigned threads_worth(std::size_t numbers, unsigned threads) {
+  constexpr std::size_t kForEach = 50'000;  // Starting a thread takes about as long as adding these up.
+  return static_cast<unsigned>(std::clamp<std::size_t>(numbers / kForEach, 1, threads));
 }
 
 }  // namespace spent

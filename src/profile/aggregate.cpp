@@ -3,34 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
-#include "profile/tracks.h"
 
 namespace spent::profile {
 namespace {
 
-std::optional<Groups::Key> key_of(const Symbols& symbols, const Frame& frame, Grouping grouping) {
-  const Function function = frame.function.valid() ? symbols[frame.function] : Function();
-  const Range range = frame.range.valid() ? symbols[frame.range] : Range();
-  if (grouping == Grouping::line && frame.range.valid())
-    return Groups::Key{.file = range.file, .line = range.line};
-  if (const FileId file = frame.range.valid() ? range.file : function.file;
-      grouping == Grouping::file && file.valid()) {
-    return Groups::Key{.name = symbols[file], .file = file};
-  }
-  if (grouping == Grouping::module && !function.module.empty()) {
-    return Groups::Key{.name = function.module, .module = function.module};
-  }
-  return std::nullopt;
-}
-
-/// A group's peak is its largest sum within one census. Bands have no callees, so self is total.
-std::vector<Cost> peak_costs(const Profile& profile, const Groups& groups) {
-  const Censuses& censuses = profile.censuses;
+/// A group's peak is its largest sum within one census.
+void add_peaks(const Profile& profile, const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
   const std::vector<std::uint32_t> owner = owners(profile, groups);
-  std::vector<Cost> costs(groups.keys.size());
+  bool shared = false;
+  for (std::size_t node = 0; node < owner.size(); ++node) {
+    if (owner[node] != Groups::kNone && metric.self[node] != 0)
+      shared |= std::exchange(costs[owner[node]].self, metric.self[node]) != 0;
+  }
+  if (!shared) return;  // Each group is one band, whose peak is known.
+
+  const Censuses& censuses = profile.censuses;
   std::vector<double> sums(groups.keys.size());
   std::size_t first = 0;
   for (const std::size_t end : censuses.ends) {
@@ -38,17 +30,16 @@ std::vector<Cost> peak_costs(const Profile& profile, const Groups& groups) {
       const std::uint32_t group = owner[censuses.bands[reading]];
       if (group == Groups::kNone) continue;
       sums[group] += censuses.bytes[reading];
-      costs[group].total = costs[group].self = std::max(costs[group].self, sums[group]);
+      costs[group].self = std::max(costs[group].self, sums[group]);
     }
     for (; first < end; ++first) {
       if (const std::uint32_t group = owner[censuses.bands[first]]; group != Groups::kNone) sums[group] = 0;
     }
   }
-  return costs;
 }
 
-std::vector<Cost> costs_by_track(const Profile& profile, const Metric& metric) {
-  const std::vector<double> totals = track_totals(profile, metric);
+std::vector<Cost> costs_by_track(const Sums& sums, const Metric& metric) {
+  const std::vector<double>& totals = sums.track_totals(metric);
   if (totals.empty()) throw Error(fmt::format("the {} is of all tracks at once", visible(metric.heading())));
   const bool stated = totals.size() == 1 || !metric.stated.track_totals.empty();
   const bool estimated = metric.is_estimate(stated ? Basis::stated : Basis::sum_of_nodes);
@@ -56,6 +47,41 @@ std::vector<Cost> costs_by_track(const Profile& profile, const Metric& metric) {
   costs.reserve(totals.size());
   for (const double total : totals) costs.push_back({total, total, estimated, estimated});
   return costs;
+}
+
+void add_selves(const Sums& sums, const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
+  const Profile& profile = sums.profile();
+  const auto add = [&](const std::vector<std::uint32_t>& owner, const std::vector<double>& selves) {
+    for (std::size_t index = 0; index < owner.size(); ++index) {
+      if (owner[index] != Groups::kNone) costs[owner[index]].self += selves[index];
+    }
+  };
+  if (callers_inherit(profile, groups) && !profile.only_table && metric.stated.frame_selves.empty())
+    return add(owners(profile, groups), metric.self);
+  add(groups.of_frame, sums.frame_selves(metric));
+}
+
+bool states_totals(const Stated& stated, const Groups& groups) {
+  return (groups.grouping == Grouping::function && !stated.function_totals.empty()) ||
+         (groups.grouping == Grouping::line && !stated.line_totals.empty());
+}
+
+void mark_estimates(const Profile& profile, const Metric& metric, const Groups& groups,
+                    std::vector<Cost>& costs) {
+  const bool from_nodes =
+      metric.adding == Adding::sum && !profile.only_table && !states_totals(metric.stated, groups);
+  std::vector<std::uint32_t> nodes(costs.size());
+  if (from_nodes && metric.is_estimate(Basis::sum_of_nodes) != metric.is_estimate(Basis::one_node)) {
+    for (NodeId node(1); node < profile.tree.size(); node = NodeId(node + 1)) {
+      if (const std::uint32_t group = groups.of_frame[profile.tree.frame(node)]; group != Groups::kNone)
+        ++nodes[group];
+    }
+  }
+  for (std::size_t group = 0; group < costs.size(); ++group) {
+    const Basis basis = nodes[group] > 1 ? Basis::sum_of_nodes : Basis::one_node;
+    costs[group].estimated = metric.is_estimate(from_nodes ? basis : Basis::stated);
+    costs[group].self_estimated = costs[group].estimated && metric.accuracy != Accuracy::tree_estimated;
+  }
 }
 
 void add_table_totals(const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
@@ -66,115 +92,77 @@ void add_table_totals(const Metric& metric, const Groups& groups, std::vector<Co
 }
 
 /// Adds the total of each node that has no ancestor in the same group.
-void add_totals(const Profile& profile, const Metric& metric, const Groups& groups,
-                std::vector<Cost>& costs) {
-  if (profile.only_table) return add_table_totals(metric, groups, costs);
-  const std::vector<double> totals = node_totals(profile, metric);
-  std::vector<std::uint32_t> open(costs.size());
-  std::vector<std::uint32_t> nodes(costs.size());
-  const auto group_of = [&](NodeId node) { return groups.of_frame[profile.tree.frame(node)]; };
-  walk(
-      profile.tree.parents(),
-      [&](NodeId node) {
-        const std::uint32_t group = group_of(node);
-        if (group == Groups::kNone) return;
-        if (open[group]++ == 0) costs[group].total += totals[node];
-        ++nodes[group];
-      },
-      [&](NodeId node) {
-        if (const std::uint32_t group = group_of(node); group != Groups::kNone) --open[group];
-      });
-  for (std::size_t group = 0; group < costs.size(); ++group)
-    costs[group].estimated = metric.is_estimate(nodes[group] > 1 ? Basis::sum_of_nodes : Basis::one_node);
+void add_totals(const Sums& sums, const Metric& metric, const Groups& groups, std::vector<Cost>& costs) {
+  struct Tally {
+    std::array<double, 2> totals{};  ///< Of inner and of outermost nodes: a branch would be mispredicted.
+    std::size_t covered = 0;         ///< The places before this one are below a node that has been counted.
+  };
+  std::vector<Tally> tallies(costs.size());
+  const std::vector<FrameId>& frames = sums.profile().tree.frames();
+  const std::vector<double>& totals = sums.node_totals(metric);
+  const Nesting& nesting = sums.nesting();
+  for (std::size_t place = 1, end = frames.size(); place < end; ++place) {
+    const NodeId node = nesting.node_at(place);
+    const std::uint32_t group = groups.of_frame[frames[node]];
+    if (group == Groups::kNone) continue;
+    Tally& tally = tallies[group];
+    tally.totals[place >= tally.covered ? 1 : 0] += totals[node];
+    tally.covered = std::max(tally.covered, place + nesting.size_of(node));
+  }
+  for (std::size_t group = 0; group < costs.size(); ++group) costs[group].total = tallies[group].totals[1];
 }
 
-/// False if the metric states no totals for this grouping.
-bool take_stated_totals(const Profile& profile, const Stated& stated, const Groups& groups,
+void take_stated_totals(const Profile& profile, const Stated& stated, const Groups& groups,
                         std::vector<Cost>& costs) {
-  if (groups.grouping == Grouping::function && !stated.function_totals.empty()) {
+  if (groups.grouping == Grouping::function) {
     for (const auto& [function, total] : stated.function_totals) costs[function].total = total;
-    return true;
+    return;
   }
-  if (groups.grouping != Grouping::line || stated.line_totals.empty()) return false;
   for (std::size_t frame = 0; frame < groups.of_frame.size(); ++frame) {
     const auto found = stated.line_totals.find(profile.symbols.frames()[frame].range);
     if (found != stated.line_totals.end()) costs[groups.of_frame[frame]].total = found->second;
   }
-  return true;
 }
 
 }  // namespace
 
-double without_noise(double value) { return std::abs(value) < 1e6 ? std::round(value * 1e9) / 1e9 : value; }
-
-Groups group_frames(const Profile& profile, Grouping grouping) {
-  const Symbols& symbols = profile.symbols;
-  Groups groups{.grouping = grouping};
-  if (grouping == Grouping::track) {
-    for (const Track& track : profile.tracks) groups.keys.push_back({.name = track.name});
-    if (profile.tracks.empty()) groups.keys.push_back({.name = "(whole run)"});
-    groups.of_frame.assign(symbols.frames().size(), Groups::kNone);
-    return groups;
-  }
-  groups.of_frame.reserve(symbols.frames().size());
-  if (grouping == Grouping::function) {
-    for (const Function& function : symbols.functions()) {
-      groups.keys.push_back(
-          {function.name, function.module, function.file, function.line, FunctionId(groups.keys.size())});
-    }
-    for (const Frame& frame : symbols.frames()) {
-      groups.of_frame.push_back(frame.function.valid() ? std::uint32_t(frame.function) : Groups::kNone);
-    }
-    return groups;
-  }
-  absl::flat_hash_map<std::tuple<std::string_view, FileId, std::uint32_t>, std::uint32_t> numbers;
-  for (const Frame& frame : symbols.frames()) {
-    std::uint32_t group = Groups::kNone;
-    if (const auto key = key_of(symbols, frame, grouping)) {
-      const auto [entry, added] =
-          numbers.try_emplace({key->module, key->file, key->line}, groups.keys.size());
-      if (added) groups.keys.push_back(*key);
-      group = entry->second;
-    }
-    groups.of_frame.push_back(group);
-  }
-  return groups;
+double without_noise(double value) {
+  return std::abs(value) < 1e6 && value != std::trunc(value) ? std::round(value * 1e9) / 1e9 : value;
 }
 
-std::vector<Cost> group_costs(const Profile& profile, const Metric& metric, const Groups& groups) {
+std::vector<Cost> group_selves(const Sums& sums, const Metric& metric, const Groups& groups) {
+  const Profile& profile = sums.profile();
   if (profile.only_table != groups.grouping) profile.require_stacks();
-  if (groups.grouping == Grouping::track) return costs_by_track(profile, metric);
+  if (groups.grouping == Grouping::track) return costs_by_track(sums, metric);
   std::vector<Cost> costs(groups.keys.size());
   if (metric.adding == Adding::peak) {
-    costs = peak_costs(profile, groups);
+    add_peaks(profile, metric, groups, costs);
   } else {
-    const std::vector<double> selves = group_selves(profile, metric, groups);
-    for (std::size_t group = 0; group < costs.size(); ++group) costs[group].self = selves[group];
-    if (metric.adding == Adding::sum && !take_stated_totals(profile, metric.stated, groups, costs))
-      add_totals(profile, metric, groups, costs);
+    add_selves(sums, metric, groups, costs);
   }
-  for (Cost& cost : costs) {
-    if (metric.adding == Adding::self_only) cost.total = cost.self;
-    if (!metric.stated.frame_selves.empty()) cost.total = std::max(cost.total, cost.self);
-    const bool estimated = cost.estimated || metric.is_estimate(Basis::stated);
-    cost = {without_noise(cost.self), without_noise(cost.total), estimated,
-            estimated && metric.accuracy != Accuracy::tree_estimated};
-  }
+  mark_estimates(profile, metric, groups, costs);
+  for (Cost& cost : costs) cost.self = without_noise(cost.self);
   return costs;
 }
 
-std::vector<double> group_selves(const Profile& profile, const Metric& metric, const Groups& groups) {
-  const bool by_frame = profile.only_table || !metric.stated.frame_selves.empty();
-  const std::vector<double> of_frames = by_frame ? frame_selves(profile, metric) : std::vector<double>();
-  const std::vector<std::uint32_t> of_nodes =
-      by_frame ? std::vector<std::uint32_t>() : owners(profile, groups);
-  const std::vector<double>& selves = by_frame ? of_frames : metric.self;
-  const std::vector<std::uint32_t>& owner = by_frame ? groups.of_frame : of_nodes;
-  std::vector<double> sums(groups.keys.size());
-  for (std::size_t index = 0; index < owner.size(); ++index) {
-    if (owner[index] != Groups::kNone) sums[owner[index]] += selves[index];
+std::vector<Cost> group_costs(const Sums& sums, const Metric& metric, const Groups& groups) {
+  std::vector<Cost> costs = group_selves(sums, metric, groups);
+  if (groups.grouping == Grouping::track) return costs;
+  if (metric.adding != Adding::sum) {
+    for (Cost& cost : costs) cost.total = cost.self;
+    return costs;
   }
-  return sums;
+  if (states_totals(metric.stated, groups)) {
+    take_stated_totals(sums.profile(), metric.stated, groups, costs);
+  } else if (sums.profile().only_table) {
+    add_table_totals(metric, groups, costs);
+  } else {
+    add_totals(sums, metric, groups, costs);
+  }
+  for (Cost& cost : costs)
+    cost.total =
+        without_noise(metric.stated.frame_selves.empty() ? cost.total : std::max(cost.total, cost.self));
+  return costs;
 }
 
 std::vector<double> frame_selves(const Profile& profile, const Metric& metric) {
@@ -187,62 +175,49 @@ std::vector<double> frame_selves(const Profile& profile, const Metric& metric) {
   return selves;
 }
 
-std::vector<std::uint32_t> owners(const Profile& profile, const Groups& groups) {
-  profile.require_stacks();
-  const bool by_source = groups.grouping == Grouping::line || groups.grouping == Grouping::file;
-  const bool inherit = by_source && profile.lines_include_unplaced_callees;
-  std::vector<std::uint32_t> owner(profile.tree.size(), Groups::kNone);
-  for (NodeId node(1); node < owner.size(); node = NodeId(node + 1)) {
-    const std::uint32_t own = groups.of_frame[profile.tree.frame(node)];
-    owner[node] = own == Groups::kNone && inherit ? owner[profile.tree.parent(node)] : own;
-  }
-  return owner;
-}
-
-std::vector<double> subtree_sums(const std::vector<NodeId>& parents, std::vector<double> values) {
-  for (std::size_t node = parents.size(); node-- > 1;) values[parents[node]] += values[node];
-  return values;
-}
-
 std::vector<double> node_totals(const Profile& profile, const Metric& metric) {
   profile.require_stacks();
   if (!metric.stated.node_totals.empty()) return metric.stated.node_totals;
   return metric.adding == Adding::sum ? subtree_sums(profile.tree.parents(), metric.self) : metric.self;
 }
 
-std::vector<Row> top_rows(const Profile& profile, const Metric& metric, const Groups& groups, Order order) {
-  const std::vector<Cost> costs = group_costs(profile, metric, groups);
+std::vector<Row> rows_with_cost(const Sums& sums, const Metric& metric, Grouping grouping) {
+  const std::vector<Cost>& costs = sums.group_costs(metric, grouping);
+  const std::vector<Groups::Key>& keys = sums.groups(grouping).keys;
   std::vector<Row> rows;
+  rows.reserve(costs.size());
   for (std::uint32_t group = 0; group < costs.size(); ++group) {
-    const Groups::Key& key = groups.keys[group];
-    const bool call_site = key.function.valid() && profile.symbols[key.function].kind == Kind::call_site;
+    const Groups::Key& key = keys[group];
+    if (key.function.valid() && sums.profile().symbols[key.function].kind == Kind::call_site) continue;
     // A track that did nothing is worth knowing of.
-    if (!call_site &&
-        (costs[group].self != 0 || costs[group].total != 0 || groups.grouping == Grouping::track))
+    if (costs[group].self != 0 || costs[group].total != 0 || grouping == Grouping::track)
       rows.push_back({key, costs[group], group});
   }
-  const auto rank = [order](const Row& row) {
-    const double self = -std::abs(row.self);
-    const double total = -std::abs(row.total);
-    return order == Order::self ? std::pair(self, total) : std::pair(total, self);
-  };
-  // Ties go by name, not by id, so that the order of a file's records does not show.
-  std::ranges::sort(rows, [&](const Row& a, const Row& b) {
-    if (rank(a) != rank(b)) return rank(a) < rank(b);
-    return std::tuple(a.name, a.module, profile.symbols[a.file], a.line, a.group) <
-           std::tuple(b.name, b.module, profile.symbols[b.file], b.line, b.group);
-  });
   return rows;
 }
 
-std::vector<Row> top_rows(const Profile& profile, const Metric& metric, Grouping grouping, Order order) {
-  return top_rows(profile, metric, group_frames(profile, grouping), order);
+void keep_largest(const Profile& profile, std::vector<Row>& rows, Order order, std::size_t limit) {
+  const auto first = order == Order::self ? &Row::self : &Row::total;
+  const auto second = order == Order::self ? &Row::total : &Row::self;
+  // Ties go by name, not by id, so that the order of a file's records does not show.
+  const auto before = [&](const Row& a, const Row& b) {
+    for (const auto figure : {first, second}) {
+      if (std::abs(a.*figure) != std::abs(b.*figure)) return std::abs(a.*figure) > std::abs(b.*figure);
+    }
+    if (const int names = a.name.compare(b.name); names != 0) return names < 0;
+    return std::tuple(a.module, profile.symbols[a.file], a.line, a.group) <
+           std::tuple(b.module, profile.symbols[b.file], b.line, b.group);
+  };
+  if (limit == 0 || limit >= rows.size()) return void(std::ranges::sort(rows, before));
+  std::ranges::partial_sort(rows, rows.begin() + static_cast<std::ptrdiff_t>(limit), before);
+  rows.resize(limit);
 }
 
-std::string label(const Profile& profile, const Groups::Key& key) {
-  if (key.function.valid() || key.line == 0) return key.name.empty() ? "(unnamed)" : std::string(key.name);
-  const std::string_view file = profile.symbols[key.file];
-  return fmt::format("{}:{}", file.empty() ? "(console)" : file, key.line);
+std::vector<Row> top_rows(const Sums& sums, const Metric& metric, Grouping grouping, Order order,
+                          std::size_t limit) {
+  std::vector<Row> rows = rows_with_cost(sums, metric, grouping);
+  keep_largest(sums.profile(), rows, order, limit);
+  return rows;
 }
 
 void EventStatistics::add(double value) {

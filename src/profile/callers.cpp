@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/remedy.h"
 #include "base/scan.h"
@@ -14,21 +13,30 @@
 namespace spent::profile {
 namespace {
 
-/// The calls on one side of a function, by the function at their other end.
+/// The cost that flows through calls, by what is at their other end.
 class CallTally {
  public:
-  void add(FunctionId other, double value) { entries_[other].value += value; }
-  void enter(FunctionId other, double total, double self, bool nested_calls_count) {
+  CallTally(std::size_t others, const Metric& metric)
+      : entries_(others), nested_calls_count_(metric.adding != Adding::sum) {}
+
+  void add(std::size_t other, double value) {
+    entries_[other].seen = true;
+    entries_[other].value += value;
+  }
+  /// The calls must come in the order of their places, from `first` up to `end` with all below them.
+  void add(std::size_t other, std::size_t first, std::size_t end, double total, double self) {
     Entry& entry = entries_[other];
-    if (entry.open++ == 0 || nested_calls_count) entry.value += total;
+    add(other, first >= entry.covered || nested_calls_count_ ? total : 0);
+    entry.covered = std::max(entry.covered, end);
     entry.self += self;
   }
-  void leave(FunctionId other) { --entries_[other].open; }
+  double value(std::size_t other) const { return entries_[other].value; }
 
   std::vector<Call> largest_first() const {
     std::vector<Call> calls;
-    calls.reserve(entries_.size());
-    for (const auto& [other, entry] : entries_) calls.push_back({FunctionId(other), entry.value, entry.self});
+    for (FunctionId other(0); other < entries_.size(); other = FunctionId(other + 1)) {
+      if (entries_[other].seen) calls.push_back({other, entries_[other].value, entries_[other].self});
+    }
     std::ranges::stable_sort(calls, {}, [](const Call& call) { return -std::abs(call.value); });
     return calls;
   }
@@ -37,31 +45,29 @@ class CallTally {
   struct Entry {
     double value = 0;
     double self = 0;
-    std::uint32_t open = 0;
+    std::size_t covered = 0;
+    bool seen = false;
   };
-  std::map<std::size_t, Entry> entries_;
+
+  std::vector<Entry> entries_;
+  bool nested_calls_count_;
 };
 
-/// Walks the function's nodes, with their ancestors and what they call directly.
-void walk_around(const Profile& profile, FunctionId function, auto enter, auto leave) {
-  constexpr std::uint8_t kWanted = 1;
-  constexpr std::uint8_t kInside = 2;  ///< The function is the innermost on its stack.
-  constexpr std::uint8_t kUnnamed = 4;
-  Marks frames;
-  for (const Frame& frame : profile.symbols.frames())
-    frames.push_back(frame.function == function ? kWanted | kInside : frame.function.valid() ? 0 : kUnnamed);
-  const StackTree& tree = profile.tree;
-  Marks nodes(tree.size());
-  for (NodeId node(1); node < tree.size(); node = NodeId(node + 1)) {
-    nodes[node] = frames[tree.frame(node)];
-    if ((nodes[tree.parent(node)] & kInside) != 0)
-      nodes[node] |= (nodes[node] & kUnnamed) != 0 ? kWanted | kInside : kWanted;
+constexpr std::uint32_t kSeenThrough = Groups::kNone - 1;
+
+/// Goes through the nodes depth first. Each has the mark of its frame, or if that is kSeenThrough, its
+/// parent's; the root has Groups::kNone. Calls visit(node, its parent's mark, place, end of its places).
+void pass_marks_down(const Sums& sums, const std::vector<std::uint32_t>& of_frame, auto visit) {
+  const StackTree& tree = sums.profile().tree;
+  const Nesting& nesting = sums.nesting();
+  std::vector<std::uint32_t> marks(tree.size(), Groups::kNone);
+  for (std::size_t place = 1; place < marks.size(); ++place) {
+    const NodeId node = nesting.node_at(place);
+    const std::uint32_t above = marks[tree.parent(node)];
+    const std::uint32_t own = of_frame[tree.frame(node)];
+    marks[node] = own == kSeenThrough ? above : own;
+    visit(node, above, place, place + nesting.size_of(node));
   }
-  for (NodeId node(tree.size() - 1); node != kRoot; node = NodeId(node - 1)) {
-    if ((nodes[node] & kWanted) != 0) nodes[tree.parent(node)] |= kWanted;
-  }
-  walk_part(
-      tree.parents(), [&](std::size_t node) { return (nodes[node] & kWanted) != 0; }, enter, leave);
 }
 
 /// "Module.name", with "@file:line" to tell it from namesakes in that module.
@@ -86,10 +92,11 @@ void prefer_functions_to_bands(const Profile& profile, std::vector<FunctionId>& 
 
 }  // namespace
 
-Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function) {
+Calls calls_of(const Sums& sums, const Metric& metric, FunctionId function) {
+  const Profile& profile = sums.profile();
   profile.require_stacks();
-  CallTally callers;
-  CallTally callees;
+  CallTally callers(profile.symbols.functions().size(), metric);
+  CallTally callees = callers;
   if (!metric.stated.arcs.empty()) {
     for (const Arc& arc : metric.stated.arcs) {
       if (arc.callee == function) callers.add(arc.caller, arc.value);
@@ -98,64 +105,44 @@ Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function
     return {callers.largest_first(), callees.largest_first(), metric.is_estimate(Basis::stated)};
   }
 
-  const std::vector<double> totals = node_totals(profile, metric);
-  std::vector<FunctionId> path;
-  const auto function_at = [&](NodeId node) { return profile.symbols[profile.tree.frame(node)].function; };
-  const bool nested = metric.adding != Adding::sum;
-  walk_around(
-      profile, function,
-      [&](NodeId node) {
-        const FunctionId callee = function_at(node);
-        if (!callee.valid()) return;
-        if (!path.empty()) {
-          if (callee == function) callers.enter(path.back(), totals[node], metric.self[node], nested);
-          if (path.back() == function) callees.enter(callee, totals[node], metric.self[node], nested);
-        }
-        path.push_back(callee);
-      },
-      [&](NodeId node) {
-        const FunctionId callee = function_at(node);
-        if (!callee.valid()) return;
-        path.pop_back();
-        if (path.empty()) return;
-        if (callee == function) callers.leave(path.back());
-        if (path.back() == function) callees.leave(callee);
-      });
+  const std::vector<double>& totals = sums.node_totals(metric);
+  std::vector<std::uint32_t> functions = sums.groups(Grouping::function).of_frame;
+  std::ranges::replace(functions, Groups::kNone, kSeenThrough);
+  pass_marks_down(sums, functions,
+                  [&](NodeId node, std::uint32_t caller, std::size_t place, std::size_t end) {
+                    const std::uint32_t callee = functions[profile.tree.frame(node)];
+                    if (callee == function && caller != Groups::kNone)
+                      callers.add(caller, place, end, totals[node], metric.self[node]);
+                    if (caller == function && callee != kSeenThrough)
+                      callees.add(callee, place, end, totals[node], metric.self[node]);
+                  });
   return {callers.largest_first(), callees.largest_first(), metric.is_estimate(Basis::sum_of_nodes)};
 }
 
-std::vector<CallSite> call_sites_of(const Profile& profile, const Metric& metric, FunctionId function) {
+std::vector<CallSite> call_sites_of(const Sums& sums, const Metric& metric, FunctionId function) {
   if (!metric.stated.arcs.empty()) return {};
-  const Symbols& symbols = profile.symbols;
-  const Groups lines = group_frames(profile, Grouping::line);
-  const std::vector<double> totals = node_totals(profile, metric);
-  std::vector<double> values(lines.keys.size());
-  std::vector<std::uint32_t> open(lines.keys.size());
-  // For each open frame that has a range, its line. A range that is a function's whole body is no call site.
-  std::vector<std::uint32_t> path{Groups::kNone};
-  const auto site_of = [&](const Frame& frame) {
-    return frame.function == function ? path.back() : Groups::kNone;
-  };
-  walk_around(
-      profile, function,
-      [&](NodeId node) {
-        const Frame& frame = symbols[profile.tree.frame(node)];
-        const std::uint32_t site = site_of(frame);
-        if (site != Groups::kNone && (open[site]++ == 0 || metric.adding != Adding::sum))
-          values[site] += totals[node];
-        if (!frame.range.valid()) return;
-        const bool is_site = !symbols[frame.range].has_columns() ||
-                             (frame.function.valid() && symbols[frame.function].kind == Kind::call_site);
-        path.push_back(is_site ? lines.of_frame[profile.tree.frame(node)] : Groups::kNone);
-      },
-      [&](NodeId node) {
-        const Frame& frame = symbols[profile.tree.frame(node)];
-        if (frame.range.valid()) path.pop_back();
-        if (const std::uint32_t site = site_of(frame); site != Groups::kNone) --open[site];
-      });
+  const Symbols& symbols = sums.profile().symbols;
+  const Groups& lines = sums.groups(Grouping::line);
+  std::vector<std::uint32_t> site_of = lines.of_frame;
+  for (FrameId id(0); id < site_of.size(); id = FrameId(id + 1)) {
+    const Frame& frame = symbols[id];
+    if (!frame.range.valid()) {
+      site_of[id] = kSeenThrough;
+    } else if (symbols[frame.range].has_columns() &&
+               (!frame.function.valid() || symbols[frame.function].kind != Kind::call_site)) {
+      site_of[id] = Groups::kNone;  // A range that is a function's whole body is no call site.
+    }
+  }
+  const std::vector<double>& totals = sums.node_totals(metric);
+  CallTally tally(lines.keys.size(), metric);
+  pass_marks_down(sums, site_of, [&](NodeId node, std::uint32_t site, std::size_t place, std::size_t end) {
+    if (symbols[sums.profile().tree.frame(node)].function == function && site != Groups::kNone)
+      tally.add(site, place, end, totals[node], 0);
+  });
   std::vector<CallSite> sites;
-  for (std::size_t line = 0; line < values.size(); ++line) {
-    if (values[line] != 0) sites.push_back({lines.keys[line].file, lines.keys[line].line, values[line]});
+  for (std::size_t line = 0; line < lines.keys.size(); ++line) {
+    if (tally.value(line) != 0)
+      sites.push_back({lines.keys[line].file, lines.keys[line].line, tally.value(line)});
   }
   std::ranges::stable_sort(sites, {}, [](const CallSite& site) { return -std::abs(site.value); });
   return sites;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "profile/profile.h"
+#include "profile/sums.h"
 
 namespace spent::profile {
 
@@ -20,7 +20,7 @@ struct Calls {
   bool estimated = false;
 };
 
-Calls calls_of(const Profile& profile, const Metric& metric, FunctionId function);
+Calls calls_of(const Sums& sums, const Metric& metric, FunctionId function);
 
 /// A line that a function is called from, directly or through code that has no lines.
 struct CallSite {
@@ -30,7 +30,7 @@ struct CallSite {
 };
 
 /// Largest first. Empty where the file states its calls but no stacks.
-std::vector<CallSite> call_sites_of(const Profile& profile, const Metric& metric, FunctionId function);
+std::vector<CallSite> call_sites_of(const Sums& sums, const Metric& metric, FunctionId function);
 
 /// The function that a user means by "name", "Module.name" or a part of just one name.
 /// Throws Error, with the choices, if there is none or there are several.

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/pattern.h"
+#include "base/threads.h"
+#include "profile/bands.h"
 #include "profile/stack_copy.h"
 #include "profile/tracks.h"
 #include "profile/transfer.h"
@@ -36,17 +38,23 @@ Marks matching_frames(const Symbols& symbols, const std::string& expression, std
   return matches;
 }
 
-/// For each node, whether its stack passes every focus and the ignore pattern.
+/// For each node, whether its stack passes every focus and the ignore pattern. Empty if there are none.
 Marks kept_stacks(const Profile& profile, const Filter& filter) {
-  Marks kept(profile.tree.size(), 1);
+  Marks kept;
   const auto require = [&](const std::string& expression, std::string_view what, bool wanted) {
     if (expression.empty()) return;
     const Marks matches = matching_frames(profile.symbols, expression, what);
-    Marks found(kept.size());
-    for (NodeId node(1); node < found.size(); node = NodeId(node + 1))
-      found[node] = found[profile.tree.parent(node)] | matches[profile.tree.frame(node)];
-    std::ranges::transform(kept, found, kept.begin(),
-                           [&](int so_far, int has) { return so_far & (wanted ? has : 1 - has); });
+    kept.resize(profile.tree.size(), 1);
+    Marks marks(kept.size());
+    // A byte may alias anything, so the vectors' own pointers would be read again after each store.
+    const std::span parents(profile.tree.parents());
+    const std::span frames(profile.tree.frames());
+    const std::span found(marks), passed(kept);
+    const std::span matching(matches);
+    const std::uint8_t flip = wanted ? 0 : 1;
+    passed[kRoot] &= flip;
+    for (std::size_t node = 1; node < found.size(); ++node)
+      passed[node] &= (found[node] = found[parents[node]] | matching[frames[node]]) ^ flip;
   };
   require(filter.focus, "the focus filter", true);
   for (const std::string& focus : filter.also_focus) require(focus, "the focus filter", true);
@@ -95,28 +103,9 @@ std::vector<bool> tracks_asked_for(const Profile& profile, std::string_view text
   return std::ranges::count(exact, true) > 0 ? exact : tracks_named(profile, text);
 }
 
-Censuses kept_bands(const Censuses& censuses, const std::vector<NodeId>& destinations) {
-  Censuses kept{censuses.times,
-                {},
-                std::vector<NodeId>(censuses.bands.size()),
-                std::vector<double>(censuses.bands.size())};
-  std::size_t reading = 0;
-  std::uint32_t count = 0;
-  for (const std::size_t end : censuses.ends) {
-    for (; reading < end; ++reading) {
-      const NodeId band = kept.bands[count] = destinations[censuses.bands[reading]];
-      kept.bytes[count] = censuses.bytes[reading];
-      count += band.valid() && band != kRoot ? 1 : 0;
-    }
-    kept.ends.push_back(count);
-  }
-  fit(kept.bands, count);
-  fit(kept.bytes, count);
-  return kept;
-}
-
 /// Unmarks the stacks that cost nothing in the tracks that are kept.
 void keep_stacks_of_tracks(const Profile& profile, const std::vector<bool>& tracks, Marks& kept) {
+  kept.resize(profile.tree.size(), 1);
   Marks used(kept.size());
   for (std::size_t entry = 0; entry < profile.timeline.nodes.size(); ++entry) {
     if (tracks[profile.timeline.track(entry)]) used[profile.timeline.nodes[entry]] = 1;
@@ -134,7 +123,8 @@ void drop_heap_metrics(Profile& profile) {
   if (profile.metrics.empty()) throw Error("the heap's censuses are of all tracks at once");
 }
 
-Profile filtered_in(const Profile& profile, const Filter& filter, const std::vector<bool>& tracks) {
+Profile filtered_in(const Profile& profile, const Filter& filter, const std::vector<bool>& tracks,
+                    const Filtering& how) {
   Profile result = empty_like(profile);
   Destinations destinations;
   for (std::size_t track = 0; track < tracks.size(); ++track) {
@@ -142,25 +132,32 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
     if (tracks[track] && !profile.tracks.empty()) result.add_track(profile.tracks[track]);
   }
   const bool all_tracks = std::ranges::count(tracks, false) == 0;
-  Marks kept = kept_stacks(profile, filter);
+  StackEdits edits{kept_stacks(profile, filter), hidden_frames(profile.symbols, filter),
+                   filter.collapse_recursion, how.join};
   if (!all_tracks) {
-    keep_stacks_of_tracks(profile, tracks, kept);
+    keep_stacks_of_tracks(profile, tracks, edits.kept);
     drop_heap_metrics(result);
   }
-  const Marks hidden = hidden_frames(profile.symbols, filter);
-  destinations.nodes = copy_stacks(profile, kept, hidden, filter.collapse_recursion, result);
-  transfer_costs(profile, destinations, result);
-  transfer_timeline(profile, destinations, result);
-  transfer_track_costs(profile, destinations, result);
+  StackCopy copy = copy_stacks(profile, edits, how.threads);
+  result.tree = std::move(copy.tree);
+  result.node_numbers = std::move(copy.node_numbers);
+  destinations.nodes = std::move(copy.destinations);
+  std::vector<std::function<void()>> tasks{[&] { result.symbols = profile.symbols.part(copy.frames); }};
+  for (Metric& metric : result.metrics)
+    tasks.emplace_back([&, into = &metric] { transfer_costs(profile, destinations, result, *into); });
+  side_by_side(threads_worth(profile.tree.size() * result.metrics.size(), how.threads), tasks);
+  transfer_timeline(profile, destinations, result, how.threads);
+  transfer_track_costs(profile, destinations, result, true);
 
-  if (all_tracks) result.censuses = kept_bands(profile.censuses, destinations.nodes);
+  if (all_tracks && !profile.censuses.times.empty())
+    result.censuses = moved_bands(profile.censuses, destinations.nodes);
   result.timeline.origin = profile.timeline.origin;
   result.benchmark = profile.benchmark;
   result.warnings = profile.warnings;
   if (result.tree.size() == 1 && profile.tree.size() > 1 && !filter.empty())
     result.warnings.emplace_back("the filters leave no stack");
   if (filter == Filter{.hide_internals = true})
-    keep_stated_totals(profile, hidden, destinations.nodes, result);
+    keep_stated_totals(profile, edits.hidden, destinations.nodes, result);
   if (!filter.window.empty() && (result.tree.size() > 1 || profile.timeline.nodes.empty()))
     cut_to_window(result, parse_window(filter.window), entries_can_be_cut(profile));
   note_in_header(filter, result.info);
@@ -180,14 +177,15 @@ std::string exact_pattern(std::string_view text) {
   return pattern + '$';
 }
 
-Profile filtered(const Profile& profile, const Filter& filter) {
+Profile filtered(const Profile& profile, const Filter& filter, const Filtering& how) {
   return filtered_in(profile, filter,
                      filter.track.empty() ? std::vector(track_count(profile), true)
-                                          : tracks_asked_for(profile, filter.track));
+                                          : tracks_asked_for(profile, filter.track),
+                     how);
 }
 
 Profile only_tracks(const Profile& profile, const std::vector<bool>& tracks) {
-  return filtered_in(profile, {}, tracks);
+  return filtered_in(profile, {}, tracks, {});
 }
 
 }  // namespace spent::profile

@@ -27,9 +27,17 @@ struct Filter {
 /// The pattern that matches this text and no other.
 std::string exact_pattern(std::string_view text);
 
+/// How a filter goes about its work.
+struct Filtering {
+  unsigned threads = 1;
+  /// Stacks that hiding or collapsing makes the same become one. A view that merges stacks anyway can save
+  /// that work, unless costs of both signs would cancel.
+  bool join = true;
+};
+
 /// What the filter leaves. Totals are those of what is left, and a metric that relied on stated figures
 /// becomes an estimate.
-Profile filtered(const Profile& profile, const Filter& filter);
+Profile filtered(const Profile& profile, const Filter& filter, const Filtering& how = {});
 
 /// The same for the tracks that are marked. The heap's censuses go, unless all are.
 Profile only_tracks(const Profile& profile, const std::vector<bool>& tracks);

@@ -11,10 +11,10 @@
 #include "base/units.h"
 #include "profile/activities.h"
 #include "profile/aggregate.h"
+#include "profile/bands.h"
 #include "profile/growth.h"
 #include "profile/held/culprit.h"
 #include "profile/held/findings.h"
-#include "profile/timeline.h"
 
 namespace spent::profile {
 namespace {
@@ -41,9 +41,10 @@ Finding finding_at(const Profile& profile, const Groups::Key& key, std::string r
           std::string(key.name)};
 }
 
-void few_samples(const Profile& profile, Findings& found) {
+void few_samples(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   const Metric* counted = profile.metric_with(Role::samples);
-  const double samples = counted == nullptr ? 0 : counted->total();
+  const double samples = counted == nullptr ? 0 : sums.total(*counted);
   if (samples <= 0 || samples >= kEnoughSamples) return;
   const double margin = std::min(1.96 * 0.5 / std::sqrt(samples), 1.0);  // At 95%, for a share of a half.
   found.push_back(
@@ -52,12 +53,13 @@ void few_samples(const Profile& profile, Findings& found) {
                                   count_of(samples, "sample"), 100 * margin)});
 }
 
-void rounding_loss(const Profile& profile, Findings& found) {
+void rounding_loss(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   const Metric* worst = nullptr;
   double worst_kept = 1 + kRoundingLoss;
   for (const Metric& metric : profile.metrics) {
-    if (metric.accuracy != Accuracy::rounded || metric.total() == 0) continue;
-    const double kept = std::accumulate(metric.self.begin(), metric.self.end(), 0.0) / metric.total();
+    if (metric.accuracy != Accuracy::rounded || sums.total(metric) == 0) continue;
+    const double kept = std::accumulate(metric.self.begin(), metric.self.end(), 0.0) / sums.total(metric);
     if (std::abs(kept - 1) > std::abs(worst_kept - 1)) std::tie(worst, worst_kept) = std::pair(&metric, kept);
   }
   if (worst == nullptr) return;
@@ -68,14 +70,16 @@ void rounding_loss(const Profile& profile, Findings& found) {
 }
 
 /// The one line or ordinary function with the most self cost, if it has kDominantShare of the metric.
-std::optional<Row> dominant_row(const Profile& profile, const Metric& metric, const Groups& groups) {
-  const double total = metric.total();
+std::optional<Row> dominant_row(const Sums& sums, const Metric& metric, Grouping grouping) {
+  const Profile& profile = sums.profile();
+  const double total = sums.total(metric);
   if (metric.adding != Adding::sum || total <= 0) return std::nullopt;
-  // Most profiles have none, which the self costs show without a walk of the tree.
-  if (std::ranges::none_of(group_selves(profile, metric, groups),
-                           [&](double self) { return without_noise(self) >= kDominantShare * total; }))
-    return std::nullopt;
-  for (const Row& row : top_rows(profile, metric, groups, Order::self)) {
+  // Most profiles have none, which the self costs show without the totals.
+  const auto dominant = std::ranges::count_if(sums.group_selves(metric, grouping), [&](const Cost& cost) {
+    return cost.self >= kDominantShare * total;
+  });
+  if (dominant == 0) return std::nullopt;
+  for (const Row& row : top_rows(sums, metric, grouping, Order::self, dominant)) {
     if (row.self < kDominantShare * total) break;
     if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;
   }
@@ -88,27 +92,26 @@ std::string subject_of(const Profile& profile, const Row& row) {
   return fmt::format("{} ({})", name, label(profile, {.file = row.file, .line = row.line}));
 }
 
-void dominant_code(const Profile& profile, Findings& found) {
+void dominant_code(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   // Where ranges are spans of whole functions, the function is the better name for the same cost.
-  std::vector<Groups> groupings;
-  if (std::ranges::none_of(profile.symbols.ranges(), &Range::has_columns)) {
-    groupings.push_back(group_frames(profile, Grouping::line));
-  }
-  groupings.push_back(group_frames(profile, Grouping::function));
+  std::vector groupings{Grouping::function};
+  if (std::ranges::none_of(profile.symbols.ranges(), &Range::has_columns))
+    groupings.insert(groupings.begin(), Grouping::line);
 
   const Metric& main = profile.metric();
   const Metric* alloc = profile.metric_with(Role::allocation);
   if (alloc == &main) alloc = nullptr;
   for (const Metric* metric : {&main, alloc}) {
-    for (const Groups& groups : groupings) {
-      const std::optional<Row> row =
-          metric == nullptr ? std::nullopt : dominant_row(profile, *metric, groups);
+    for (const Grouping grouping : groupings) {
+      const std::optional<Row> row = metric == nullptr ? std::nullopt : dominant_row(sums, *metric, grouping);
       if (!row) continue;
       std::string text = fmt::format("{} takes {} of the {}", subject_of(profile, *row),
-                                     whole_percent(row->self / metric->total()), noun_for(*metric));
-      const double also = metric == &main && alloc != nullptr
-                              ? share(group_costs(profile, *alloc, groups)[row->group].self, alloc->total())
-                              : 0;
+                                     whole_percent(row->self / sums.total(*metric)), noun_for(*metric));
+      const double also =
+          metric == &main && alloc != nullptr
+              ? share(sums.group_selves(*alloc, grouping)[row->group].self, sums.total(*alloc))
+              : 0;
       text += also >= kDominantShare ? fmt::format(" and {} of the allocation.", whole_percent(also))
                                      : fmt::format(" ({}).", format_quantity(row->self, metric->unit));
       found.push_back(finding_at(profile, *row, metric == &main ? "dominant" : "dominant-allocation", text));
@@ -134,9 +137,10 @@ constexpr std::array kKindRules{
     KindRule{Kind::idle, 0.5, "Idling takes", "The program waits, or has more cores than it can use."},
 };
 
-void overheads(const Profile& profile, Findings& found) {
+void overheads(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   const Metric& metric = profile.metric();
-  if (metric.adding != Adding::sum || metric.total() <= 0 || metric.unit == unit::kBytes) return;
+  if (metric.adding != Adding::sum || sums.total(metric) <= 0 || metric.unit == unit::kBytes) return;
   Groups kinds;
   kinds.keys.resize(kKindRules.size());
   for (const Frame& frame : profile.symbols.frames()) {
@@ -146,15 +150,15 @@ void overheads(const Profile& profile, Findings& found) {
   }
   if (std::ranges::count(kinds.of_frame, Groups::kNone) == std::ssize(kinds.of_frame)) return;
   kinds.grouping = Grouping::module;  // Any grouping for which no totals are stated.
-  const std::vector<Cost> costs = group_costs(profile, metric, kinds);
+  const std::vector<Cost> costs = group_costs(sums, metric, kinds);
   for (std::size_t index = 0; index < kKindRules.size(); ++index) {
     const KindRule& rule = kKindRules[index];
-    if (costs[index].total < rule.threshold * metric.total()) continue;
+    if (costs[index].total < rule.threshold * sums.total(metric)) continue;
     Finding finding{std::string(kind_name(rule.kind)),
                     fmt::format("{} {} of the {} ({}). {}", rule.subject,
-                                whole_percent(costs[index].total / metric.total()), noun_for(metric),
+                                whole_percent(costs[index].total / sums.total(metric)), noun_for(metric),
                                 format_quantity(costs[index].total, metric.unit), rule.advice)};
-    for (const Row& row : top_rows(profile, metric, Grouping::function, Order::total)) {
+    for (const Row& row : top_rows(sums, metric, Grouping::function, Order::total)) {
       if (finding.name.empty() && profile.symbols[row.function].kind == rule.kind) finding.name = row.name;
     }
     found.push_back(std::move(finding));
@@ -162,7 +166,8 @@ void overheads(const Profile& profile, Findings& found) {
 }
 
 /// By what a stack does itself, since a runtime such as OpenMP's is also the caller of all the work.
-void spinning(const Profile& profile, Findings& found) {
+void spinning(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   constexpr double kNotableSpinning = 0.2;
   const Metric& metric = profile.metric();
   if (metric.adding != Adding::sum || metric.unit == unit::kBytes) return;
@@ -171,17 +176,18 @@ void spinning(const Profile& profile, Findings& found) {
   double cost = 0;
   for (std::size_t node = 0; node < activity.size(); ++node)
     cost += activity[node] == Activity::spinning ? metric.self[node] : 0;
-  if (cost <= 0 || cost < kNotableSpinning * metric.total()) return;
+  if (cost <= 0 || cost < kNotableSpinning * sums.total(metric)) return;
   found.push_back({"spinning", fmt::format("Spinning in MPI or OpenMP takes {} of the {} ({}). Those cores "
                                            "look busy, but only wait for others.",
-                                           whole_percent(cost / metric.total()), noun_for(metric),
+                                           whole_percent(cost / sums.total(metric)), noun_for(metric),
                                            format_quantity(cost, metric.unit))});
 }
 
-void tiny_events(const Profile& profile, Findings& found) {
+void tiny_events(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   const Metric* time = profile.duration_metric();
   if (!profile.timeline.holds_events || time == nullptr) return;
-  const Groups groups = group_frames(profile, Grouping::function);
+  const Groups& groups = sums.groups(Grouping::function);
   const std::vector<std::uint32_t> owner = owners(profile, groups);
   std::vector<double> counts(groups.keys.size());
   for (std::size_t event = 0; event < time->per_sample.size(); ++event) {
@@ -199,13 +205,12 @@ void tiny_events(const Profile& profile, Findings& found) {
                   format_count(tiny), format_count(events), kTinyEventMicroseconds, commonest.name)));
 }
 
-void growing_band(const Profile& profile, Findings& found) {
+void growing_band(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   const auto heap = std::ranges::find(profile.metrics, Adding::peak, &Metric::adding);
   if (heap == profile.metrics.end() || profile.censuses.times.size() < kLeastCensuses) return;
   constexpr std::size_t kLargestBands = 10;
-  const Groups groups = group_frames(profile, Grouping::function);
-  const std::vector<Row> rows = top_rows(profile, *heap, groups, Order::self);
-  for (const Row& row : std::span(rows).first(std::min(rows.size(), kLargestBands))) {
+  for (const Row& row : top_rows(sums, *heap, Grouping::function, Order::self, kLargestBands)) {
     if (row.self < std::max(kNotableBandShare * heap->total(), kNotableBandBytes)) return;
     if (steady_growth(band_series(profile, row.function)) == 0) continue;
     found.push_back(
@@ -217,11 +222,12 @@ void growing_band(const Profile& profile, Findings& found) {
   }
 }
 
-void of_reader(const Profile& profile, Findings& found) {
-  std::ranges::copy(profile.findings_of_reader, std::back_inserter(found));
+void of_reader(const Sums& sums, Findings& found) {
+  std::ranges::copy(sums.profile().findings_of_reader, std::back_inserter(found));
 }
 
-void no_lines(const Profile& profile, Findings& found) {
+void no_lines(const Sums& sums, Findings& found) {
+  const Profile& profile = sums.profile();
   if (profile.symbols.ranges().empty() && profile.tree.size() > 1 && !profile.how_to_get_lines.empty()) {
     found.push_back({"no-lines", "The profile names no source lines. " + profile.how_to_get_lines});
   }
@@ -229,11 +235,13 @@ void no_lines(const Profile& profile, Findings& found) {
 
 }  // namespace
 
-std::vector<Finding> findings(const Profile& profile) {
+std::vector<Finding> findings(const Sums& sums) {
   Findings found;
-  for (const auto rule : {uneven_tracks, held_time_findings, few_samples, rounding_loss, growing_band,
-                          dominant_code, overheads, of_reader, spinning, tiny_events, no_lines}) {
-    rule(profile, found);
+  uneven_tracks(sums.profile(), found);
+  held_time_findings(sums.profile(), found);
+  for (const auto rule : {few_samples, rounding_loss, growing_band, dominant_code, overheads, of_reader,
+                          spinning, tiny_events, no_lines}) {
+    rule(sums, found);
   }
   found.resize(std::min(found.size(), kMostFindings));
   return found;

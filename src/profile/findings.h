@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "profile/profile.h"
+#include "profile/sums.h"
 
 namespace spent::profile {
 
 /// Up to five findings, the most useful first; none for a healthy profile. docs/findings.md has the rules.
-std::vector<Finding> findings(const Profile& profile);
+std::vector<Finding> findings(const Sums& sums);
 
 }  // namespace spent::profile

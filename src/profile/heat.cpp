@@ -75,7 +75,8 @@ std::vector<double> sums_of_stacks(const Profile& profile, const Metric& metric,
 
 }  // namespace
 
-std::vector<Piece> heat_pieces(const Profile& profile, const Metric& metric) {
+std::vector<Piece> heat_pieces(const Sums& all, const Metric& metric) {
+  const Profile& profile = all.profile();
   const std::vector<Range>& ranges = profile.symbols.ranges();
   std::vector<Position> cuts;
   for (const Range& range : ranges) {
@@ -89,7 +90,7 @@ std::vector<Piece> heat_pieces(const Profile& profile, const Metric& metric) {
   Covered covered;
   covered.reserve(ranges.size());
   for (const Range& range : ranges) covered.emplace_back(piece_at(start_of(range)), piece_at(end_of(range)));
-  const std::vector<Cost> costs = group_costs(profile, metric, group_by_range(profile));
+  const std::vector<Cost> costs = group_costs(all, metric, group_by_range(profile));
   const auto sums = [&](auto value) { return sums_of_ranges(covered, cuts.size(), value); };
   const std::vector<double> layers = sums([](std::size_t /*range*/) { return 1; });
   const std::vector<double> selves = sums([&](std::size_t range) { return costs[range].self; });

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "profile/profile.h"
+#include "profile/sums.h"
 
 namespace spent::profile {
 
@@ -14,7 +14,7 @@ struct Piece {
 };
 
 /// The profile's ranges, cut at every start and end into disjoint pieces, by file and position.
-std::vector<Piece> heat_pieces(const Profile& profile, const Metric& metric);
+std::vector<Piece> heat_pieces(const Sums& all, const Metric& metric);
 
 /// Where a column of the profile falls in a line of source, as an offset in bytes, at most line.size().
 std::size_t offset_of_column(std::string_view line, std::uint32_t column, ColumnUnit unit);

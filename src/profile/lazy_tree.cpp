@@ -3,32 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "profile/aggregate.h"
-
 namespace spent::profile {
 
-LazyTree::LazyTree(const Profile& profile, const Metric& metric, bool inverted)
-    : profile_(profile),
+LazyTree::LazyTree(const Sums& sums, const Metric& metric, bool inverted)
+    : sums_(sums),
+      profile_(sums.profile()),
       metric_(metric),
       inverted_(inverted),
       openings_(1),
-      slots_(profile.symbols.functions().size()) {
-  profile.require_stacks();
-  Branch& root = branches_.emplace_back(Branch{.node = kRoot, .total = metric.total()});
+      slots_(profile_.symbols.functions().size()) {
+  profile_.require_stacks();
+  Branch& root = branches_.emplace_back(Branch{.node = kRoot, .total = sums.total(metric)});
   if (inverted) {
     for (const double self : metric.self) root.weight += std::abs(self);
     return;
   }
-  const std::vector<NodeId>& parents = profile.tree.parents();
-  callees_.emplace(
-      parents.size(), parents.size() - 1, [&](std::size_t item) { return std::size_t{parents[item + 1]}; },
-      [](std::size_t item) { return item + 1; });
-  totals_ = node_totals(profile, metric);
   const bool stated = !metric.stated.node_totals.empty();
-  weights_ = stated ? totals_ : metric.self;
-  for (double& weight : weights_) weight = std::abs(weight);
-  if (!stated) weights_ = subtree_sums(parents, std::move(weights_));
-  root.weight = std::max(weights_[kRoot], stated ? std::abs(root.total) : 0);
+  root.weight = std::max(sums.node_weights(metric)[kRoot], stated ? std::abs(root.total) : 0);
   openings_.front().members = {{kRoot, kRoot}};
 }
 
@@ -50,10 +41,10 @@ std::vector<LazyTree::Member> LazyTree::members_below(Index branch) {
   }
   std::vector<Member> below;
   for (std::size_t index = 0; index < members.size(); ++index) {
-    for (const std::uint32_t callee : (*callees_)[members[index].node]) {
+    sums_.nesting().for_each_child(members[index].node, [&](NodeId callee) {
       // A frame without a function is seen through.
-      (function_of(NodeId(callee)).valid() ? below : members).push_back({NodeId(callee), NodeId(callee)});
-    }
+      (function_of(callee).valid() ? below : members).push_back({callee, callee});
+    });
   }
   return below;
 }
@@ -65,6 +56,8 @@ std::pair<LazyTree::Index, LazyTree::Index> LazyTree::children(Index branch) {
     std::vector<Member> members;
     double heaviest = -1;
   };
+  const std::vector<double>& totals = inverted_ ? metric_.self : sums_.node_totals(metric_);
+  const std::vector<double>& weights = inverted_ ? metric_.self : sums_.node_weights(metric_);
   std::vector<Gathered> found;
   for (const Member& member : members_below(branch)) {
     const FunctionId function = function_of(member.node);
@@ -74,10 +67,10 @@ std::pair<LazyTree::Index, LazyTree::Index> LazyTree::children(Index branch) {
     }
     Gathered& child = found[slots_[function] - 1];
     const double self = metric_.self[member.leaf];
-    const double weight = inverted_ ? std::abs(self) : weights_[member.node];
+    const double weight = std::abs(weights[member.leaf]);
     child.members.push_back(member);
     child.branch.self += inverted_ && branch != 0 ? 0 : self;
-    child.branch.total += inverted_ ? self : totals_[member.node];
+    child.branch.total += totals[member.leaf];
     child.branch.weight += weight;
     if (weight > child.heaviest) {
       child.heaviest = weight;

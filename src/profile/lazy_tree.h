@@ -5,8 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/buckets.h"
-#include "profile/profile.h"
+#include "profile/sums.h"
 
 namespace spent::profile {
 
@@ -27,8 +26,8 @@ class LazyTree {
     double offset = 0;  ///< The weight of all that is before it.
   };
 
-  /// Both must outlive it.
-  LazyTree(const Profile& profile, const Metric& metric, bool inverted);
+  /// The profile and the metric must outlive it.
+  LazyTree(const Sums& sums, const Metric& metric, bool inverted);
 
   /// Holds until a branch is opened.
   const Branch& operator[](Index branch) const { return branches_[branch]; }
@@ -53,14 +52,10 @@ class LazyTree {
   FunctionId function_of(NodeId node) const { return profile_.symbols[profile_.tree.frame(node)].function; }
   std::vector<Member> members_below(Index branch);
 
+  Sums sums_;
   const Profile& profile_;
   const Metric& metric_;
   bool inverted_;
-  // From the top only.
-  std::optional<Buckets> callees_;
-  std::vector<double> totals_;
-  std::vector<double> weights_;
-
   std::vector<Branch> branches_;
   std::vector<Opening> openings_;
   std::vector<Index> slots_;  ///< By function: 1 + its place among the children being gathered, or 0.

@@ -116,7 +116,7 @@ void add_stacks(const Profile& part, Destinations& destinations, Profile& sum) {
   std::vector<NodeId>& nodes = destinations.nodes = {kRoot};
   for (NodeId node(1); node < part.tree.size(); node = NodeId(node + 1))
     nodes.push_back(sum.tree.child(nodes[part.tree.parent(node)], translate(part.tree.frame(node))));
-  transfer_costs(part, destinations, sum);
+  for (Metric& metric : sum.metrics) transfer_costs(part, destinations, sum, metric);
   for (Metric& metric : sum.metrics)
     add_stated(part, part.metric(metric.name), nodes, translate, metric.stated);
 }

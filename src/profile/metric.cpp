@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_replace.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -36,6 +37,10 @@ double Metric::total() const {
 
 double Metric::net() const {
   return std::reduce(self.begin(), self.end()) + std::reduce(table.selves.begin(), table.selves.end());
+}
+
+bool Metric::has_negative_costs() const {
+  return std::ranges::any_of(self, [](double cost) { return cost < 0; });
 }
 
 std::string Metric::heading() const {

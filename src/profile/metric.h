@@ -68,6 +68,7 @@ struct Metric {
   double total() const;
   /// The sum of the self costs, with their signs.
   double net() const;
+  bool has_negative_costs() const;
   bool is_estimate(Basis basis) const { return profile::is_estimate(accuracy, basis); }
   /// The label, or else the name in words.
   std::string heading() const;

@@ -3,27 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/units.h"
-#include "profile/activities.h"
-#include "profile/tracks.h"
+#include "profile/track_loads.h"
 
 namespace spent::profile {
-namespace {
 
-double microseconds_in(const Metric& time) { return seconds_in(time.unit).value_or(0) * 1e6; }
-
-}  // namespace
-
-double timeline_end(const Profile& profile) {
-  const Metric& time = *profile.duration_metric();
-  const double microseconds = microseconds_in(time);
-  double end = 0;
-  for (std::size_t entry = 0; entry < profile.timeline.starts.size(); ++entry)
-    end = std::max(end, profile.timeline.starts[entry] + time.per_sample[entry] * microseconds);
+double timeline_end(const Sums& sums) {
+  const Profile& profile = sums.profile();
+  if (profile.held) return profile.held->wall;
+  double end = profile.timeline.starts.empty() ? 0 : std::max(0.0, sums.loads().extent().to);
   for (const Counter& counter : profile.timeline.counters) {
     if (!counter.times.empty()) end = std::max(end, counter.times.back());
   }
-  return profile.held ? profile.held->wall : end;
+  return end;
 }
 
 std::vector<double> mean_levels(const Counter& counter, const Grid& grid) {
@@ -40,25 +31,6 @@ std::vector<double> mean_levels(const Counter& counter, const Grid& grid) {
   for (std::size_t slice = 0; slice < sums.size(); ++slice)
     sums[slice] = known[slice] > 0 ? sums[slice] / known[slice] : NAN;
   return sums;
-}
-
-std::vector<std::vector<double>> working_shares(const Profile& profile, std::span<const TrackId> tracks,
-                                                const Grid& grid) {
-  std::vector shares(tracks.size(), std::vector<double>(grid.size()));
-  std::vector<std::vector<double>*> of_track(track_count(profile));
-  for (std::size_t index = 0; index < tracks.size(); ++index) of_track[tracks[index]] = &shares[index];
-  const std::vector<Activity> activity = activities(profile);
-  const Metric& time = *profile.duration_metric();
-  const double microseconds = microseconds_in(time);
-  const Timeline& timeline = profile.timeline;
-  for (std::size_t entry = 0; entry < timeline.nodes.size(); ++entry) {
-    std::vector<double>* sums = of_track[timeline.track(entry)];
-    const Activity did = activity[timeline.nodes[entry]];
-    if (sums == nullptr || did == Activity::spinning || did == Activity::idle) continue;
-    const double length = std::max(0.0, time.per_sample[entry] * microseconds);
-    grid.spread({timeline.starts[entry], timeline.starts[entry] + length, length / grid.width()}, *sums);
-  }
-  return shares;
 }
 
 }  // namespace spent::profile

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/activities.h"
+#include "profile/bands.h"
 #include "profile/libraries.h"
 
 namespace spent::profile {
@@ -37,20 +38,10 @@ void fit_columns(Profile& profile) {
   if (!profile.node_numbers.empty()) fit(profile.node_numbers, nodes);
 }
 
-void take_peaks(const Censuses& censuses, Metric& metric) {
-  std::ranges::fill(metric.self, 0);
-  double peak = 0;
-  std::size_t reading = 0;
-  for (const std::size_t end : censuses.ends) {
-    double sum = 0;
-    for (; reading < end; ++reading) {
-      double& band = metric.self[censuses.bands[reading]];
-      band = std::max(band, censuses.bytes[reading]);
-      sum += censuses.bytes[reading];
-    }
-    peak = std::max(peak, sum);
-  }
-  metric.stated.total = peak;
+void take_peaks(const Profile& profile, Metric& metric) {
+  HeapPeaks peaks = heap_peaks(profile, 0, profile.censuses.ends.size());
+  metric.self = std::move(peaks.of_node);
+  metric.stated.total = peaks.whole;
 }
 
 void finish_tracks(Profile& profile) {
@@ -116,7 +107,7 @@ void Profile::finish() {
   if (metrics.empty()) throw Error("the profile measures nothing: it has no metric");
   fit_columns(*this);
   for (Metric& each : metrics) {
-    if (each.adding == Adding::peak) take_peaks(censuses, each);
+    if (each.adding == Adding::peak) take_peaks(*this, each);
   }
   mark_wait_loops(symbols);
   mark_libraries(symbols);

@@ -101,12 +101,14 @@ std::vector<RunChoice> run_choices(const Runs& runs) {
   return choices;
 }
 
-Selection select_run(const std::shared_ptr<const Runs>& runs, std::string_view run, const Filter& filter) {
+Selection select_run(const std::shared_ptr<const Runs>& runs, std::string_view run, const Filter& filter,
+                     const Filtering& how) {
   Selection selection = unfiltered_run(runs, run);
   if (const auto& failure = selection.profile->benchmark.failure) {
     throw Error(fmt::format("the run {} failed:\n{}", visible(selection.profile->name), trim(*failure)));
   }
-  if (!filter.empty()) selection.profile = std::make_shared<Profile>(filtered(*selection.profile, filter));
+  if (!filter.empty())
+    selection.profile = std::make_shared<Profile>(filtered(*selection.profile, filter, how));
   return selection;
 }
 

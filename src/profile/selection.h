@@ -28,7 +28,7 @@ struct Selection {
 
 /// The choice named `run`, or the only one whose name contains it. With no name, the preferred run or else
 /// the heaviest. Throws Error for a failed run, and with the choices for a bad name.
-Selection select_run(const std::shared_ptr<const Runs>& runs, std::string_view run,
-                     const Filter& filter = {});
+Selection select_run(const std::shared_ptr<const Runs>& runs, std::string_view run, const Filter& filter = {},
+                     const Filtering& how = {});
 
 }  // namespace spent::profile

@@ -3,45 +3,13 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <tuple>
+#include <span>
 #include <utility>
 
-#include "profile/symbol_map.h"
+#include "profile/collapsing.h"
 
 namespace spent::profile {
 namespace {
-
-/// Each node's parent, once every call of a function that is already open has gone back to the caller of
-/// that frame. Hidden frames open nothing.
-std::vector<NodeId> parents_without_recursion(const Profile& profile, const Marks& hidden) {
-  std::vector<NodeId> parents = profile.tree.parents();
-  std::vector<std::uint32_t> levels(parents.size());
-  // Of the collapsed stack that the walk is in: the node at each level, and the last node of each function.
-  std::vector<NodeId> chain(parents.size());
-  std::vector<NodeId> latest(profile.symbols.functions().size() + 1);
-  std::vector<std::pair<NodeId, NodeId>> displaced;  // From those two, by each open node.
-  const auto slot_of = [&](NodeId node) {
-    const FrameId frame = profile.tree.frame(node);
-    const FunctionId function = profile.symbols[frame].function;
-    return function.valid() && hidden[frame] == 0 ? function + 1 : 0;
-  };
-  walk(
-      profile.tree.parents(),
-      [&](NodeId node) {
-        const std::size_t slot = slot_of(node);
-        const NodeId earlier = latest[slot];
-        if (slot != 0 && earlier.valid() && levels[earlier] <= levels[parents[node]] &&
-            chain[levels[earlier]] == earlier)
-          parents[node] = parents[earlier];
-        levels[node] = levels[parents[node]] + 1;
-        displaced.emplace_back(std::exchange(chain[levels[node]], node), std::exchange(latest[slot], node));
-      },
-      [&](NodeId node) {
-        std::tie(chain[levels[node]], latest[slot_of(node)]) = displaced.back();
-        displaced.pop_back();
-      });
-  return parents;
-}
 
 /// A tree in the making, with room for all its nodes.
 class TreeCopy {
@@ -71,10 +39,10 @@ class TreeCopy {
     return *place;
   }
 
-  StackTree finish() {
+  StackTree finish(bool depth_first) {
     parents_.resize(size_);
     frames_.resize(size_);
-    return {std::move(parents_), std::move(frames_)};
+    return {std::move(parents_), std::move(frames_), depth_first};
   }
 
  private:
@@ -94,46 +62,84 @@ constexpr std::uint8_t kNeeded = 1;
 /// Its children may be joined by other nodes, because a frame beside or above them is left out.
 constexpr std::uint8_t kJoining = 2;
 
+/// Numbers frames in the order in which they are first used.
+class FrameNumbers {
+ public:
+  explicit FrameNumbers(const Symbols& symbols) : numbers_(symbols.frames().size()) {}
+
+  FrameId operator()(FrameId frame) {
+    if (!numbers_[frame].valid()) add(frame);
+    return numbers_[frame];
+  }
+  std::vector<FrameId> used() && { return std::move(used_); }
+
+ private:
+  [[gnu::noinline]] void add(FrameId frame) {
+    numbers_[frame] = FrameId(used_.size());
+    used_.push_back(frame);
+  }
+
+  std::vector<FrameId> numbers_;
+  std::vector<FrameId> used_;
+};
+
 }  // namespace
 
-std::vector<NodeId> copy_stacks(const Profile& profile, const Marks& kept, const Marks& hidden,
-                                bool collapse_recursion, Profile& result) {
-  const StackTree& tree = profile.tree;
+StackCopy copy_stacks(const Profile& profile, const StackEdits& edits, unsigned threads) {
+  const bool collapse = edits.collapse_recursion;
   const std::vector<NodeId> collapsed =
-      collapse_recursion ? parents_without_recursion(profile, hidden) : std::vector<NodeId>();
-  const std::vector<NodeId>& parents = collapse_recursion ? collapsed : tree.parents();
-  Marks states = kept;
-  std::size_t needed = 1;
-  for (NodeId node(tree.size() - 1); node != kRoot; node = NodeId(node - 1)) {
-    const int is_needed = states[node] & kNeeded;
-    states[parents[node]] |= is_needed * (kNeeded | hidden[tree.frame(node)] * kJoining);
-    needed += is_needed;
-  }
-  if (collapse_recursion) states[kRoot] |= kJoining;
-  // Hiding and collapsing join stacks that the file told apart, so their numbers no longer hold.
-  const bool joins = collapse_recursion || std::ranges::count(hidden, 1) > 0;
-  const bool numbered = !profile.node_numbers.empty() && !joins;
-  if (numbered) result.node_numbers.push_back(0);
-  // They are told apart by nothing else.
-  if (joins && !profile.node_numbers.empty()) states[kRoot] |= kJoining;
+      collapse ? parents_without_recursion(profile, edits.hidden, threads) : std::vector<NodeId>();
+  // A byte may alias anything, so a vector's own pointer would be read again after each store.
+  const std::span parents(collapse ? collapsed : profile.tree.parents());
+  const std::span frames(profile.tree.frames());
+  const std::span hidden(edits.hidden);
+  // Hiding and collapsing make stacks the same that the file told apart, so their numbers no longer hold.
+  const bool reshapes = collapse || std::ranges::count(hidden, 1) > 0;
+  const bool joins = reshapes && edits.join;
 
-  SymbolMap translate(profile.symbols, result.symbols);
-  TreeCopy copy(needed);
-  std::vector<NodeId> destinations(tree.size(), kRoot);
-  for (NodeId node(1); node < tree.size(); node = NodeId(node + 1)) {
-    if ((states[node] & kNeeded) == 0) continue;
-    const int joining = states[parents[node]] & kJoining;
-    states[node] |= joining;
-    const NodeId parent = destinations[node] = destinations[parents[node]];
-    if (hidden[tree.frame(node)] != 0) continue;
-    const FrameId frame = translate(tree.frame(node));
-    destinations[node] = joining != 0 ? copy.child(parent, frame) : copy.append(parent, frame);
-    if (numbered) result.node_numbers.push_back(profile.node_numbers[node]);
+  Marks all_states = edits.kept.empty() ? Marks(frames.size(), kNeeded) : edits.kept;
+  const std::span states(all_states);
+  std::size_t needed = frames.size();
+  if (joins || !edits.kept.empty()) {
+    for (std::size_t node = frames.size(); node-- > 1;) {
+      const int is_needed = states[node] & kNeeded;
+      states[parents[node]] |= is_needed * (joins ? kNeeded | hidden[frames[node]] * kJoining : kNeeded);
+      needed -= 1 - is_needed;
+    }
   }
-  result.tree = copy.finish();
-  std::ranges::transform(destinations, kept, destinations.begin(),
-                         [](NodeId node, std::uint8_t is_kept) { return is_kept != 0 ? node : NodeId(); });
-  return destinations;
+  // Numbered stacks are told apart by nothing else.
+  if (collapse || !profile.node_numbers.empty()) states[kRoot] |= kJoining;
+
+  FrameNumbers number(profile.symbols);
+  TreeCopy copy(needed);
+  StackCopy result{.destinations = std::vector<NodeId>(frames.size())};
+  const std::span destinations(result.destinations);
+  destinations[kRoot] = kRoot;
+  const auto copy_each = [&](auto joining) {
+    for (std::size_t node = 1; node < frames.size(); ++node) {
+      if ((states[node] & kNeeded) == 0) continue;
+      const NodeId parent = destinations[parents[node]];
+      const bool is_joined = joining && (states[parents[node]] & kJoining) != 0;
+      if (is_joined) states[node] |= kJoining;
+      const FrameId frame = frames[node];
+      destinations[node] = hidden[frame] != 0 ? parent
+                           : is_joined        ? copy.child(parent, number(frame))
+                                              : copy.append(parent, number(frame));
+    }
+  };
+  joins ? copy_each(std::true_type()) : copy_each(std::false_type());
+  result.tree = copy.finish(profile.tree.known_depth_first() && !joins && !collapse);
+  result.frames = std::move(number).used();
+
+  if (!profile.node_numbers.empty() && !reshapes) {
+    result.node_numbers.resize(result.tree.size());
+    for (std::size_t node = 1; node < frames.size(); ++node) {
+      if ((states[node] & kNeeded) != 0) result.node_numbers[destinations[node]] = profile.node_numbers[node];
+    }
+  }
+  for (std::size_t node = 0; node < edits.kept.size(); ++node)
+    destinations[node] = edits.kept[node] != 0 ? destinations[node] : NodeId();
+  return result;
 }
 
 }  // namespace spent::profile

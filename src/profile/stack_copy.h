@@ -1,14 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "profile/profile.h"
 
 namespace spent::profile {
 
-/// Builds the tree and the symbols of `result` from the stacks that are `kept`, without the frames that are
-/// `hidden`. Returns where each node's own cost goes; invalid if it is not kept.
-std::vector<NodeId> copy_stacks(const Profile& profile, const Marks& kept, const Marks& hidden,
-                                bool collapse_recursion, Profile& result);
+struct StackEdits {
+  Marks kept;    ///< For each node; empty if all are.
+  Marks hidden;  ///< For each frame.
+  bool collapse_recursion = false;
+  bool join = true;  ///< Stacks that have become the same get one node.
+};
+
+/// Some of a profile's stacks. Their frames are numbered anew.
+struct StackCopy {
+  StackTree tree;
+  std::vector<std::int64_t> node_numbers;
+  std::vector<FrameId> frames;  ///< For each of its frames, the profile's.
+  /// For each of the profile's nodes, where its own cost goes; invalid if it is not kept.
+  std::vector<NodeId> destinations;
+};
+
+/// Unless stacks are joined or collapsed, a tree that is in depth-first order stays so.
+StackCopy copy_stacks(const Profile& profile, const StackEdits& edits, unsigned threads);
 
 }  // namespace spent::profile

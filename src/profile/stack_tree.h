@@ -24,8 +24,10 @@ class StackTree {
  public:
   StackTree() = default;
   /// As if each node after the root had been appended.
-  StackTree(std::vector<NodeId> parents, std::vector<FrameId> frames)
-      : parents_(std::move(parents)), frames_(std::move(frames)) {}
+  StackTree(std::vector<NodeId> parents, std::vector<FrameId> frames, bool depth_first)
+      : parents_(std::move(parents)),
+        frames_(std::move(frames)),
+        depth_first_size_(depth_first ? size() : 0) {}
 
   /// The child of `parent` with this frame, added if it is new.
   NodeId child(NodeId parent, FrameId frame) {
@@ -58,59 +60,15 @@ class StackTree {
   NodeId parent(NodeId node) const { return parents_[node]; }
   FrameId frame(NodeId node) const { return frames_[node]; }
   const std::vector<NodeId>& parents() const { return parents_; }
+  const std::vector<FrameId>& frames() const { return frames_; }
+  /// Whether its maker said that each node's descendants directly follow it.
+  bool known_depth_first() const { return depth_first_size_ == size(); }
 
  private:
   std::vector<NodeId> parents_{NodeId()};
   std::vector<FrameId> frames_{FrameId()};
+  std::size_t depth_first_size_ = 0;
   absl::flat_hash_map<std::uint64_t, NodeId> children_;
 };
-
-/// Whether each node's descendants directly follow it, as in a file that holds a tree.
-inline bool is_depth_first(const std::vector<NodeId>& parents) {
-  for (std::size_t node = 1; node < parents.size(); ++node) {
-    NodeId open(node - 1);
-    while (open > parents[node]) open = parents[open];
-    if (open != parents[node]) return false;
-  }
-  return true;
-}
-
-/// As walk(), for the nodes that are wanted and have only such ancestors.
-template <class Wanted, class Enter, class Leave>
-void walk_part(const std::vector<NodeId>& parents, Wanted wanted, Enter enter, Leave leave) {
-  std::vector<NodeId> first_child(parents.size());
-  std::vector<NodeId> next_sibling(parents.size());
-  for (std::size_t node = parents.size(); node-- > 1;) {
-    if (!wanted(node)) continue;
-    next_sibling[node] = first_child[parents[node]];
-    first_child[parents[node]] = NodeId(node);
-  }
-  for (NodeId node = first_child[kRoot]; node.valid();) {
-    enter(node);
-    if (first_child[node].valid()) {
-      node = first_child[node];
-      continue;
-    }
-    for (; node != kRoot; node = parents[node]) {
-      leave(node);
-      if (next_sibling[node].valid()) break;
-    }
-    node = next_sibling[node];
-  }
-}
-
-/// Visits a tree depth first, children in index order, without recursion. Node 0 is the root and is not
-/// visited; a parent must come before its children.
-template <class Enter, class Leave>
-void walk(const std::vector<NodeId>& parents, Enter enter, Leave leave) {
-  if (!is_depth_first(parents))
-    return walk_part(
-        parents, [](std::size_t /*node*/) { return true; }, enter, leave);
-  for (std::size_t node = 1; node < parents.size(); ++node) {
-    enter(NodeId(node));
-    const NodeId next_parent = node + 1 < parents.size() ? parents[node + 1] : kRoot;
-    for (NodeId open(node); open != next_parent; open = parents[open]) leave(open);
-  }
-}
 
 }  // namespace spent::profile

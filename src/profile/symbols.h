@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -73,6 +75,13 @@ struct Frame {
 /// copies the text it is given, and mends it to UTF-8.
 class Symbols {
  public:
+  Symbols() = default;
+  Symbols(Symbols&&) = default;
+  Symbols& operator=(Symbols&&) = default;
+
+  /// Just these frames, numbered in this order, with what they refer to. Nothing can be added to it.
+  Symbols part(std::span<const FrameId> frames) const;
+
   FileId add_file(std::string_view path);
   /// Functions are the same when name, module and `distinction` are; the first one's other members hold.
   /// A format whose functions also differ by file or position passes those as the distinction. Anonymous
@@ -104,7 +113,10 @@ class Symbols {
  private:
   using Number = std::uint32_t;
 
-  StringPool text_;
+  void require_whole() const;
+
+  std::shared_ptr<StringPool> text_ = std::make_shared<StringPool>();  ///< Its parts share it.
+  bool is_part_ = false;
   std::vector<std::string_view> files_;
   std::vector<bool> library_files_;
   std::vector<Function> functions_;

@@ -16,10 +16,16 @@ SampleValues entry_starts(const Profile& profile) {
   const double microseconds = seconds_in(time->unit).value_or(0) * 1e6;
   SampleValues starts;
   std::vector<double> elapsed(track_count(profile));
-  for (std::size_t entry = 0; entry < time->per_sample.size(); ++entry) {
-    double& in_track = elapsed[profile.timeline.track(entry)];
-    starts.push_back(in_track);
-    in_track += time->per_sample[entry] * microseconds;
+  const auto add_up = [&](auto elapsed_before) {
+    starts.append_each(time->per_sample.size(), [=](std::size_t entry) mutable {
+      double& so_far = elapsed_before(entry);
+      return std::exchange(so_far, so_far + time->per_sample[entry] * microseconds);
+    });
+  };
+  if (elapsed.size() == 1) {
+    add_up([so_far = 0.0](std::size_t /*entry*/) mutable -> double& { return so_far; });
+  } else {
+    add_up([&](std::size_t entry) -> double& { return elapsed[profile.timeline.track(entry)]; });
   }
   return starts;
 }
@@ -47,40 +53,13 @@ void sort_by_start(Profile& profile) {
   for (Metric& metric : profile.metrics) reorder(metric.per_sample);
 }
 
-std::vector<double> band_series(const Profile& profile, FunctionId function) {
-  const Censuses& censuses = profile.censuses;
-  std::vector<double> series(censuses.ends.size());
-  std::size_t reading = 0;
-  for (std::size_t census = 0; census < series.size(); ++census) {
-    for (; reading < censuses.ends[census]; ++reading) {
-      const Frame& band = profile.symbols[profile.tree.frame(censuses.bands[reading])];
-      if (!function.valid() || band.function == function) series[census] += censuses.bytes[reading];
-    }
-  }
-  return series;
-}
-
-std::vector<std::vector<double>> band_outlines(const Profile& profile, std::size_t width) {
-  const Censuses& censuses = profile.censuses;
-  width = std::min(width, censuses.ends.size());
-  std::vector outlines(profile.symbols.functions().size(), std::vector<double>(width));
-  std::size_t reading = 0;
-  for (std::size_t column = 0; column < width; ++column) {
-    for (const std::size_t end = censuses.ends[(column + 1) * censuses.ends.size() / width - 1];
-         reading < end; ++reading) {
-      double& peak = outlines[profile.symbols[profile.tree.frame(censuses.bands[reading])].function][column];
-      peak = std::max(peak, censuses.bytes[reading]);
-    }
-  }
-  return outlines;
-}
-
 std::optional<double> peak_heap_level(const Timeline& timeline) {
-  std::optional<double> peak;
+  double peak = -1;
   for (std::size_t entry = 0; entry < timeline.heap_levels.size(); ++entry) {
-    if (const double level = timeline.heap_levels[entry]; !std::isnan(level) && level > peak) peak = level;
+    if (timeline.heap_levels[entry] > peak) [[unlikely]]
+      peak = timeline.heap_levels[entry];
   }
-  return peak;
+  return peak < 0 ? std::nullopt : std::optional(peak);
 }
 
 }  // namespace spent::profile

@@ -13,12 +13,6 @@ SampleValues entry_starts(const Profile& profile);
 /// Puts the entries in the order of their starts, if the timeline has starts.
 void sort_by_start(Profile& profile);
 
-/// The bytes of a function's bands in each census; with no function, those of all bands.
-std::vector<double> band_series(const Profile& profile, FunctionId function = {});
-
-/// For each function, the peak of its band in each of at most `width` equal runs of censuses.
-std::vector<std::vector<double>> band_outlines(const Profile& profile, std::size_t width);
-
 /// The highest of the timeline's heap levels, if it has any.
 std::optional<double> peak_heap_level(const Timeline& timeline);
 

@@ -8,25 +8,13 @@
 #include <string>
 #include <utility>
 
+#include "base/keyed_sums.h"
 #include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
 
 namespace spent::profile {
 namespace {
-
-template <class Visit>
-void for_each_track_cost(const Profile& profile, const Metric& metric, Visit visit) {
-  if (track_count(profile) == 1) {
-    for (std::size_t node = 0; node < metric.self.size(); ++node)
-      visit(TrackCost{TrackId(0), NodeId(node), metric.self[node]});
-    return;
-  }
-  const Timeline& timeline = profile.timeline;
-  for (std::size_t entry = 0; entry < metric.per_sample.size(); ++entry)
-    visit(TrackCost{timeline.track(entry), timeline.nodes[entry], metric.per_sample[entry]});
-  for (const TrackCost& cost : metric.by_track) visit(cost);
-}
 
 bool threads_are_numbered_apart(const std::vector<Track>& tracks) {
   absl::flat_hash_map<std::int64_t, std::uint32_t> parts;
@@ -45,10 +33,11 @@ bool divides_by_track(const Profile& profile, const Metric& metric) {
 
 std::vector<TrackCost> track_costs(const Profile& profile, const Metric& metric) {
   std::vector<TrackCost> costs;
-  absl::flat_hash_map<std::pair<TrackId, NodeId>, std::size_t> indexes;
+  absl::flat_hash_map<std::uint64_t, std::size_t> indexes;
   for_each_track_cost(profile, metric, [&](const TrackCost& cost) {
     if (cost.value == 0) return;
-    const auto [index, added] = indexes.try_emplace({cost.track, cost.node}, costs.size());
+    const auto [index, added] =
+        indexes.try_emplace(std::uint64_t{cost.track} << 32 | cost.node, costs.size());
     if (added) costs.push_back({cost.track, cost.node});
     costs[index->second].value += cost.value;
   });
@@ -59,8 +48,12 @@ std::vector<double> track_totals(const Profile& profile, const Metric& metric) {
   if (track_count(profile) == 1) return {metric.total()};
   if (!metric.stated.track_totals.empty() || !divides_by_track(profile, metric))
     return metric.stated.track_totals;
+  KeyedSums sums(profile.tracks.size());
+  for_each_track_cost(profile, metric, [&, turn = std::size_t{0}](const TrackCost& cost) mutable {
+    sums.add(cost.track, cost.value, turn++);
+  });
   std::vector<double> totals(profile.tracks.size());
-  for_each_track_cost(profile, metric, [&](const TrackCost& cost) { totals[cost.track] += cost.value; });
+  for (std::size_t track = 0; track < totals.size(); ++track) totals[track] = sums[track];
   return totals;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -14,6 +15,25 @@ std::size_t track_count(const Profile& profile);
 
 /// Whether the metric's stacks can be told apart by track. A census of the heap is of all tracks at once.
 bool divides_by_track(const Profile& profile, const Metric& metric);
+
+/// Calls visit(TrackCost) with every part of the metric's cost. A track and a stack may come many times.
+template <class Visit>
+void for_each_track_cost(const Profile& profile, const Metric& metric, Visit visit) {
+  if (track_count(profile) == 1) {
+    for (std::size_t node = 0; node < metric.self.size(); ++node)
+      visit(TrackCost{TrackId(0), NodeId(node), metric.self[node]});
+    return;
+  }
+  for (std::size_t first = 0; first < metric.per_sample.size(); first += SampleValues::kBlock) {
+    const SampleRun<double> values = metric.per_sample.run_from(first);
+    const TrackId* tracks = &profile.timeline.tracks[first];
+    const NodeId* nodes = &profile.timeline.nodes[first];
+    for (std::size_t at = 0, count = std::min(metric.per_sample.size() - first, SampleValues::kBlock);
+         at < count; ++at)
+      visit(TrackCost{tracks[at], nodes[at], values[at]});
+  }
+  for (const TrackCost& cost : metric.by_track) visit(cost);
+}
 
 /// Each stack's own cost in each track that has any, in the order in which they first occur.
 std::vector<TrackCost> track_costs(const Profile& profile, const Metric& metric);

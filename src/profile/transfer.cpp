@@ -1,8 +1,12 @@
 #include "profile/transfer.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <utility>
 
+#include "base/places.h"
+#include "base/threads.h"
 #include "profile/timeline.h"
 #include "profile/tracks.h"
 
@@ -16,16 +20,18 @@ std::vector<TrackCost> moved(std::vector<TrackCost> costs, const Destinations& d
   return costs;
 }
 
-std::vector<std::uint32_t> kept_entries(const Timeline& timeline, const Destinations& destinations) {
-  std::vector<std::uint32_t> kept(timeline.nodes.size());
-  std::size_t count = 0;
-  for (std::uint32_t entry = 0; entry < kept.size(); ++entry) {
-    kept[count] = entry;
-    count += int{destinations.nodes[timeline.nodes[entry]].valid()} *
-             int{destinations.tracks[timeline.track(entry)].valid()};
-  }
-  kept.resize(count);
-  return kept;
+/// Nothing if all are kept.
+std::optional<std::vector<std::uint32_t>> kept_entries(const Timeline& timeline,
+                                                       const Destinations& destinations, unsigned threads) {
+  const bool all_tracks = std::ranges::all_of(destinations.tracks, &TrackId::valid);
+  if (timeline.nodes.empty() || (all_tracks && std::ranges::all_of(destinations.nodes, &NodeId::valid)))
+    return std::nullopt;
+  const auto stack_is_kept = [to = destinations.nodes.data(), nodes = timeline.nodes.data()](
+                                 std::size_t entry) { return to[nodes[entry]].valid(); };
+  if (all_tracks) return places_where(timeline.nodes.size(), threads, stack_is_kept);
+  return places_where(timeline.nodes.size(), threads, [&](std::size_t entry) {
+    return (int{stack_is_kept(entry)} & int{destinations.tracks[timeline.track(entry)].valid()}) != 0;
+  });
 }
 
 /// False if the track is dropped. What is of a whole run stays so, unless that run is a single track.
@@ -54,47 +60,58 @@ Profile empty_like(const Profile& profile) {
   return empty;
 }
 
-void transfer_costs(const Profile& from, const Destinations& destinations, Profile& to) {
+void transfer_costs(const Profile& from, const Destinations& destinations, const Profile& to,
+                    Metric& metric) {
   from.require_stacks();
-  const bool all_tracks = std::ranges::all_of(destinations.tracks, &TrackId::valid);
-  for (Metric& metric : to.metrics) {
-    const Metric& source = from.metric(metric.name);
-    if (all_tracks) {
-      metric.self.resize(to.tree.size());
-      for (std::size_t node = 0; node < destinations.nodes.size(); ++node) {
-        if (destinations.nodes[node].valid()) metric.self[destinations.nodes[node]] += source.self[node];
-      }
-    } else {
-      for (const TrackCost& cost : moved(track_costs(from, source), destinations))
-        metric.add(cost.node, cost.value);
-    }
+  const Metric& source = from.metric(metric.name);
+  metric.self.resize(to.tree.size());
+  const auto add = [&](std::size_t node, double value) {
+    if (destinations.nodes[node].valid()) metric.self[destinations.nodes[node]] += value;
+  };
+  if (std::ranges::all_of(destinations.tracks, &TrackId::valid)) {
+    for (std::size_t node = 0; node < destinations.nodes.size(); ++node) add(node, source.self[node]);
+  } else {
+    std::vector<double> selves(from.tree.size());
+    for_each_track_cost(from, source, [&](const TrackCost& cost) {
+      selves[cost.node] += std::array{0.0, cost.value}[destinations.tracks[cost.track].valid() ? 1 : 0];
+    });
+    for (std::size_t node = 0; node < selves.size(); ++node) add(node, selves[node]);
   }
 }
 
-void transfer_timeline(const Profile& from, const Destinations& destinations, Profile& to) {
+void transfer_timeline(const Profile& from, const Destinations& destinations, Profile& to, unsigned threads) {
   const Timeline& timeline = from.timeline;
-  const std::vector<std::uint32_t> kept = kept_entries(timeline, destinations);
+  const std::optional<std::vector<std::uint32_t>> kept = kept_entries(timeline, destinations, threads);
+  const std::size_t count = kept ? kept->size() : timeline.nodes.size();
   const auto move_ids = [&](const auto& ids, const auto& destination_of, auto& into) {
-    into.resize(into.size() + kept.size());
-    std::ranges::transform(kept, into.end() - std::ssize(kept),
-                           [&](std::uint32_t entry) { return destination_of[ids(entry)]; });
+    into.resize(into.size() + count);
+    const auto out = into.end() - static_cast<std::ptrdiff_t>(count);
+    if (ids.empty()) {
+      std::fill(out, into.end(), destination_of.front());
+    } else if (kept) {
+      std::ranges::transform(*kept, out, [&](std::uint32_t entry) { return destination_of[ids[entry]]; });
+    } else {
+      std::ranges::transform(ids, out, [&](auto id) { return destination_of[id]; });
+    }
   };
-  move_ids([&](std::size_t entry) { return timeline.nodes[entry]; }, destinations.nodes, to.timeline.nodes);
-  if (to.tracks.size() > 1)
-    move_ids([&](std::size_t entry) { return timeline.track(entry); }, destinations.tracks,
-             to.timeline.tracks);
   const auto copy_kept = [&](const SampleValues& values, SampleValues& into, double offset = 0) {
-    into.append(values, kept, offset);
+    kept ? into.append(values, *kept, offset) : into.append(values, offset);
   };
-  for (Metric& metric : to.metrics) copy_kept(from.metric(metric.name).per_sample, metric.per_sample);
-  if (timeline.starts.empty()) {
-    copy_kept(entry_starts(from), to.timeline.starts, destinations.start);
-  } else {
-    copy_kept(timeline.starts, to.timeline.starts, destinations.start);
-  }
-  copy_kept(timeline.heap_levels, to.timeline.heap_levels);
-  copy_kept(timeline.detail_indexes, to.timeline.detail_indexes,
-            static_cast<double>(to.timeline.details.size()));
+  std::vector<std::function<void()>> columns{
+      [&] { copy_kept(entry_starts(from), to.timeline.starts, destinations.start); },
+      [&] { move_ids(timeline.nodes, destinations.nodes, to.timeline.nodes); },
+      [&] {
+        if (to.tracks.size() > 1) move_ids(timeline.tracks, destinations.tracks, to.timeline.tracks);
+      },
+      [&] { copy_kept(timeline.heap_levels, to.timeline.heap_levels); },
+      [&] {
+        copy_kept(timeline.detail_indexes, to.timeline.detail_indexes,
+                  static_cast<double>(to.timeline.details.size()));
+      }};
+  for (Metric& metric : to.metrics)
+    columns.emplace_back(
+        [&, into = &metric] { copy_kept(from.metric(into->name).per_sample, into->per_sample); });
+  side_by_side(threads_worth(count, threads), columns);
   to.timeline.details.insert(to.timeline.details.end(), timeline.details.begin(), timeline.details.end());
 
   for (Marker marker : timeline.markers) {
@@ -107,12 +124,13 @@ void transfer_timeline(const Profile& from, const Destinations& destinations, Pr
   }
 }
 
-void transfer_track_costs(const Profile& from, const Destinations& destinations, Profile& to) {
+void transfer_track_costs(const Profile& from, const Destinations& destinations, Profile& to,
+                          bool has_all_samples) {
   if (to.tracks.size() < 2) return;
   for (Metric& metric : to.metrics) {
     if (!divides_by_track(to, metric)) continue;
     const Metric& source = from.metric(metric.name);
-    const bool on_timeline = !metric.per_sample.empty() && !source.per_sample.empty();
+    const bool on_timeline = has_all_samples || (!metric.per_sample.empty() && !source.per_sample.empty());
     const std::vector<TrackCost> costs =
         moved(on_timeline ? source.by_track : track_costs(from, source), destinations);
     metric.by_track.insert(metric.by_track.end(), costs.begin(), costs.end());

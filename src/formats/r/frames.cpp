@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/r/r.h"
-#include "profile/aggregate.h"
+#include "profile/nesting.h"
 
 namespace spent::formats::r {
 namespace {

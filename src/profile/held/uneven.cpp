@@ -52,16 +52,19 @@ std::vector<Worker> workers_of(const Profile& profile, const Metric& time) {
   const std::vector<Activity> activity = activities(profile);
   const std::vector<FunctionId> functions = innermost_functions(profile);
   const Timeline& timeline = profile.timeline;
+  absl::flat_hash_map<std::uint64_t, double> work;  // By worker and function.
   for (std::size_t entry = 0; entry < timeline.nodes.size(); ++entry) {
     const NodeId node = timeline.nodes[entry];
     if (activity[node] == Activity::spinning || activity[node] == Activity::idle || !functions[node].valid())
       continue;
-    Worker& worker = workers[of_track[timeline.track(entry)]];
-    worker.work[functions[node]] += time.per_sample[entry];
+    const std::uint64_t number = of_track[timeline.track(entry)];
+    Worker& worker = workers[number];
+    work[number << 32 | functions[node]] += time.per_sample[entry];
     worker.total += time.per_sample[entry];
     worker.start = std::min(worker.start, timeline.starts[entry]);
     worker.end = std::max(worker.end, timeline.starts[entry]);
   }
+  for (const auto& [key, cost] : work) workers[key >> 32].work[FunctionId(key)] = cost;
   return workers;
 }
 

@@ -103,7 +103,7 @@ class CallersPane final : public SheetPane {
   }
 
   void lay_out(int /*width*/) override {
-    const profile::Calls calls = calls_of(model_.profile(), model_.metric(), centre_);
+    const profile::Calls calls = calls_of(model_.figures().sums, model_.metric(), centre_);
     const profile::Cost cost = model_.figures().cost_of(centre_);
     add_calls("Called by", calls.callers, calls.estimated);
     sheet_.add_gap();
@@ -116,7 +116,7 @@ class CallersPane final : public SheetPane {
     const std::vector<profile::Range>& ranges = model_.symbols().ranges();
     std::vector<profile::CallSite> sites;
     if (model_.profile().timeline.holds_events || !std::ranges::all_of(ranges, &profile::Range::has_columns))
-      sites = call_sites_of(model_.profile(), model_.metric(), centre_);
+      sites = call_sites_of(model_.figures().sums, model_.metric(), centre_);
     sites.resize(std::min(sites.size(), kMostRows));
     if (!sites.empty()) sheet_.add_part({{{"Called from", Paint::dim}}});
     for (const auto& [file, line, value] : sites)

@@ -10,56 +10,65 @@
 
 namespace spent::terminal {
 
-const std::vector<double>& Figures::node_totals() {
-  if (!node_totals_) node_totals_ = profile::node_totals(profile, metric);
-  return *node_totals_;
+namespace {
+
+/// Works out beside it what every pane needs.
+double prepared_total(const profile::Sums& sums, const profile::Metric& metric) {
+  if (sums.profile().tree.size() > 1000)
+    sums.side_by_side({[&] { sums.nesting(); }, [&] { sums.node_totals(metric); },
+                       [&] { sums.frame_selves(metric); }, [&] { sums.total(metric); },
+                       [&] { sums.groups(profile::Grouping::line); }});
+  return sums.total(metric);
 }
 
-const profile::Cost& Figures::cost_of(profile::FunctionId function) {
-  if (!functions_) {
-    functions_.emplace(profile.symbols.functions().size());
-    for (const profile::Row& row : top().costs.rows()) (*functions_)[row.function] = row;
+}  // namespace
+
+Figures::Figures(std::shared_ptr<const profile::Profile> shown, profile::Sums its_sums,
+                 const std::string& metric_name)
+    : profile(*shown),
+      sums(std::move(its_sums)),
+      metric(profile.metric(metric_name)),
+      total(prepared_total(sums, metric)),
+      total_in_words(views::total_in_words(sums, metric)),
+      owner_(std::move(shown)) {}
+
+const std::map<std::uint32_t, profile::Cost>& Figures::lines_of(profile::FileId file) {
+  const auto [lines, is_new] = lines_.try_emplace(file);
+  if (!is_new) return lines->second;
+  const std::vector<profile::Groups::Key>& keys = sums.groups(profile::Grouping::line).keys;
+  for (std::size_t group = 0; group < keys.size(); ++group) {
+    if (keys[group].file != file) continue;
+    const profile::Cost& cost = sums.group_costs(metric, profile::Grouping::line)[group];
+    if (cost.self != 0 || cost.total != 0) lines->second[keys[group].line] = cost;
   }
-  // No table has a row for a call site.
-  if (profile.symbols[function].kind == profile::Kind::call_site && !std::exchange(has_call_sites_, true))
-    functions_ = group_costs(profile, metric, group_frames(profile, profile::Grouping::function));
-  return (*functions_)[function];
+  return lines->second;
 }
 
-const std::vector<profile::Row>& Figures::lines() {
-  if (lines_) return *lines_;
-  lines_ = profile.symbols.ranges().empty()
-               ? std::vector<profile::Row>()
-               : top_rows(profile, metric, profile::Grouping::line, profile::Order::total);
-  for (const profile::Row& row : *lines_) line_indexes_[{row.file, row.line}] = &row - lines_->data();
-  return *lines_;
-}
-
-const profile::Row* Figures::cost_of(profile::FileId file, std::uint32_t line) {
-  const std::vector<profile::Row>& all = lines();
-  const auto found = line_indexes_.find({file, line});
-  return found == line_indexes_.end() ? nullptr : &all[found->second];
+const profile::Cost* Figures::cost_of(profile::FileId file, std::uint32_t line) {
+  const auto& lines = lines_of(file);
+  const auto found = lines.find(line);
+  return found == lines.end() ? nullptr : &found->second;
 }
 
 const views::CostliestLines& Figures::costliest_lines() {
-  if (!costliest_lines_) costliest_lines_.emplace(profile, metric);
+  if (!costliest_lines_) costliest_lines_.emplace(sums, metric);
   return *costliest_lines_;
 }
 
 const std::vector<Finding>& Figures::findings() {
-  if (!findings_) findings_ = profile::findings(profile);
+  if (!findings_) findings_ = profile::findings(sums);
   return *findings_;
 }
 
 const std::vector<profile::Piece>& Figures::pieces() {
   if (pieces_) return *pieces_;
   const bool ranged = std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns);
-  return pieces_.emplace(ranged ? heat_pieces(profile, metric) : std::vector<profile::Piece>());
+  return pieces_.emplace(ranged ? heat_pieces(sums, metric) : std::vector<profile::Piece>());
 }
 
 profile::LazyTree& Figures::tree(bool inverted) {
   std::optional<profile::LazyTree>& tree = trees_.at(inverted ? 1 : 0);
-  if (!tree) tree.emplace(profile, metric, inverted);
+  if (!tree) tree.emplace(sums, metric, inverted);
   return *tree;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <array>
 #include <map>
 #include <memory>
@@ -19,24 +17,23 @@ namespace spent::terminal {
 /// What the panes ask of one profile by one metric, each worked out when it is first needed.
 class Figures {
  public:
-  Figures(std::shared_ptr<const profile::Profile> shown, const std::string& metric_name)
-      : profile(*shown),
-        metric(profile.metric(metric_name)),
-        total(metric.total()),
-        total_in_words(views::total_in_words(metric)),
-        owner_(std::move(shown)) {}
+  Figures(std::shared_ptr<const profile::Profile> shown, profile::Sums its_sums,
+          const std::string& metric_name);
 
   const profile::Profile& profile;
+  const profile::Sums sums;
   const profile::Metric& metric;
   const double total;
   const std::string total_in_words;
 
-  const std::vector<double>& node_totals();
-  const profile::Cost& cost_of(profile::FunctionId function);
+  const std::vector<double>& node_totals() const { return sums.node_totals(metric); }
+  const profile::Cost& cost_of(profile::FunctionId function) const {
+    return sums.group_costs(metric, profile::Grouping::function)[function];
+  }
+  /// The lines of a file that cost anything.
+  const std::map<std::uint32_t, profile::Cost>& lines_of(profile::FileId file);
   /// Null for a line without cost.
-  const profile::Row* cost_of(profile::FileId file, std::uint32_t line);
-  /// The lines that cost anything, the costliest with its callees first.
-  const std::vector<profile::Row>& lines();
+  const profile::Cost* cost_of(profile::FileId file, std::uint32_t line);
   const views::CostliestLines& costliest_lines();
   const std::vector<Finding>& findings();
   /// Empty unless the profile has ranges within lines.
@@ -46,7 +43,7 @@ class Figures {
   /// All the rows of `spent top`, and their table.
   struct Top {
     Top(const Figures& figures, profile::Grouping grouping, profile::Order order)
-        : costs(figures.profile, figures.metric, grouping, order, 0), table(costs.columns().build()) {}
+        : costs(figures.sums, figures.metric, grouping, order, 0), table(costs.columns().build()) {}
 
     views::TopTable costs;
     views::Table table;
@@ -65,11 +62,7 @@ class Figures {
 
  private:
   std::shared_ptr<const profile::Profile> owner_;
-  std::optional<std::vector<double>> node_totals_;
-  std::optional<std::vector<profile::Cost>> functions_;
-  bool has_call_sites_ = false;
-  std::optional<std::vector<profile::Row>> lines_;
-  absl::flat_hash_map<std::pair<profile::FileId, std::uint32_t>, std::size_t> line_indexes_;
+  std::map<std::size_t, std::map<std::uint32_t, profile::Cost>> lines_;  ///< By file.
   std::optional<views::CostliestLines> costliest_lines_;
   std::optional<std::vector<Finding>> findings_;
   std::optional<std::vector<profile::Piece>> pieces_;

@@ -12,7 +12,7 @@ namespace spent::terminal {
 /// The runs, metrics and filters that the user has gone through, to undo and to redo.
 class History {
  public:
-  /// Throws Error as choose_profile does.
+  /// Numbers the runs' nodes anew. Throws Error as choose_profile does.
   History(formats::Contents contents, analysis::ProfileRequest request);
 
   const formats::Contents& contents() const { return contents_; }
@@ -33,9 +33,11 @@ class History {
     std::shared_ptr<Figures> figures;
   };
 
+  std::shared_ptr<const profile::Profile> select(const analysis::ProfileRequest& request) const;
   void go_to(std::size_t state);
 
   formats::Contents contents_;
+  bool join_ = false;  ///< As in Filtering.
   std::vector<State> states_;
   std::size_t now_ = 0;
 };

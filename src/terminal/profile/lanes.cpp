@@ -6,14 +6,16 @@
 #include "base/threads.h"
 #include "base/units.h"
 #include "profile/aggregate.h"
+#include "profile/bands.h"
 #include "profile/over_time.h"
 #include "profile/timeline.h"
-#include "profile/tracks.h"
 
 namespace spent::terminal {
 namespace {
 
 using profile::Grid;
+
+constexpr std::size_t kBands = 30;
 
 double peak_of(const std::vector<double>& values) {
   double peak = 0;
@@ -28,32 +30,16 @@ Lane level_lane(profile::Counter counter, const Grid& grid, double full) {
   return {counter.name, counter.unit, full, mean_levels(counter, grid)};
 }
 
-/// The highest reading in each slice, or where it has none, the one before.
-std::vector<double> census_levels(const std::vector<double>& times, const std::vector<double>& series,
-                                  const Grid& grid) {
-  std::vector<double> levels(grid.size(), NAN);
-  std::size_t next = std::ranges::lower_bound(times, grid.start(0)) - times.begin();
-  for (std::size_t slice = 0; slice < grid.size(); ++slice) {
-    const std::size_t first = next;
-    next = std::ranges::upper_bound(times, grid.start(slice + 1)) - times.begin();
-    if (first < next) {
-      levels[slice] = std::ranges::max(std::span(series).subspan(first, next - first));
-    } else if (next > 0 && next < times.size()) {
-      levels[slice] = series[next - 1];
-    }
-  }
-  return levels;
-}
-
 }  // namespace
 
-Lanes::Lanes(Figures& figures, unsigned threads)
+Lanes::Lanes(const Figures& figures)
     : profile_(figures.profile),
-      sums_(profile_, threads),
-      peak_heap_(peak_heap_level(profile_.timeline).value_or(0)) {
-  find_bands(figures, threads);
-  double first = sums_.extent().from;
-  double last = sums_.extent().to;
+      loads_(figures.sums.loads()),
+      peak_heap_(peak_heap_level(profile_.timeline).value_or(0)),
+      threads_(figures.sums.threads()) {
+  find_bands(figures);
+  double first = loads_.extent().from;
+  double last = loads_.extent().to;
   const auto take = [&](double from, double to) {
     first = std::min(first, from);
     last = std::max(last, to);
@@ -66,58 +52,58 @@ Lanes::Lanes(Figures& figures, unsigned threads)
   if (first < last && std::isfinite(last - first)) extent_ = {first, last};
 }
 
-void Lanes::find_bands(Figures& figures, unsigned threads) {
-  constexpr std::size_t kBands = 30;
+void Lanes::find_bands(const Figures& figures) {
   const profile::Censuses& censuses = profile_.censuses;
   const auto heap = std::ranges::find(profile_.metrics, profile::Adding::peak, &profile::Metric::adding);
   if (heap == profile_.metrics.end() || censuses.times.empty()) return;
-  std::vector<profile::Row> rows =
-      &*heap == &figures.metric
-          ? figures.top().costs.rows()
-          : top_rows(profile_, *heap, profile::Grouping::function, profile::Order::self);
-  rows.resize(std::min(rows.size(), kBands));
-  bands_ = {{"(whole heap)", heap->unit, heap->total(), std::vector<double>(censuses.times.size())}};
-  std::vector<std::size_t> of_function(profile_.symbols.functions().size());
+  const std::vector<profile::Row> rows =
+      top_rows(figures.sums, *heap, profile::Grouping::function, profile::Order::self, kBands);
+  const double peak = heap->total();
+  bands_ = {{"(whole heap)", heap->unit, peak}};
+  std::vector<std::uint32_t> of_function(profile_.symbols.functions().size());
   for (const profile::Row& row : rows) {
-    of_function[row.function] = bands_.size();
-    bands_.push_back({label(profile_, row), heap->unit, heap->total(), bands_.front().values, row.function});
+    of_function[row.function] = static_cast<std::uint32_t>(bands_.size());
+    bands_.push_back({label(profile_, row), heap->unit, peak, {}, row.function});
   }
-  std::vector<std::size_t> of_node(profile_.tree.size());
-  for (profile::NodeId node(1); node < of_node.size(); node = profile::NodeId(node + 1)) {
-    if (const profile::FunctionId band = profile_.symbols[profile_.tree.frame(node)].function; band.valid())
-      of_node[node] = of_function[band];
+  for (profile::NodeId node(1); node < profile_.tree.size(); node = profile::NodeId(node + 1)) {
+    const profile::FunctionId band = profile_.symbols[profile_.tree.frame(node)].function;
+    if (band.valid() && of_function[band] != 0) band_of_node_.emplace_back(node, of_function[band]);
   }
-  in_batches(censuses.times.size(), 1024, threads, [&](std::size_t census) {
-    double whole = 0;
-    for (std::size_t reading = census == 0 ? 0 : censuses.ends[census - 1]; reading < censuses.ends[census];
-         ++reading) {
-      whole += censuses.bytes[reading];
-      if (const std::size_t band = of_node[censuses.bands[reading]]; band != 0)
-        bands_[band].values[census] += censuses.bytes[reading];
+}
+
+/// The highest reading in each slice, or where it has none, the one before.
+void Lanes::add_bands(const Grid& grid, std::vector<Lane>& lanes) const {
+  if (bands_.empty()) return;
+  const profile::Censuses& censuses = profile_.censuses;
+  const std::vector<double>& times = censuses.times;
+  const std::size_t first_lane = lanes.size();
+  for (const Lane& band : bands_) lanes.emplace_back(band).values.assign(grid.size(), NAN);
+  in_parallel(grid.size(), threads_worth(censuses.bands.size(), threads_), [&](std::size_t slice) {
+    const std::size_t first = (slice == 0 ? std::ranges::lower_bound(times, grid.start(0))
+                                          : std::ranges::upper_bound(times, grid.start(slice))) -
+                              times.begin();
+    const std::size_t end = std::ranges::upper_bound(times, grid.start(slice + 1)) - times.begin();
+    if (first == end && (end == 0 || end == times.size())) return;
+    const profile::HeapPeaks peaks = heap_peaks(profile_, std::min(first, end - 1), end);
+    lanes[first_lane].values[slice] = peaks.whole;
+    for (const auto& [node, band] : band_of_node_) {
+      double& value = lanes[first_lane + band].values[slice];
+      value = std::fmax(value, peaks.of_node[node]);
     }
-    bands_.front().values[census] = whole;
   });
 }
 
 void Lanes::add_entries(const Grid& grid, std::vector<Lane>& lanes) const {
-  if (sums_.empty()) return;
-  Lane heap{"vector heap", std::string(unit::kBytes), peak_heap_, std::vector<double>(grid.size(), NAN)};
-  const std::vector<TrackWork> cells = sums_.within(grid);
-  std::vector<Lane> tracks;
-  for (profile::TrackId track(0); track < track_count(profile_); track = profile::TrackId(track + 1)) {
-    Lane& lane =
-        tracks.emplace_back(Lane{.name = profile_.tracks.empty() ? "running" : profile_.tracks[track].name,
-                                 .unit = std::string(unit::kFraction),
-                                 .track = track});
-    for (std::size_t slice = 0; slice < grid.size(); ++slice) {
-      const TrackWork& work = cells[track * grid.size() + slice];
-      lane.values.push_back(work.busy / grid.width());
-      lane.stacks.push_back(work.stack);
-      heap.values[slice] = std::fmax(heap.values[slice], work.heap_level);
-    }
+  if (loads_.empty()) return;
+  if (peak_heap_ > 0)
+    lanes.push_back({"vector heap", std::string(unit::kBytes), peak_heap_, loads_.heap_levels(grid)});
+  std::vector<std::vector<double>> shares = loads_.working_shares(grid);
+  for (profile::TrackId track(0); track < shares.size(); track = profile::TrackId(track + 1)) {
+    lanes.push_back({.name = profile_.tracks.empty() ? "running" : profile_.tracks[track].name,
+                     .unit = std::string(unit::kFraction),
+                     .values = std::move(shares[track]),
+                     .track = track});
   }
-  if (heap.full > 0) lanes.push_back(std::move(heap));
-  std::ranges::move(tracks, std::back_inserter(lanes));
 }
 
 std::vector<Lane> Lanes::within(const Grid& grid) const {
@@ -128,9 +114,7 @@ std::vector<Lane> Lanes::within(const Grid& grid) const {
     const bool of_held = counter.level == profile::Level::busy_cores && profile_.held;
     lanes.push_back(level_lane(counter, grid, of_held ? profile_.held->cores : counter.limit.value_or(peak)));
   }
-  for (const Lane& band : bands_)
-    lanes.push_back({band.name, band.unit, band.full,
-                     census_levels(profile_.censuses.times, band.values, grid), band.band});
+  add_bands(grid, lanes);
   add_entries(grid, lanes);
   return lanes;
 }

@@ -5,9 +5,9 @@
 
 #include "profile/held/grid.h"
 #include "profile/profile.h"
+#include "profile/track_loads.h"
 #include "profile/window.h"
 #include "terminal/profile/figures.h"
-#include "terminal/profile/track_sums.h"
 
 namespace spent::terminal {
 
@@ -19,15 +19,13 @@ struct Lane {
   std::vector<double> values;  ///< For each column; NaN where unknown.
   profile::FunctionId band;
   profile::TrackId track;
-  /// Of a track: the stack that ran longest in each column; invalid where none did.
-  std::vector<profile::NodeId> stacks;
 };
 
 /// A profile over time.
 class Lanes {
  public:
-  /// Their profile must outlive it.
-  Lanes(Figures& figures, unsigned threads);
+  /// They must outlive it.
+  explicit Lanes(const Figures& figures);
 
   /// From the first thing to the last; empty if the profile has no times.
   const profile::Window& extent() const { return extent_; }
@@ -35,13 +33,16 @@ class Lanes {
   std::vector<Lane> within(const profile::Grid& grid) const;
 
  private:
-  void find_bands(Figures& figures, unsigned threads);
+  void find_bands(const Figures& figures);
+  void add_bands(const profile::Grid& grid, std::vector<Lane>& lanes) const;
   void add_entries(const profile::Grid& grid, std::vector<Lane>& lanes) const;
 
   const profile::Profile& profile_;
-  TrackSums sums_;
+  const profile::TrackLoads& loads_;
   double peak_heap_;
-  std::vector<Lane> bands_;  ///< With a value for each census.
+  unsigned threads_;
+  std::vector<Lane> bands_;  ///< The whole heap and the largest bands, without values.
+  std::vector<std::pair<profile::NodeId, std::size_t>> band_of_node_;  ///< With an index into those.
   profile::Window extent_{0, 0};
 };
 

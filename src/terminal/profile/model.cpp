@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/places.h"
 #include "views/profile/columns.h"
 #include "views/profile/source_listing.h"
 
@@ -57,7 +58,9 @@ void ProfileModel::change(const std::function<void(History&)>& change) {
   selected_ = carried_over(selected_, before->profile.symbols, symbols());
   stack_ = {};
   function_.reset();
-  if (selected_ == Spot() || stack() == kRoot) select_costliest();
+  if (std::ranges::none_of(symbols().frames(),
+                           [&](const profile::Frame& frame) { return is_selected(frame); }))
+    select_costliest();
 }
 
 const SourceText& ProfileModel::source(FileId file) {
@@ -124,18 +127,21 @@ bool ProfileModel::is_selected(const profile::Frame& frame) const {
 /// The costliest node of the costliest frame, so that a line is weighed over all the ways to it.
 NodeId ProfileModel::find_stack() {
   struct Tally {
-    bool wanted = false;
     double sum = 0;
     NodeId node = kRoot;
   };
-  std::vector<Tally> frames;
-  frames.reserve(symbols().frames().size());
-  for (const profile::Frame& frame : symbols().frames()) frames.push_back({is_selected(frame)});
+  std::vector<Tally> frames(symbols().frames().size());
+  profile::Marks wanted(frames.size());
+  std::ranges::transform(symbols().frames(), wanted.begin(),
+                         [&](const profile::Frame& frame) { return is_selected(frame); });
   const std::vector<double>& totals = figures_->node_totals();
-  const profile::StackTree& tree = profile().tree;
-  for (NodeId node(1); node < tree.size(); node = NodeId(node + 1)) {
-    Tally& frame = frames[tree.frame(node)];
-    if (!frame.wanted) continue;
+  const FrameId* frame_after = profile().tree.frames().data() + 1;
+  for (const std::size_t before :
+       places_where(totals.size() - 1, 1, [frame_after, is_wanted = wanted.data()](std::size_t node) {
+         return is_wanted[frame_after[node]] != 0;
+       })) {
+    const NodeId node(before + 1);
+    Tally& frame = frames[frame_after[before]];
     frame.sum += std::abs(totals[node]);
     if (frame.node == kRoot || std::abs(totals[node]) > std::abs(totals[frame.node])) frame.node = node;
   }
@@ -200,7 +206,7 @@ Line ProfileModel::describe(const Spot& spot) {
     return {{figures_->in_words(figures_->cost_of(spot.function)) + " · "},
             {views::shown_name(symbols(), spot.function), Paint::plain, true}};
   if (spot.line == 0) return {{std::string(symbols()[spot.file]), Paint::plain, true}};
-  const profile::Row* cost = figures_->cost_of(spot.file, spot.line);
+  const profile::Cost* cost = figures_->cost_of(spot.file, spot.line);
   return {{cost == nullptr ? "" : figures_->in_words(*cost) + " · "},
           {label(profile(), {.file = spot.file, .line = spot.line}), Paint::plain, true}};
 }

@@ -86,7 +86,7 @@ void ProfileScreen::next_metric() {
 void ProfileScreen::choose_metric() {
   std::vector<Choice> choices;
   for (const profile::Metric& metric : model_.profile().metrics) {
-    choices.push_back({metric.name, views::total_in_words(metric),
+    choices.push_back({metric.name, views::total_in_words(model_.figures().sums, metric),
                        [this, name = metric.name] {
                          context_.change([&](ProfileRequest& request) { request.metric = name; });
                        },
@@ -101,7 +101,7 @@ void ProfileScreen::choose_run() {
   std::vector<Choice> choices;
   choices.reserve(runs.size());
   for (const profile::Profile& run : runs) {
-    choices.push_back({run.name, run.benchmark.failure ? "failed" : views::total_in_words(run.metric()),
+    choices.push_back({run.name, run.benchmark.failure ? "failed" : views::total_in_words(run, run.metric()),
                        [this, &run] {
                          context_.change([&](ProfileRequest& request) {
                            request.run = run.name;

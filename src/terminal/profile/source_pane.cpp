@@ -81,7 +81,7 @@ class SourcePane final : public Pane {
   void choose_file() {
     Figures& figures = model_.figures();
     std::vector<profile::Row> files =
-        top_rows(figures.profile, figures.metric, profile::Grouping::file, profile::Order::self);
+        top_rows(figures.sums, figures.metric, profile::Grouping::file, profile::Order::self);
     std::ranges::stable_partition(
         files, [&](const profile::Row& row) { return !model_.symbols().is_library(row.file); });
     std::vector<Choice> choices;

@@ -41,9 +41,7 @@ bool SourceView::follow() {
     lines_.resize(model_.source(place.file).lines.size());
     std::iota(lines_.begin(), lines_.end(), 1);
     std::vector<std::uint32_t> beyond{place.line};
-    for (const profile::Row& row : model_.figures().lines()) {
-      if (row.file == place.file) beyond.push_back(row.line);
-    }
+    for (const auto& [line, cost] : model_.figures().lines_of(place.file)) beyond.push_back(line);
     std::ranges::sort(beyond);
     for (const std::uint32_t line : beyond) {
       if (lines_.empty() || line > lines_.back()) lines_.push_back(line);
@@ -87,8 +85,8 @@ Line SourceView::title() {
 
 Line SourceView::gutter(std::uint32_t line, int width) {
   Figures& figures = model_.figures();
-  const profile::Row* found = figures.cost_of(file_, line);
-  const profile::Row cost = found == nullptr ? profile::Row() : *found;
+  const profile::Cost* found = figures.cost_of(file_, line);
+  const profile::Cost cost = found == nullptr ? profile::Cost() : *found;
   const auto figure = [&](double value, bool estimated) {
     return value == 0 ? "" : figures.amount(value, estimated);
   };
@@ -136,7 +134,7 @@ Line SourceView::code(std::uint32_t line) {
     paint_to(piece->range.end_line > line ? whole.size() : offset(piece->range.end_column),
              heat_of(share(piece->total, figures.total)));
   }
-  const profile::Row* cost = pieces.empty() ? figures.cost_of(file_, line) : nullptr;
+  const profile::Cost* cost = pieces.empty() ? figures.cost_of(file_, line) : nullptr;
   const double fraction = cost == nullptr ? 0 : share(cost->total, figures.total);
   paint_to(whole.size(), fraction >= 0.1 ? heat_of(fraction) : Paint::plain);
   return spans;

@@ -87,10 +87,37 @@ class SummaryPane final : public SheetPane {
   void lay_out(int width) override {
     const formats::Contents& contents = model_.history().contents();
     const profile::Profile& profile = model_.profile();
-    const views::ProfileSummary summary{
-        contents.name,     contents.format, *contents.runs, profile, model_.metric(), model_.sources(), {},
-        contents.recording};
+    const views::ProfileSummary summary{contents.name,
+                                        contents.format,
+                                        *contents.runs,
+                                        profile,
+                                        model_.metric(),
+                                        model_.sources(),
+                                        {},
+                                        contents.recording,
+                                        model_.figures().sums};
     const auto add_printed = [&](const Printer& print) { sheet_.add_part(printed(width, print)); };
+    Figures& figures = model_.figures();
+    std::optional<views::TopTable> top;
+    views::Table top_table;
+    Lines heading;
+    summary.sums.side_by_side({[&] { figures.findings(); },
+                               [&] {
+                                 top_table =
+                                     top.emplace(summary.sums, model_.metric(), profile::Grouping::function,
+                                                 profile::Order::self, kFunctions)
+                                         .columns()
+                                         .build();
+                               },
+                               [&] {
+                                 heading = printed(width, [&](Output& out, const views::Terminal& terminal) {
+                                   print_profile_heading(out, terminal, summary);
+                                   print_note(out, terminal, views::coverage_note(contents.recording));
+                                   print_small_timeline(out, terminal, summary.sums, model_.metric());
+                                   print_estimates(out, terminal, profile);
+                                 });
+                               },
+                               [&] { figures.costliest_lines(); }, [&] { model_.stack(); }});
     links_.clear();
     add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
     sheet_.add_gap();
@@ -103,20 +130,13 @@ class SummaryPane final : public SheetPane {
     if (profile.tree.size() == 1) add_warnings(width);
 
     const views::CostliestLines& lines = model_.figures().costliest_lines();
-    std::set<std::string> changed;
-    add_rows(printed(width, lines.table(summary, {.width = static_cast<std::size_t>(width)}, changed)),
+    const auto source = [&](profile::FileId file) -> const std::optional<SourceFile>& {
+      return model_.source(file).file;
+    };
+    add_rows(printed(width, lines.table(summary, {.width = static_cast<std::size_t>(width)}, source)),
              lines.rows);
-    const Figures::Top& top = model_.figures().top();
-    const std::size_t shown = std::min(top.table.size, kFunctions);
-    add_rows(printed(width, views::Table{top.table.columns, shown, std::cref(top.table.row)}),
-             std::span(top.costs.rows()).first(shown));
-
-    add_printed([&](Output& out, const views::Terminal& terminal) {
-      print_profile_heading(out, terminal, summary);
-      print_note(out, terminal, views::coverage_note(contents.recording));
-      print_small_timeline(out, terminal, profile, model_.metric());
-      print_estimates(out, terminal, profile);
-    });
+    add_rows(printed(width, top_table), top->rows());
+    sheet_.add_part(heading);
     add_runs(width);
     if (profile.tree.size() > 1) add_warnings(width);
     const auto link = std::ranges::find(links_, model_.selected());

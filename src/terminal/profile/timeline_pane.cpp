@@ -119,7 +119,7 @@ class TimelinePane final : public Pane {
   }
 
   void start_again() {
-    all_.emplace(model_.figures(), model_.history().request().threads);
+    all_.emplace(model_.figures());
     sight_ = all_->extent();
     lanes_.clear();
     laid_out_ = {};
@@ -150,7 +150,8 @@ class TimelinePane final : public Pane {
   void follow_selection() {
     if (lanes_[cursor_.index()].track.valid()) track_ = cursor_.index();
     if (std::exchange(charted_, track_) != track_)
-      chart_ = StackChart(model_.profile(), lanes_[track_].stacks);
+      chart_ = StackChart(model_.profile(),
+                          model_.figures().sums.loads().longest_stacks(lanes_[track_].track, grid()));
     if (!follower_.selection_changed()) return;
     level_.reset();
     const profile::FunctionId selected = model_.function();
@@ -163,12 +164,13 @@ class TimelinePane final : public Pane {
   std::optional<std::pair<int, std::size_t>> find_running(
       Step step, const std::function<bool(profile::FunctionId)>& wanted) const {
     std::size_t level = 0;
-    const auto found = find_from(column_, step, lanes_[track_].stacks.size(), [&](std::size_t column) {
-      for (level = 0; level < chart_.depth(column); ++level) {
-        if (wanted(function_of(chart_.node(column, level)))) return true;
-      }
-      return false;
-    });
+    const auto found =
+        find_from(column_, step, lanes_[track_].track.valid() ? plot_.width : 0, [&](std::size_t column) {
+          for (level = 0; level < chart_.depth(column); ++level) {
+            if (wanted(function_of(chart_.node(column, level)))) return true;
+          }
+          return false;
+        });
     if (!found) return std::nullopt;
     return std::pair(static_cast<int>(*found), level);
   }

@@ -40,7 +40,9 @@ void TableList::draw(const Area& area) {
     block_width_ = area.width;
     block_ = printed(area.width - 1,
                      views::Table{table_.columns, std::min(size(), cursor_.end() + kSpareRows) - first_,
-                                  [this](std::size_t row) { return table_.row(row_at(first_ + row)); }});
+                                  [this](std::size_t row) {
+                                    return table_.cells_with(&views::Column::heading, row_at(first_ + row));
+                                  }});
   }
   area.put(0, 1, block_.front());
   for (std::size_t index = cursor_.top(); index < cursor_.end(); ++index)

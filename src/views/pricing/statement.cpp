@@ -69,7 +69,7 @@ Statement::Statement(const profile::Profile& profile, const Terms& terms, profil
       metric_(terms.bill.knows_use() ? profile.metric(profile::kCoreHoursMetric) : profile.metric()),
       groups_(group_frames(profile, grouping)),
       costs_(group_costs(profile, metric_, groups_)),
-      rows_(terms.bill.knows_use() ? top_rows(profile, metric_, groups_, profile::Order::self)
+      rows_(terms.bill.knows_use() ? top_rows(profile, metric_, grouping, profile::Order::self)
                                    : std::vector<profile::Row>()) {}
 
 double Statement::idle_shared() const {

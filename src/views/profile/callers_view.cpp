@@ -141,7 +141,7 @@ class CallersView {
                      [&](std::size_t row) {
                        return TableBuilder::Figure{sites[row].value, calls().estimated};
                      });
-    table.add_share(metric_, true, 0, [&](std::size_t row) { return sites[row].value; });
+    table.add_share(metric_.total(), true, 0, [&](std::size_t row) { return sites[row].value; });
     print_section(out, terminal, "Called from");
     write_table(out, std::move(table).build(), TableFormat::table, terminal);
   }
@@ -167,7 +167,7 @@ class CallersView {
           });
     };
     add_flow(metric_, "value", 0);
-    table.add_share(metric_, true, 0, [&](std::size_t row) { return edges[row].call.value; });
+    table.add_share(metric_.total(), true, 0, [&](std::size_t row) { return edges[row].call.value; });
     for (const char* name : {"alloc", "entries"}) {
       if (const Metric* other = profile_.find_metric(name); other != nullptr && other != &metric_)
         add_flow(*other, name, 1);

@@ -20,12 +20,10 @@ void TableBuilder::add_figure(const Column& column, const std::function<Figure(s
   });
 }
 
-void TableBuilder::add_share(const profile::Metric& metric, bool bar, int drop_order,
+void TableBuilder::add_share(double whole, bool bar, int drop_order,
                              std::function<double(std::size_t)> value) {
   add({.heading = "%", .unit = std::string(unit::kFraction), .bar = bar, .drop_order = drop_order},
-      [value = std::move(value), whole = metric.total()](std::size_t row) {
-        return share(value(row), whole);
-      });
+      [value = std::move(value), whole](std::size_t row) { return share(value(row), whole); });
 }
 
 Table TableBuilder::build() && { return {std::move(columns_), rows_, Table::ByColumn{std::move(cells_)}}; }

@@ -24,9 +24,8 @@ class TableBuilder {
   void add(Column column, Cell cell);
   /// An exact number for programs; for people, one in the column's unit, after "≈" if it is an estimate.
   void add_figure(const Column& column, const std::function<Figure(std::size_t row)>& figure);
-  /// The fraction of a metric's total, for people only.
-  void add_share(const profile::Metric& metric, bool bar, int drop_order,
-                 std::function<double(std::size_t row)> value);
+  /// The fraction of a whole, for people only.
+  void add_share(double whole, bool bar, int drop_order, std::function<double(std::size_t row)> value);
 
   Table build() &&;
 

@@ -10,7 +10,7 @@
 #include "base/units.h"
 #include "profile/aggregate.h"
 #include "profile/over_time.h"
-#include "profile/tracks.h"
+#include "profile/track_loads.h"
 #include "views/table.h"
 
 namespace spent::views {
@@ -54,31 +54,29 @@ void add_counters(const profile::Profile& profile, const profile::Grid& grid,
 
 }  // namespace
 
-bool print_small_timeline(Output& out, const Terminal& terminal, const profile::Profile& profile,
+bool print_small_timeline(Output& out, const Terminal& terminal, const profile::Sums& sums,
                           const profile::Metric& metric) {
+  const profile::Profile& profile = sums.profile();
   if (profile.timeline.starts.empty() || profile.duration_metric() == nullptr) return false;
-  const double end = timeline_end(profile);
+  if (profile.tracks.size() < 2 && profile.timeline.counters.empty()) return false;
+  const double end = timeline_end(sums);
   const profile::Grid grid(
       0, end, std::clamp<std::size_t>(terminal.prose_width(), 60, 100) - kNameWidth - kOtherColumns);
   std::vector<Table::Cells> rows;
   add_counters(profile, grid, rows);
 
   std::size_t more = 0;
-  if (profile.tracks.size() > 1 && !track_totals(profile, metric).empty()) {
-    std::vector<profile::Row> tracks =
-        top_rows(profile, metric, profile::Grouping::track, profile::Order::self);
+  if (profile.tracks.size() > 1 && !sums.track_totals(metric).empty()) {
+    std::vector<profile::Row> tracks = top_rows(sums, metric, profile::Grouping::track, profile::Order::self);
     const double least = kLeastTrackShare * tracks.front().self;
     std::erase_if(tracks, [&](const profile::Row& track) { return track.self < least; });
     tracks.resize(std::min(tracks.size(), kTracksShown));
     more = profile.tracks.size() - tracks.size();
     std::ranges::sort(tracks, {}, &profile::Row::group);
-    std::vector<profile::TrackId> ids;
-    ids.reserve(tracks.size());
-    for (const profile::Row& track : tracks) ids.emplace_back(track.group);
-    const std::vector<std::vector<double>> loads = working_shares(profile, ids, grid);
-    for (std::size_t index = 0; index < tracks.size(); ++index)
-      rows.push_back({elide_middle(visible(tracks[index].name), kNameWidth), level_line(loads[index], 1),
-                      format_quantity(tracks[index].self, metric.unit)});
+    const std::vector<std::vector<double>> loads = sums.loads().working_shares(grid);
+    for (const profile::Row& track : tracks)
+      rows.push_back({elide_middle(visible(track.name), kNameWidth), level_line(loads[track.group], 1),
+                      format_quantity(track.self, metric.unit)});
   }
   if (rows.empty()) return false;
   out.put('\n');

@@ -6,11 +6,11 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/bands.h"
 #include "profile/findings.h"
 #include "profile/over_time.h"
 #include "profile/own_lines.h"
 #include "profile/timeline.h"
-#include "profile/tracks.h"
 #include "views/answer.h"
 #include "views/profile/held_view.h"
 #include "views/profile/runs_table.h"
@@ -36,7 +36,7 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
   Summary answer{.kind = "profile",
                  .format = std::string(summary.format),
                  .info = profile.info,
-                 .findings = findings(profile)};
+                 .findings = findings(summary.sums)};
   const std::vector<profile::RunChoice> choices = run_choices(summary.runs);
   for (const profile::RunChoice& choice : choices) {
     if (!choice.name.empty()) answer.runs.emplace_back(choice.name);
@@ -57,8 +57,8 @@ void write_summary_json(Output& out, const ProfileSummary& summary, const std::v
 /// Its unit says all that its heading would.
 bool is_plain_time(const Metric& metric) { return metric.is_time() && metric.heading() == "time"; }
 
-std::string total_fact(const Metric& metric) {
-  std::string amount = format_quantity(metric.total(), metric.unit);
+std::string total_fact(const Metric& metric, double total) {
+  std::string amount = format_quantity(total, metric.unit);
   if (is_plain_time(metric)) return amount;
   return fmt::format("{} {}", amount,
                      metric.role == profile::Role::allocation ? "allocated" : metric.heading());
@@ -83,13 +83,13 @@ void add_recorded_facts(const Value::Object& recording, std::vector<std::string>
 
 std::vector<std::string> facts_of(const ProfileSummary& summary) {
   const profile::Profile& profile = summary.profile;
-  std::vector<std::string> facts{total_in_words(summary.metric)};
+  std::vector<std::string> facts{total_in_words(summary.sums, summary.metric)};
   for (const Metric& metric : profile.metrics) {
     const bool is_in_bar =
         profile.held && (metric.role == profile::Role::idle || metric.role == profile::Role::held);
-    if (&metric == &summary.metric || metric.unit == unit::kPercent || metric.total() == 0 || is_in_bar)
-      continue;
-    facts.push_back(is_plain_time(metric) ? total_fact(metric) + " in all" : total_fact(metric));
+    if (&metric == &summary.metric || metric.unit == unit::kPercent || is_in_bar) continue;
+    if (const double total = summary.sums.total(metric); total != 0)
+      facts.push_back(total_fact(metric, total) + (is_plain_time(metric) ? " in all" : ""));
   }
   if (const auto peak = peak_heap_level(profile.timeline))
     facts.push_back(format_quantity(*peak, unit::kBytes) + " peak vector heap");
@@ -101,7 +101,7 @@ std::vector<std::string> facts_of(const ProfileSummary& summary) {
       profile.duration_metric() == &summary.metric && summary.metric.role == profile::Role::time) {
     facts.push_back(fmt::format("summed over {} in {}",
                                 count_of(static_cast<double>(profile.tracks.size()), "track"),
-                                format_quantity(timeline_end(profile), unit::kMicroseconds)));
+                                format_quantity(timeline_end(summary.sums), unit::kMicroseconds)));
   }
   for (const auto& [space, bytes] : profile.benchmark.peak_memory) {
     if (bytes > 0) facts.push_back(fmt::format("{} peak in {}", format_quantity(bytes, unit::kBytes), space));
@@ -116,7 +116,7 @@ bool is_last_attempt(const ProfileSummary& summary) {
 }
 
 void print_functions(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
-  const TopTable top(summary.profile, summary.metric, Grouping::function, Order::self, kTopFunctions);
+  const TopTable top(summary.sums, summary.metric, Grouping::function, Order::self, kTopFunctions);
   if (top.rows().empty()) return;
   out.put('\n');
   write_table(out, top.columns().build(), TableFormat::table, terminal);
@@ -124,17 +124,24 @@ void print_functions(Output& out, const Terminal& terminal, const ProfileSummary
 }
 
 void print_lines(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
-  const CostliestLines lines(summary.profile, summary.metric);
+  const CostliestLines lines(summary.sums, summary.metric);
   if (lines.rows.empty()) return;
   std::set<std::string> changed;
+  std::optional<SourceFile> file;
+  const auto source = [&](profile::FileId id) -> const std::optional<SourceFile>& {
+    std::vector<Warning> doubts;
+    file = summary.sources.find(summary.profile.symbols[id], doubts);
+    if (file && file->changed && !file->guessed) changed.insert(doubts.front().text);
+    return file;
+  };
   out.put('\n');
-  write_table(out, lines.table(summary, terminal, changed), TableFormat::table, terminal);
+  write_table(out, lines.table(summary, terminal, source), TableFormat::table, terminal);
   for (const std::string& warning : changed) print_note(out, terminal, warning + ".");
 }
 
 void print_tracks(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
-  if (summary.profile.tracks.size() < 2 || track_totals(summary.profile, summary.metric).empty()) return;
-  const TopTable top(summary.profile, summary.metric, Grouping::track, Order::self, kTopTracks);
+  if (summary.profile.tracks.size() < 2 || summary.sums.track_totals(summary.metric).empty()) return;
+  const TopTable top(summary.sums, summary.metric, Grouping::track, Order::self, kTopTracks);
   out.put('\n');
   write_table(out, top.columns().build(), TableFormat::table, terminal);
   if (const std::size_t more = summary.profile.tracks.size() - top.rows().size(); more > 0)
@@ -173,7 +180,8 @@ void print_bands(Output& out, const Terminal& terminal, const profile::Profile& 
 
 }  // namespace
 
-CostliestLines::CostliestLines(const profile::Profile& profile, const Metric& metric) {
+CostliestLines::CostliestLines(const profile::Sums& sums, const Metric& metric) {
+  const profile::Profile& profile = sums.profile();
   // Where a function is one range, its line says nothing new.
   if (profile.symbols.ranges().empty() ||
       (std::ranges::any_of(profile.symbols.ranges(), &profile::Range::has_columns) &&
@@ -182,24 +190,23 @@ CostliestLines::CostliestLines(const profile::Profile& profile, const Metric& me
   only_own = mixes_own_and_library_lines(profile);
   with_libraries =
       only_own && metric.adding == Adding::sum && !metric.is_estimate(profile::Basis::sum_of_nodes);
-  rows = with_libraries ? own_lines(profile, metric) : top_rows(profile, metric, Grouping::line, Order::self);
+  rows = with_libraries ? own_lines(sums, metric, kTopLines) : rows_with_cost(sums, metric, Grouping::line);
   std::erase_if(rows, [&](const profile::Row& row) {
     return row.self == 0 || (only_own && profile.symbols.is_library(row.file));
   });
-  rows.resize(std::min(rows.size(), kTopLines));
+  keep_largest(profile, rows, Order::self, kTopLines);
 }
 
-Table CostliestLines::table(const ProfileSummary& summary, const Terminal& terminal,
-                            std::set<std::string>& changed) const {
+Table CostliestLines::table(
+    const ProfileSummary& summary, const Terminal& terminal,
+    const std::function<const std::optional<SourceFile>&(profile::FileId)>& source) const {
   std::vector<Table::Cells> cells;
   for (const profile::Row& row : rows) {
-    std::vector<Warning> doubts;
-    const std::optional<SourceFile> file = summary.sources.find(summary.profile.symbols[row.file], doubts);
-    if (file && file->changed && !file->guessed) changed.insert(doubts.front().text);
+    const std::optional<SourceFile>& file = source(row.file);
     const std::vector<std::string_view> lines = source_lines(file);
     const bool sure = file && !file->guessed && row.line <= lines.size();
     cells.push_back(
-        {label(summary.profile, row), row.self, share(row.self, summary.metric.total()),
+        {label(summary.profile, row), row.self, share(row.self, summary.sums.total(summary.metric)),
          sure ? Value(elide_end(to_utf8(trim(lines[row.line - 1])), terminal.prose_width())) : Value()});
   }
   return Table::of({{.heading = only_own ? "your line" : "line"},
@@ -209,8 +216,8 @@ Table CostliestLines::table(const ProfileSummary& summary, const Terminal& termi
                    std::move(cells));
 }
 
-std::string total_in_words(const Metric& metric) {
-  return metric.total() == 0 ? "no cost recorded" : total_fact(metric);
+std::string total_in_words(const profile::Sums& sums, const Metric& metric) {
+  return sums.total(metric) == 0 ? "no cost recorded" : total_fact(metric, sums.total(metric));
 }
 
 void print_profile_heading(Output& out, const Terminal& terminal, const ProfileSummary& summary) {
@@ -228,7 +235,7 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   const profile::Profile& profile = summary.profile;
   if (format == TableFormat::json) return write_summary_json(out, summary, warnings);
   if (format != TableFormat::table) {
-    const TopTable top(profile, summary.metric, Grouping::function, Order::self, kTopFunctions);
+    const TopTable top(summary.sums, summary.metric, Grouping::function, Order::self, kTopFunctions);
     return write_table(out, top.columns().build(), format, terminal);
   }
 
@@ -236,7 +243,7 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   const bool lists_runs = several ? !summary.note.empty() : !profile.benchmark.run_times.empty();
   print_profile_heading(out, terminal, summary);
   print_held(out, terminal, profile);
-  print_findings(out, terminal, findings(profile));
+  print_findings(out, terminal, findings(summary.sums));
   if (summary.metric.adding != Adding::peak) {
     print_functions(out, terminal, summary);
     if (const std::string note = coverage_note(summary.recording); !note.empty() && is_last_attempt(summary))
@@ -246,7 +253,8 @@ void write_profile_summary(Output& out, const Terminal& terminal, TableFormat fo
   for (const Metric& metric : profile.metrics) {
     if (metric.adding == Adding::peak) print_bands(out, terminal, profile, metric);
   }
-  if (!print_small_timeline(out, terminal, profile, summary.metric)) print_tracks(out, terminal, summary);
+  if (!print_small_timeline(out, terminal, summary.sums, summary.metric))
+    print_tracks(out, terminal, summary);
   print_estimates(out, terminal, profile);
   if (lists_runs) {
     out.put('\n');

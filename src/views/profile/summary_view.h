@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,14 +19,16 @@ struct ProfileSummary {
   const SourceFinder& sources;
   std::string_view note;  ///< Why this run was chosen, if the user named none.
   const Value::Object& recording;
+  profile::Sums sums{profile};
 };
 
 /// The few costliest lines: the user's own, where the profile tells them from the libraries'.
 struct CostliestLines {
-  CostliestLines(const profile::Profile& profile, const profile::Metric& metric);
+  CostliestLines(const profile::Sums& sums, const profile::Metric& metric);
 
-  /// With each line's code. Adds to `changed` the warning about each source that is newer than the profile.
-  Table table(const ProfileSummary& summary, const Terminal& terminal, std::set<std::string>& changed) const;
+  /// With each line's code, from the text of its file where that is surely the right one.
+  Table table(const ProfileSummary& summary, const Terminal& terminal,
+              const std::function<const std::optional<SourceFile>&(profile::FileId)>& source) const;
 
   std::vector<profile::Row> rows;
   bool only_own = false;
@@ -34,7 +36,7 @@ struct CostliestLines {
 };
 
 /// "7.75 s", "5.47 GiB allocated".
-std::string total_in_words(const profile::Metric& metric);
+std::string total_in_words(const profile::Sums& sums, const profile::Metric& metric);
 /// The name, the totals and the command.
 void print_profile_heading(Output& out, const Terminal& terminal, const ProfileSummary& summary);
 

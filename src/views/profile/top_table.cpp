@@ -5,7 +5,7 @@
 
 #include "base/remedy.h"
 #include "base/units.h"
-#include "profile/timeline.h"
+#include "profile/bands.h"
 
 namespace spent::views {
 
@@ -17,21 +17,18 @@ std::string_view grouping_name(Grouping grouping) {
   return kNames[static_cast<std::size_t>(grouping)];
 }
 
-TopTable::TopTable(const profile::Profile& profile, const profile::Metric& metric, Grouping grouping,
+TopTable::TopTable(const profile::Sums& sums, const profile::Metric& metric, Grouping grouping,
                    profile::Order order, std::size_t limit)
-    : profile_(profile),
+    : sums_(sums),
+      profile_(sums.profile()),
       metric_(metric),
       order_(order),
-      groups_(group_frames(profile, grouping)),
-      rows_(top_rows(profile, metric, groups_, order)) {
-  if (metric.adding != Adding::peak && !metric.is_estimate(profile::Basis::sum_of_nodes)) {
-    outside_ = metric.net();
-    for (const profile::Row& row : rows_) outside_ -= row.self;
-  }
-  if (limit != 0 && rows_.size() > limit) {
-    omitted_ = rows_.size() - limit;
-    rows_.resize(limit);
-  }
+      groups_(sums.groups(grouping)),
+      rows_(rows_with_cost(sums, metric, grouping)),
+      omitted_(rows_.size()) {
+  for (const profile::Row& row : rows_) in_groups_ += row.self;
+  keep_largest(profile_, rows_, order, limit);
+  omitted_ -= rows_.size();
 }
 
 TableBuilder TopTable::columns() const {
@@ -81,15 +78,17 @@ void TopTable::add_costs(TableBuilder& table) const {
                    [this](std::size_t row) {
                      return TableBuilder::Figure{rows_[row].self, rows_[row].self_estimated};
                    });
-  table.add_share(metric_, by_self, by_self ? 0 : 2, [this](std::size_t row) { return rows_[row].self; });
+  table.add_share(sums_.total(metric_), by_self, by_self ? 0 : 2,
+                  [this](std::size_t row) { return rows_[row].self; });
   table.add_figure({.key = "total", .heading = has_totals ? "total" : "", .unit = metric_.unit},
                    [this](std::size_t row) {
                      return TableBuilder::Figure{rows_[row].total, rows_[row].estimated};
                    });
   if (has_totals)
-    table.add_share(metric_, !by_self, by_self ? 2 : 0, [this](std::size_t row) { return rows_[row].total; });
+    table.add_share(sums_.total(metric_), !by_self, by_self ? 2 : 0,
+                    [this](std::size_t row) { return rows_[row].total; });
   table.add({.key = "fraction"},
-            [this, whole = metric_.total()](std::size_t row) { return share(rows_[row].self, whole); });
+            [this, whole = sums_.total(metric_)](std::size_t row) { return share(rows_[row].self, whole); });
   table.add({.key = "estimated"}, [this](std::size_t row) { return rows_[row].estimated; });
 }
 
@@ -114,15 +113,19 @@ void TopTable::add_event_statistics(TableBuilder& table) const {
 void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) const {
   const profile::Metric* other = profile_.find_metric(metric_name);
   if (other == nullptr || other == &metric_) return;
-  const auto costs = std::make_shared<std::vector<profile::Cost>>(group_costs(profile_, *other, groups_));
+
   const bool summed = other->adding == Adding::sum;
   const auto add = [&](const std::string& key, bool shown, double profile::Cost::*side) {
     table.add_figure({.key = key,
                       .heading = shown ? other->heading() : "",
                       .unit = other->unit,
                       .drop_order = summed ? 1 : 4},
-                     [this, costs, side](std::size_t row) {
-                       const profile::Cost& cost = (*costs)[rows_[row].group];
+                     [this, other, side](std::size_t row) {
+                       // Totals are worked out only for a format that has their column.
+                       const profile::Cost& cost =
+                           (side == &profile::Cost::self
+                                ? sums_.group_selves(*other, groups_.grouping)
+                                : sums_.group_costs(*other, groups_.grouping))[rows_[row].group];
                        return TableBuilder::Figure{
                            cost.*side, side == &profile::Cost::self ? cost.self_estimated : cost.estimated};
                      });
@@ -135,7 +138,7 @@ void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) 
 void TopTable::add_outlines(TableBuilder& table) const {
   constexpr std::size_t kWidth = 24;
   table.add({.heading = "over time", .drop_order = 1, .style = Style::accent},
-            [this, outlines = band_outlines(profile_, kWidth)](std::size_t row) {
+            [this, outlines = band_outlines(profile_, kWidth, sums_.threads())](std::size_t row) {
               return sparkline(outlines[rows_[row].function], kWidth);
             });
 }
@@ -143,7 +146,7 @@ void TopTable::add_outlines(TableBuilder& table) const {
 /// Where the function is, or if the profile does not say, its costliest line.
 void TopTable::add_sources(TableBuilder& table) const {
   const profile::Symbols& symbols = profile_.symbols;
-  const std::vector<double> selves = frame_selves(profile_, metric_);
+  const std::vector<double>& selves = sums_.frame_selves(metric_);
   const auto hottest = std::make_shared<std::vector<profile::FrameId>>(symbols.functions().size());
   for (profile::FrameId frame(0); frame < selves.size(); frame = profile::FrameId(frame + 1)) {
     if (!symbols[frame].function.valid() || !symbols[frame].range.valid() || selves[frame] == 0) continue;
@@ -185,8 +188,10 @@ void TopTable::print_footer(Output& out, const Terminal& terminal) const {
     text = with_remedy(count_of(static_cast<double>(omitted_), fmt::format("more {}", noun)),
                        Remedy::show_all_rows) +
            ". ";
-  if (const double fraction = share(outside_, metric_.total()); fraction >= 0.0005) {
-    text += fmt::format("{} ({}) belongs to no {}.", format_quantity(outside_, metric_.unit),
+  const bool adds_up = metric_.adding != Adding::peak && !metric_.is_estimate(profile::Basis::sum_of_nodes);
+  const double outside = adds_up ? metric_.net() - in_groups_ : 0;
+  if (const double fraction = share(outside, sums_.total(metric_)); fraction >= 0.0005) {
+    text += fmt::format("{} ({}) belongs to no {}.", format_quantity(outside, metric_.unit),
                         format_quantity(fraction, unit::kFraction), noun);
   }
   print_note(out, terminal, text);

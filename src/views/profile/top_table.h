@@ -9,7 +9,7 @@ namespace spent::views {
 class TopTable {
  public:
   /// A `limit` of 0 keeps every row.
-  TopTable(const profile::Profile& profile, const profile::Metric& metric, profile::Grouping grouping,
+  TopTable(const profile::Sums& sums, const profile::Metric& metric, profile::Grouping grouping,
            profile::Order order, std::size_t limit);
 
   const std::vector<profile::Row>& rows() const { return rows_; }
@@ -27,13 +27,14 @@ class TopTable {
   void add_sources(TableBuilder& table) const;
   void add_track_facts(TableBuilder& table) const;
 
+  profile::Sums sums_;
   const profile::Profile& profile_;
   const profile::Metric& metric_;
   profile::Order order_;
-  profile::Groups groups_;
+  const profile::Groups& groups_;
   std::vector<profile::Row> rows_;
   std::size_t omitted_ = 0;
-  double outside_ = 0;  ///< The cost that belongs to no group.
+  double in_groups_ = 0;  ///< The self cost of all rows, with those that are left out.
 };
 
 /// "function", "line", "file", "module" or "track".

@@ -61,7 +61,7 @@ Table tree_table(const profile::Profile& profile, const profile::Metric& metric,
                    [&, estimated](std::size_t row) {
                      return TableBuilder::Figure{nodes[row].total, estimated};
                    });
-  table.add_share(metric, true, 0, [&](std::size_t row) { return nodes[row].total; });
+  table.add_share(metric.total(), true, 0, [&](std::size_t row) { return nodes[row].total; });
   table.add_figure({.key = "self", .heading = inverted ? "" : "self", .unit = metric.unit, .drop_order = 1},
                    [&, estimated](std::size_t row) {
                      return TableBuilder::Figure{nodes[row].self, estimated};

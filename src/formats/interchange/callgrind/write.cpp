@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "formats/interchange/callgrind/callgrind.h"
 #include "formats/interchange/writing.h"
+#include "profile/nesting.h"
 
 namespace spent::formats::callgrind {
 namespace {

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "formats/interchange/speedscope/speedscope.h"
 #include "formats/interchange/writing.h"
+#include "profile/nesting.h"
 
 namespace spent::formats::speedscope {
 namespace {

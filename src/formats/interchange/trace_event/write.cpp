@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "formats/interchange/trace_event/trace_event.h"
 #include "formats/interchange/writing.h"
+#include "profile/nesting.h"
 #include "profile/timeline.h"
 #include "profile/tracks.h"
 

@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "profile/activities.h"
 #include "profile/findings.h"
+#include "profile/nesting.h"
 #include "views/answer.h"
 #include "views/html/profile/page_timeline.h"
 #include "views/profile/held_view.h"
