@@ -19,15 +19,13 @@ from measure import WORK, generated, run
 PROFILES = {"rprof.out": "rprof", "ghc.prof": "ghc_text", "ghc-json.prof": "ghc_json",
             "ghc.eventlog": "eventlog", "ghc.hp": "hp", "futhark.json": "futhark", "go.pb.gz": "pprof",
             "go.folded": "folded", "python.callgrind": "callgrind", "torch.json": "chrome_trace",
-            "threads.eventlog": ""}
+            "threads.eventlog": "", "native.perf": "perf_script"}
 FIRST_SCREEN, KEY = 2, 0.1
-WHOLE_PASS = 1  # A key that goes through the whole profile must still beat running the command again.
-ROUNDS = 5
-# Each pane is opened and moved about in. Then come the keys that ask for other figures.
-WALK = [("move", "jj"), ("pane", "2"), ("move", "jlz0k"), ("pane", "3"), ("move", "jjGg"), ("pane", "4"),
-        ("move", "jlj"), ("pane", "5"), ("move", "jk"), ("pane", "6"), ("move", "j]"), ("pane", "7"),
-        ("move", "ll+ad0"), ("filter", "fuHu"), ("pane", "3"), ("filter", "fuHu"),
-        ("pane", "1"), ("filter", "fuHu")]
+ROUNDS = 7
+# Each pane is opened and moved about in. Then come the keys that ask for other figures, each with its undo.
+MOVES = {"1": "jj", "2": "jlz0kvv", "3": "jjGgss", "4": "jljvv", "5": "jk", "6": "j]", "7": "ll+ad0j"}
+WALK = [step for pane, moves in MOVES.items() for step in (("pane", pane), ("move", moves))]
+WALK += [step for pane in MOVES for step in (("pane", pane), ("filter", "fuHuiucu.umu"))]
 
 
 class Session:
@@ -96,9 +94,6 @@ def table(paths: list[Path]) -> list[str]:
             missed.append(what)
         return f"{ratio:.2f}" + (" (missed)" if ratio > target else "")
 
-    def whole_pass(what: str, ratio: float) -> str:
-        return judged(what, ratio, WHOLE_PASS) + (" (over a tenth)" if KEY < ratio <= WHOLE_PASS else "")
-
     WORK.mkdir(parents=True, exist_ok=True)
     print("| Input | `spent tree` | First screen | Median key | Slowest move | New pane | Filter |")
     print("|---|--:|--:|--:|--:|--:|--:|")
@@ -108,8 +103,8 @@ def table(paths: list[Path]) -> list[str]:
         cells = [judged(f"{path.name}: first screen", first / tree, FIRST_SCREEN),
                  judged(f"{path.name}: median key", median / tree, KEY),
                  judged(f"{path.name}: moving", max(keys["move"]) / tree, KEY),
-                 whole_pass(f"{path.name}: new pane", max(keys["pane"]) / tree),
-                 whole_pass(f"{path.name}: filter", max(keys["filter"]) / tree)]
+                 judged(f"{path.name}: new pane", max(keys["pane"]) / tree, KEY),
+                 judged(f"{path.name}: filter", max(keys["filter"]) / tree, KEY)]
         print(f"| {path.name} | {tree * 1000:.0f} ms | {' | '.join(cells)} |", flush=True)
     return missed
 

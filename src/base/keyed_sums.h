@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace spent {
@@ -14,10 +15,11 @@ class KeyedSums {
 
   /// `turn` is any number that goes up by one with each call.
   void add(std::size_t key, double value, std::size_t turn) { parts_[key][turn % 4] += value; }
-  double operator[](std::size_t key) const {
-    return (parts_[key][0] + parts_[key][1]) + (parts_[key][2] + parts_[key][3]);
+  /// Returns the sum, which then starts again at 0.
+  double take(std::size_t key) {
+    const std::array<double, 4> parts = std::exchange(parts_[key], {});
+    return (parts[0] + parts[1]) + (parts[2] + parts[3]);
   }
-  std::size_t size() const { return parts_.size(); }
 
  private:
   std::vector<std::array<double, 4>> parts_;

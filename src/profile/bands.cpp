@@ -1,6 +1,7 @@
 #include "profile/bands.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/threads.h"
 
@@ -21,6 +22,20 @@ HeapPeaks heap_peaks(const Profile& profile, std::size_t first, std::size_t end)
     peaks.whole = std::max(peaks.whole, sum);
   }
   return peaks;
+}
+
+HeapPeaks heap_peaks(const Profile& profile, unsigned threads) {
+  HeapPeaks all{std::vector<double>(profile.tree.size())};
+  std::mutex adding;
+  in_parts(profile.censuses.ends.size(), threads_worth(profile.censuses.bands.size(), threads),
+           [&](std::size_t first, std::size_t end) {
+             const HeapPeaks part = heap_peaks(profile, first, end);
+             const std::lock_guard alone(adding);
+             for (std::size_t node = 0; node < all.of_node.size(); ++node)
+               all.of_node[node] = std::max(all.of_node[node], part.of_node[node]);
+             all.whole = std::max(all.whole, part.whole);
+           });
+  return all;
 }
 
 std::vector<double> band_series(const Profile& profile, FunctionId function) {
@@ -51,21 +66,32 @@ std::vector<std::vector<double>> band_outlines(const Profile& profile, std::size
   return outlines;
 }
 
-Censuses moved_bands(Censuses censuses, std::vector<NodeId> destinations) {
+Censuses moved_bands(const Censuses& censuses, std::vector<NodeId> destinations, unsigned threads) {
   std::ranges::replace(destinations, kRoot, NodeId());
-  std::size_t reading = 0;
-  std::size_t count = 0;
-  for (std::uint32_t& end : censuses.ends) {
-    for (const std::size_t last = end; reading < last; ++reading) {
-      const NodeId band = censuses.bands[count] = destinations[censuses.bands[reading]];
-      censuses.bytes[count] = censuses.bytes[reading];
-      count += band.valid() ? 1 : 0;
+  Censuses kept{censuses.times, censuses.ends};
+  // Each reading is written where the next kept one belongs, which needs no branch.
+  const auto move = [&](auto& column, auto item, auto census_ended) {
+    column.resize(censuses.bands.size());
+    std::size_t reading = 0;
+    std::size_t count = 0;
+    for (std::size_t census = 0; census < censuses.ends.size(); ++census) {
+      for (const std::size_t end = censuses.ends[census]; reading < end; ++reading) {
+        const NodeId band = destinations[censuses.bands[reading]];
+        column[count] = item(reading, band);
+        count += band.valid() ? 1 : 0;
+      }
+      census_ended(census, static_cast<std::uint32_t>(count));
     }
-    end = static_cast<std::uint32_t>(count);
-  }
-  fit(censuses.bands, count);
-  fit(censuses.bytes, count);
-  return censuses;
+    column.resize(count);
+    if (count < column.capacity() / 2) column.shrink_to_fit();
+  };
+  const auto bytes = [&](std::size_t reading, NodeId /*band*/) { return censuses.bytes[reading]; };
+  const auto bands = [](std::size_t /*reading*/, NodeId band) { return band; };
+  const auto note_end = [&](std::size_t census, std::uint32_t end) { kept.ends[census] = end; };
+  side_by_side(threads_worth(censuses.bands.size(), threads),
+               {[&] { move(kept.bytes, bytes, [](auto... /*unused*/) {}); },
+                [&] { move(kept.bands, bands, note_end); }});
+  return kept;
 }
 
 }  // namespace spent::profile

@@ -13,6 +13,8 @@ struct HeapPeaks {
 };
 /// Over the censuses from `first` up to `end`.
 HeapPeaks heap_peaks(const Profile& profile, std::size_t first, std::size_t end);
+/// Over all of them.
+HeapPeaks heap_peaks(const Profile& profile, unsigned threads);
 
 /// The bytes of a function's bands in each census; with no function, those of all bands.
 std::vector<double> band_series(const Profile& profile, FunctionId function = {});
@@ -22,6 +24,6 @@ std::vector<std::vector<double>> band_outlines(const Profile& profile, std::size
                                                unsigned threads = 1);
 
 /// With each band at its destination, and without those that go to the root or nowhere.
-Censuses moved_bands(Censuses censuses, std::vector<NodeId> destinations);
+Censuses moved_bands(const Censuses& censuses, std::vector<NodeId> destinations, unsigned threads);
 
 }  // namespace spent::profile

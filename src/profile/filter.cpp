@@ -21,19 +21,24 @@ Marks matching_frames(const Symbols& symbols, const std::string& expression, std
   Marks matches(symbols.frames().size());
   if (expression.empty()) return matches;
   const Pattern pattern(expression, what);
-  // Many frames share each name. Stored text is unique, so its address is its identity.
-  absl::flat_hash_map<const void*, bool> verdicts;
-  const auto found_in = [&](std::string_view text) {
-    if (text.empty()) return false;
-    const auto [verdict, is_new] = verdicts.try_emplace(text.data());
-    if (is_new) verdict->second = pattern.found_in(text);
-    return verdict->second;
-  };
+  const auto found_in = [&](std::string_view text) { return !text.empty() && pattern.found_in(text); };
+  // Many functions share a module. Stored text is unique, so its address is its identity.
+  absl::flat_hash_map<const void*, bool> modules;
+  std::vector<bool> functions;
+  functions.reserve(symbols.functions().size());
+  for (const Function& function : symbols.functions()) {
+    const auto [module, is_new] = modules.try_emplace(function.module.data());
+    if (is_new) module->second = found_in(function.module);
+    functions.push_back(module->second || found_in(function.name));
+  }
+  std::vector<bool> files(symbols.files().size());
+  std::transform(symbols.files().begin(), symbols.files().end(), files.begin(), found_in);
   for (std::size_t index = 0; index < matches.size(); ++index) {
-    const Frame& frame = symbols.frames()[index];
-    const Function function = frame.function.valid() ? symbols[frame.function] : Function();
-    const FileId file = frame.range.valid() ? symbols[frame.range].file : function.file;
-    matches[index] = found_in(function.name) || found_in(function.module) || found_in(symbols[file]) ? 1 : 0;
+    const auto& [function, range, internal] = symbols.frames()[index];
+    const FileId file = range.valid()      ? symbols[range].file
+                        : function.valid() ? symbols[function].file
+                                           : FileId();
+    matches[index] = (function.valid() && functions[function]) || (file.valid() && files[file]) ? 1 : 0;
   }
   return matches;
 }
@@ -49,12 +54,12 @@ Marks kept_stacks(const Profile& profile, const Filter& filter) {
     // A byte may alias anything, so the vectors' own pointers would be read again after each store.
     const std::span parents(profile.tree.parents());
     const std::span frames(profile.tree.frames());
-    const std::span found(marks), passed(kept);
+    const std::span found(marks);
     const std::span matching(matches);
-    const std::uint8_t flip = wanted ? 0 : 1;
-    passed[kRoot] &= flip;
     for (std::size_t node = 1; node < found.size(); ++node)
-      passed[node] &= (found[node] = found[parents[node]] | matching[frames[node]]) ^ flip;
+      found[node] = found[parents[node]] != 0 ? 1 : matching[frames[node]];
+    std::ranges::transform(kept, marks, kept.begin(),
+                           [flip = wanted ? 0 : 1](int so_far, int has) { return so_far & (has ^ flip); });
   };
   require(filter.focus, "the focus filter", true);
   for (const std::string& focus : filter.also_focus) require(focus, "the focus filter", true);
@@ -134,6 +139,7 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
   const bool all_tracks = std::ranges::count(tracks, false) == 0;
   StackEdits edits{kept_stacks(profile, filter), hidden_frames(profile.symbols, filter),
                    filter.collapse_recursion, how.join};
+  edits.callers_are_kept = all_tracks && filter.focus.empty() && filter.also_focus.empty();
   if (!all_tracks) {
     keep_stacks_of_tracks(profile, tracks, edits.kept);
     drop_heap_metrics(result);
@@ -143,14 +149,18 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
   result.node_numbers = std::move(copy.node_numbers);
   destinations.nodes = std::move(copy.destinations);
   std::vector<std::function<void()>> tasks{[&] { result.symbols = profile.symbols.part(copy.frames); }};
-  for (Metric& metric : result.metrics)
-    tasks.emplace_back([&, into = &metric] { transfer_costs(profile, destinations, result, *into); });
+  for (Metric& metric : result.metrics) {
+    tasks.emplace_back([&, into = &metric] {
+      if (!copy.is_whole) return transfer_costs(profile, destinations, result, *into);
+      into->self = profile.metric(into->name).self;
+    });
+  }
   side_by_side(threads_worth(profile.tree.size() * result.metrics.size(), how.threads), tasks);
   transfer_timeline(profile, destinations, result, how.threads);
   transfer_track_costs(profile, destinations, result, true);
 
   if (all_tracks && !profile.censuses.times.empty())
-    result.censuses = moved_bands(profile.censuses, destinations.nodes);
+    result.censuses = moved_bands(profile.censuses, destinations.nodes, how.threads);
   result.timeline.origin = profile.timeline.origin;
   result.benchmark = profile.benchmark;
   result.warnings = profile.warnings;
@@ -162,7 +172,7 @@ Profile filtered_in(const Profile& profile, const Filter& filter, const std::vec
     cut_to_window(result, parse_window(filter.window), entries_can_be_cut(profile));
   note_in_header(filter, result.info);
   for (Metric& metric : result.metrics) metric.accuracy = without_stated(metric.accuracy);
-  result.finish();
+  result.finish(how.threads);
   return result;
 }
 

@@ -30,8 +30,8 @@ std::string exact_pattern(std::string_view text);
 /// How a filter goes about its work.
 struct Filtering {
   unsigned threads = 1;
-  /// Stacks that hiding or collapsing makes the same become one. A view that merges stacks anyway can save
-  /// that work, unless costs of both signs would cancel.
+  /// Stacks that hiding or collapsing makes the same become one, and others keep the file's numbers. A view
+  /// that merges stacks anyway can save that work, unless costs of both signs would cancel.
   bool join = true;
 };
 

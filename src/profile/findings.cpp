@@ -74,13 +74,18 @@ std::optional<Row> dominant_row(const Sums& sums, const Metric& metric, Grouping
   const Profile& profile = sums.profile();
   const double total = sums.total(metric);
   if (metric.adding != Adding::sum || total <= 0) return std::nullopt;
-  // Most profiles have none, which the self costs show without the totals.
-  const auto dominant = std::ranges::count_if(sums.group_selves(metric, grouping), [&](const Cost& cost) {
-    return cost.self >= kDominantShare * total;
-  });
-  if (dominant == 0) return std::nullopt;
-  for (const Row& row : top_rows(sums, metric, grouping, Order::self, dominant)) {
-    if (row.self < kDominantShare * total) break;
+  const std::vector<Cost>& selves = sums.group_selves(metric, grouping);
+  std::vector<Row> rows;
+  for (std::uint32_t group = 0; group < selves.size(); ++group) {
+    if (selves[group].self >= kDominantShare * total)
+      rows.push_back({sums.groups(grouping).keys[group], selves[group], group});
+  }
+  // Totals take long to work out, and only choose between equals.
+  if (rows.size() > 2 || (rows.size() == 2 && rows[0].self == rows[1].self)) {
+    for (Row& row : rows) row.total = sums.group_costs(metric, grouping)[row.group].total;
+  }
+  keep_largest(profile, rows, Order::self);
+  for (const Row& row : rows) {
     if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;
   }
   return std::nullopt;

@@ -39,9 +39,11 @@ std::vector<LazyTree::Member> LazyTree::members_below(Index branch) {
     std::erase_if(members, [](const Member& member) { return member.node == kRoot; });
     return members;
   }
+  const std::vector<double>& weights = sums_.node_weights(metric_);
   std::vector<Member> below;
   for (std::size_t index = 0; index < members.size(); ++index) {
     sums_.nesting().for_each_child(members[index].node, [&](NodeId callee) {
+      if (weights[callee] == 0) return;
       // A frame without a function is seen through.
       (function_of(callee).valid() ? below : members).push_back({callee, callee});
     });

@@ -38,8 +38,8 @@ void fit_columns(Profile& profile) {
   if (!profile.node_numbers.empty()) fit(profile.node_numbers, nodes);
 }
 
-void take_peaks(const Profile& profile, Metric& metric) {
-  HeapPeaks peaks = heap_peaks(profile, 0, profile.censuses.ends.size());
+void take_peaks(const Profile& profile, Metric& metric, unsigned threads) {
+  HeapPeaks peaks = heap_peaks(profile, threads);
   metric.self = std::move(peaks.of_node);
   metric.stated.total = peaks.whole;
 }
@@ -102,14 +102,14 @@ void Profile::require_stacks() const {
   if (only_table) throw std::logic_error("this profile was read for one table, without its stacks");
 }
 
-void Profile::finish() {
+void Profile::finish(unsigned threads) {
   check_depth(tree);
   if (metrics.empty()) throw Error("the profile measures nothing: it has no metric");
   fit_columns(*this);
   for (Metric& each : metrics) {
-    if (each.adding == Adding::peak) take_peaks(*this, each);
+    if (each.adding == Adding::peak) take_peaks(*this, each, threads);
   }
-  mark_wait_loops(symbols);
+  if (!symbols.is_part()) mark_wait_loops(symbols);  // A part has the kinds of the whole.
   mark_libraries(symbols);
   finish_tracks(*this);
 }

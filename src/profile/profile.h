@@ -152,7 +152,10 @@ struct Profile {
   /// Sizes the columns, derives each peak metric from the censuses, tells the libraries' code from the
   /// user's, names the run after its tracks' group if they share one, and checks what queries rely on.
   /// Throws Error if the profile is beyond a limit.
-  void finish();
+  void finish(unsigned threads = 1);
+
+  /// Its nodes, entries and readings together, by which the work of going through it grows.
+  std::size_t size() const { return tree.size() + timeline.nodes.size() + censuses.bands.size(); }
 
   const Metric* find_metric(std::string_view metric_name) const;
   /// The default metric if the name is empty. Throws UsageError, with the choices, if there is none such.

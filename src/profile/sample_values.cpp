@@ -30,6 +30,10 @@ bool SampleValues::repeat(const SampleValues& other, std::size_t count, double o
 void SampleValues::append(const SampleValues& other, double offset) {
   if (empty() && offset == 0) {
     *this = other;
+  } else if (offset == 0 && last_.size() == kBlock && !other.constant()) {
+    full_.push_back(shared(std::exchange(last_, other.last_)));
+    full_.insert(full_.end(), other.full_.begin(), other.full_.end());
+    size_ += other.size_;
   } else if (!repeat(other, other.size(), offset)) {
     append_each(other.size(), [&other, offset](std::size_t sample) { return other[sample] + offset; });
   }

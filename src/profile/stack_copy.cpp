@@ -83,30 +83,47 @@ class FrameNumbers {
   std::vector<FrameId> used_;
 };
 
+/// Every node and frame under its own number.
+StackCopy whole_copy(const Profile& profile, std::vector<NodeId> parents, bool depth_first) {
+  StackCopy copy{.tree = {std::move(parents), profile.tree.frames(), depth_first},
+                 .frames = std::vector<FrameId>(profile.symbols.frames().size()),
+                 .destinations = std::vector<NodeId>(profile.tree.size()),
+                 .is_whole = true};
+  for (std::size_t frame = 0; frame < copy.frames.size(); ++frame) copy.frames[frame] = FrameId(frame);
+  for (std::size_t node = 0; node < copy.destinations.size(); ++node) copy.destinations[node] = NodeId(node);
+  return copy;
+}
+
 }  // namespace
 
 StackCopy copy_stacks(const Profile& profile, const StackEdits& edits, unsigned threads) {
   const bool collapse = edits.collapse_recursion;
-  const std::vector<NodeId> collapsed =
+  std::vector<NodeId> collapsed =
       collapse ? parents_without_recursion(profile, edits.hidden, threads) : std::vector<NodeId>();
+  const bool hides = std::ranges::count(edits.hidden, 1) > 0;
+  const bool in_order = profile.tree.known_depth_first() && !collapse;
+  if (edits.kept.empty() && !hides && !edits.join)
+    return whole_copy(profile, collapse ? std::move(collapsed) : std::vector(profile.tree.parents()),
+                      in_order);
+
   // A byte may alias anything, so a vector's own pointer would be read again after each store.
   const std::span parents(collapse ? collapsed : profile.tree.parents());
   const std::span frames(profile.tree.frames());
   const std::span hidden(edits.hidden);
   // Hiding and collapsing make stacks the same that the file told apart, so their numbers no longer hold.
-  const bool reshapes = collapse || std::ranges::count(hidden, 1) > 0;
+  const bool reshapes = collapse || hides;
   const bool joins = reshapes && edits.join;
 
   Marks all_states = edits.kept.empty() ? Marks(frames.size(), kNeeded) : edits.kept;
   const std::span states(all_states);
-  std::size_t needed = frames.size();
-  if (joins || !edits.kept.empty()) {
+  if (joins || !edits.callers_are_kept) {
     for (std::size_t node = frames.size(); node-- > 1;) {
-      const int is_needed = states[node] & kNeeded;
-      states[parents[node]] |= is_needed * (joins ? kNeeded | hidden[frames[node]] * kJoining : kNeeded);
-      needed -= 1 - is_needed;
+      if ((states[node] & kNeeded) != 0)
+        states[parents[node]] |= joins ? kNeeded | hidden[frames[node]] * kJoining : kNeeded;
     }
   }
+  std::size_t needed = 1;
+  for (const std::uint8_t state : states) needed += state & kNeeded;
   // Numbered stacks are told apart by nothing else.
   if (collapse || !profile.node_numbers.empty()) states[kRoot] |= kJoining;
 
@@ -128,15 +145,16 @@ StackCopy copy_stacks(const Profile& profile, const StackEdits& edits, unsigned 
     }
   };
   joins ? copy_each(std::true_type()) : copy_each(std::false_type());
-  result.tree = copy.finish(profile.tree.known_depth_first() && !joins && !collapse);
+  result.tree = copy.finish(in_order && !joins);
   result.frames = std::move(number).used();
 
-  if (!profile.node_numbers.empty() && !reshapes) {
+  if (!profile.node_numbers.empty() && !reshapes && edits.join) {
     result.node_numbers.resize(result.tree.size());
     for (std::size_t node = 1; node < frames.size(); ++node) {
       if ((states[node] & kNeeded) != 0) result.node_numbers[destinations[node]] = profile.node_numbers[node];
     }
   }
+  if (edits.callers_are_kept) return result;
   for (std::size_t node = 0; node < edits.kept.size(); ++node)
     destinations[node] = edits.kept[node] != 0 ? destinations[node] : NodeId();
   return result;

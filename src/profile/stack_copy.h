@@ -11,7 +11,8 @@ struct StackEdits {
   Marks kept;    ///< For each node; empty if all are.
   Marks hidden;  ///< For each frame.
   bool collapse_recursion = false;
-  bool join = true;  ///< Stacks that have become the same get one node.
+  bool join = true;               ///< As in Filtering.
+  bool callers_are_kept = false;  ///< Whether it is known that a kept node's parent is kept too.
 };
 
 /// Some of a profile's stacks. Their frames are numbered anew.
@@ -21,6 +22,7 @@ struct StackCopy {
   std::vector<FrameId> frames;  ///< For each of its frames, the profile's.
   /// For each of the profile's nodes, where its own cost goes; invalid if it is not kept.
   std::vector<NodeId> destinations;
+  bool is_whole = false;  ///< Each node is its own destination.
 };
 
 /// Unless stacks are joined or collapsed, a tree that is in depth-first order stays so.

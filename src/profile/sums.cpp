@@ -119,9 +119,7 @@ const std::vector<double>& Sums::node_weights(const Metric& metric) const {
 void Sums::side_by_side(const std::vector<std::function<void()>>& questions) const {
   // The questions go through the profile several times.
   constexpr std::size_t kPasses = 8;
-  const std::size_t size =
-      profile_->tree.size() + profile_->timeline.nodes.size() + profile_->censuses.bands.size();
-  spent::side_by_side(threads_worth(kPasses * size, threads_), questions);
+  spent::side_by_side(threads_worth(kPasses * profile_->size(), threads_), questions);
 }
 
 }  // namespace spent::profile

@@ -81,6 +81,7 @@ class Symbols {
 
   /// Just these frames, numbered in this order, with what they refer to. Nothing can be added to it.
   Symbols part(std::span<const FrameId> frames) const;
+  bool is_part() const { return is_part_; }
 
   FileId add_file(std::string_view path);
   /// Functions are the same when name, module and `distinction` are; the first one's other members hold.

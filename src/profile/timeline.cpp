@@ -16,17 +16,17 @@ SampleValues entry_starts(const Profile& profile) {
   const double microseconds = seconds_in(time->unit).value_or(0) * 1e6;
   SampleValues starts;
   std::vector<double> elapsed(track_count(profile));
-  const auto add_up = [&](auto elapsed_before) {
-    starts.append_each(time->per_sample.size(), [=](std::size_t entry) mutable {
-      double& so_far = elapsed_before(entry);
-      return std::exchange(so_far, so_far + time->per_sample[entry] * microseconds);
-    });
-  };
-  if (elapsed.size() == 1) {
-    add_up([so_far = 0.0](std::size_t /*entry*/) mutable -> double& { return so_far; });
-  } else {
-    add_up([&](std::size_t entry) -> double& { return elapsed[profile.timeline.track(entry)]; });
+  if (elapsed.size() == 1 && time->per_sample.constant()) {
+    starts.append_each(time->per_sample.size(),
+                       [length = time->per_sample[0] * microseconds](std::size_t entry) {
+                         return static_cast<double>(static_cast<std::int64_t>(entry)) * length;
+                       });
+    return starts;
   }
+  starts.append_each(time->per_sample.size(), [&](std::size_t entry) {
+    double& so_far = elapsed[profile.timeline.track(entry)];
+    return std::exchange(so_far, so_far + time->per_sample[entry] * microseconds);
+  });
   return starts;
 }
 

@@ -53,7 +53,7 @@ std::vector<double> track_totals(const Profile& profile, const Metric& metric) {
     sums.add(cost.track, cost.value, turn++);
   });
   std::vector<double> totals(profile.tracks.size());
-  for (std::size_t track = 0; track < totals.size(); ++track) totals[track] = sums[track];
+  for (std::size_t track = 0; track < totals.size(); ++track) totals[track] = sums.take(track);
   return totals;
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/places.h"
-#include "base/threads.h"
+#include "profile/column_mover.h"
 #include "profile/timeline.h"
 #include "profile/tracks.h"
 
@@ -64,9 +64,10 @@ void transfer_costs(const Profile& from, const Destinations& destinations, const
                     Metric& metric) {
   from.require_stacks();
   const Metric& source = from.metric(metric.name);
-  metric.self.resize(to.tree.size());
+  // It is cleared a little at a time, just before it is written, while that part is still in the cache.
+  reserve_more(metric.self, to.tree.size() + std::min<std::size_t>(to.tree.size() / 8, 1024));
   const auto add = [&](std::size_t node, double value) {
-    if (destinations.nodes[node].valid()) metric.self[destinations.nodes[node]] += value;
+    if (destinations.nodes[node].valid()) metric.add(destinations.nodes[node], value);
   };
   if (std::ranges::all_of(destinations.tracks, &TrackId::valid)) {
     for (std::size_t node = 0; node < destinations.nodes.size(); ++node) add(node, source.self[node]);
@@ -77,41 +78,22 @@ void transfer_costs(const Profile& from, const Destinations& destinations, const
     });
     for (std::size_t node = 0; node < selves.size(); ++node) add(node, selves[node]);
   }
+  metric.self.resize(to.tree.size());
 }
 
 void transfer_timeline(const Profile& from, const Destinations& destinations, Profile& to, unsigned threads) {
   const Timeline& timeline = from.timeline;
-  const std::optional<std::vector<std::uint32_t>> kept = kept_entries(timeline, destinations, threads);
-  const std::size_t count = kept ? kept->size() : timeline.nodes.size();
-  const auto move_ids = [&](const auto& ids, const auto& destination_of, auto& into) {
-    into.resize(into.size() + count);
-    const auto out = into.end() - static_cast<std::ptrdiff_t>(count);
-    if (ids.empty()) {
-      std::fill(out, into.end(), destination_of.front());
-    } else if (kept) {
-      std::ranges::transform(*kept, out, [&](std::uint32_t entry) { return destination_of[ids[entry]]; });
-    } else {
-      std::ranges::transform(ids, out, [&](auto id) { return destination_of[id]; });
-    }
-  };
-  const auto copy_kept = [&](const SampleValues& values, SampleValues& into, double offset = 0) {
-    kept ? into.append(values, *kept, offset) : into.append(values, offset);
-  };
-  std::vector<std::function<void()>> columns{
-      [&] { copy_kept(entry_starts(from), to.timeline.starts, destinations.start); },
-      [&] { move_ids(timeline.nodes, destinations.nodes, to.timeline.nodes); },
-      [&] {
-        if (to.tracks.size() > 1) move_ids(timeline.tracks, destinations.tracks, to.timeline.tracks);
-      },
-      [&] { copy_kept(timeline.heap_levels, to.timeline.heap_levels); },
-      [&] {
-        copy_kept(timeline.detail_indexes, to.timeline.detail_indexes,
-                  static_cast<double>(to.timeline.details.size()));
-      }};
+  ColumnMover mover(timeline.nodes.size(), kept_entries(timeline, destinations, threads));
+  const SampleValues starts = entry_starts(from);
+  mover.add_ids(timeline.nodes, destinations.nodes, to.timeline.nodes);
+  if (to.tracks.size() > 1) mover.add_ids(timeline.tracks, destinations.tracks, to.timeline.tracks);
+  mover.add_values(starts, destinations.start, to.timeline.starts);
+  mover.add_values(timeline.heap_levels, 0, to.timeline.heap_levels);
+  mover.add_values(timeline.detail_indexes, static_cast<double>(to.timeline.details.size()),
+                   to.timeline.detail_indexes);
   for (Metric& metric : to.metrics)
-    columns.emplace_back(
-        [&, into = &metric] { copy_kept(from.metric(into->name).per_sample, into->per_sample); });
-  side_by_side(threads_worth(count, threads), columns);
+    mover.add_values(from.metric(metric.name).per_sample, 0, metric.per_sample);
+  mover.run(threads);
   to.timeline.details.insert(to.timeline.details.end(), timeline.details.begin(), timeline.details.end());
 
   for (Marker marker : timeline.markers) {

@@ -103,8 +103,18 @@ class CallersPane final : public SheetPane {
   }
 
   void lay_out(int /*width*/) override {
-    const profile::Calls calls = calls_of(model_.figures().sums, model_.metric(), centre_);
-    const profile::Cost cost = model_.figures().cost_of(centre_);
+    const Figures& figures = model_.figures();
+    profile::Calls calls;
+    profile::Cost cost;
+    std::vector<profile::CallSite> sites;
+    const auto find_sites = [&] {
+      // Where each range is a whole function, none is the site of a call.
+      if (figures.profile.timeline.holds_events ||
+          !std::ranges::all_of(model_.symbols().ranges(), &profile::Range::has_columns))
+        sites = call_sites_of(figures.sums, figures.metric, centre_);
+    };
+    figures.sums.side_by_side({[&] { calls = calls_of(figures.sums, figures.metric, centre_); },
+                               [&] { cost = figures.cost_of(centre_); }, find_sites});
     add_calls("Called by", calls.callers, calls.estimated);
     sheet_.add_gap();
     const std::size_t middle = sheet_.link_count();
@@ -112,11 +122,6 @@ class CallersPane final : public SheetPane {
     if (model_.metric().adding == profile::Adding::sum)
       sheet_.add({row(cost.self, cost.self_estimated, {{"in itself", Paint::dim}})});
     add_calls("Calls", calls.callees, calls.estimated);
-    // Where each range is a whole function, none is the site of a call.
-    const std::vector<profile::Range>& ranges = model_.symbols().ranges();
-    std::vector<profile::CallSite> sites;
-    if (model_.profile().timeline.holds_events || !std::ranges::all_of(ranges, &profile::Range::has_columns))
-      sites = call_sites_of(model_.figures().sums, model_.metric(), centre_);
     sites.resize(std::min(sites.size(), kMostRows));
     if (!sites.empty()) sheet_.add_part({{{"Called from", Paint::dim}}});
     for (const auto& [file, line, value] : sites)

@@ -14,7 +14,8 @@ namespace {
 
 /// Works out beside it what every pane needs.
 double prepared_total(const profile::Sums& sums, const profile::Metric& metric) {
-  if (sums.profile().tree.size() > 1000)
+  constexpr std::size_t kManyNodes = 50'000;
+  if (sums.profile().tree.size() > kManyNodes)
     sums.side_by_side({[&] { sums.nesting(); }, [&] { sums.node_totals(metric); },
                        [&] { sums.frame_selves(metric); }, [&] { sums.total(metric); },
                        [&] { sums.groups(profile::Grouping::line); }});

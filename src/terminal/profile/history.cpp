@@ -22,6 +22,9 @@ std::shared_ptr<const profile::Profile> History::select(const analysis::ProfileR
 }
 
 void History::push(analysis::ProfileRequest request) {
+  // What could be redone gives up its memory first.
+  for (std::size_t later = now_ + 1; later < states_.size(); ++later)
+    states_[later] = {states_[later].request};
   const State& before = states_[now_];
   std::shared_ptr<const profile::Profile> shown =
       request.run == before.request.run && request.filter == before.request.filter ? before.profile

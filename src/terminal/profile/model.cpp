@@ -86,8 +86,10 @@ void ProfileModel::select_costliest() {
   if (const std::vector<profile::Row>& lines = figures_->costliest_lines().rows; !lines.empty())
     return select({.file = lines.front().file, .line = lines.front().line});
   FunctionId best;
+  const std::vector<profile::Cost>& costs =
+      figures_->sums.group_selves(metric(), profile::Grouping::function);
   const auto rank = [&](FunctionId id) {
-    const double self = std::abs(figures_->cost_of(id).self);
+    const double self = std::abs(costs[id].self);
     return std::pair(self > 0 && symbols()[id].line != 0 && !symbols()[id].library, self);
   };
   for (FunctionId id(0); id < symbols().functions().size(); id = FunctionId(id + 1)) {

@@ -22,7 +22,11 @@ void ProfileContext::change(const std::function<void(analysis::ProfileRequest&)>
   analysis::ProfileRequest request = model.history().request();
   edit(request);
   const std::string wanted = request.metric.empty() ? model.metric().name : request.metric;
-  shell.announce("Working");
+  // Less than this is done before the word could be read.
+  constexpr std::size_t kMuchWork = 2'000'000;
+  if (std::ranges::any_of(model.history().contents().runs->profiles,
+                          [](const profile::Profile& run) { return run.size() > kMuchWork; }))
+    shell.announce("Working");
   model.change([&](History& history) { history.push(request); });
   if (model.profile().find_metric(wanted) == nullptr)
     shell.say(fmt::format("There is no {} here, so this shows {}.", wanted, model.metric().name));

@@ -101,23 +101,24 @@ class SummaryPane final : public SheetPane {
     std::optional<views::TopTable> top;
     views::Table top_table;
     Lines heading;
-    summary.sums.side_by_side({[&] { figures.findings(); },
+    const auto lay_out_heading = [&] {
+      heading = printed(width, [&](Output& out, const views::Terminal& terminal) {
+        print_profile_heading(out, terminal, summary);
+        print_note(out, terminal, views::coverage_note(contents.recording));
+        print_small_timeline(out, terminal, summary.sums, model_.metric());
+        print_estimates(out, terminal, profile);
+      });
+    };
+    const auto find_top = [&] {
+      top.emplace(summary.sums, model_.metric(), profile::Grouping::function, profile::Order::self,
+                  kFunctions);
+      top_table = top->columns().build();
+    };
+    summary.sums.side_by_side({lay_out_heading, find_top, [&] { figures.findings(); },
+                               [&] { figures.costliest_lines(); },
                                [&] {
-                                 top_table =
-                                     top.emplace(summary.sums, model_.metric(), profile::Grouping::function,
-                                                 profile::Order::self, kFunctions)
-                                         .columns()
-                                         .build();
-                               },
-                               [&] {
-                                 heading = printed(width, [&](Output& out, const views::Terminal& terminal) {
-                                   print_profile_heading(out, terminal, summary);
-                                   print_note(out, terminal, views::coverage_note(contents.recording));
-                                   print_small_timeline(out, terminal, summary.sums, model_.metric());
-                                   print_estimates(out, terminal, profile);
-                                 });
-                               },
-                               [&] { figures.costliest_lines(); }, [&] { model_.stack(); }});
+                                 if (profile.tracks.size() > 1) summary.sums.track_totals(model_.metric());
+                               }});
     links_.clear();
     add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
     sheet_.add_gap();

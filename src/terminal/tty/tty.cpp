@@ -174,9 +174,15 @@ class Tty final : public Display {
   Canvas canvas() override { return {std::max(COLS, 0), std::max(LINES, 0)}; }
 
   void show(const Canvas& canvas) override {
+    const bool same_size = canvas.width == shown_.width && canvas.height == shown_.height;
     for (int row = 0; row < canvas.height; ++row) {
+      const auto cells_of = [row](const Canvas& each) {
+        return std::span(each.cells).subspan(static_cast<std::size_t>(row) * each.width, each.width);
+      };
+      if (same_size && std::ranges::equal(cells_of(canvas), cells_of(shown_))) continue;
       for (int column = 0; column < canvas.width; ++column) show_cell(canvas, row, column);
     }
+    shown_ = canvas;
     // ncurses ignores Ctrl-Z while it draws, unless that is kept waiting.
     sigset_t stop;
     sigset_t before;
@@ -203,6 +209,7 @@ class Tty final : public Display {
       Key key = kind == OK          ? Key{name_of_character(code)}
                 : code == KEY_MOUSE ? mouse()
                                     : Key{name_of_function_key(code)};
+      if (key.is("Resize")) shown_ = {0, 0};
       if (!key.name.empty()) return key;
     }
   }
@@ -296,6 +303,7 @@ class Tty final : public Display {
   std::unique_ptr<FILE, int (*)(FILE*)> keyboard_;
   bool utf8_;
   SCREEN* screen_ = nullptr;
+  Canvas shown_{0, 0};  ///< What ncurses holds.
   int colours_ = 0;
   std::optional<Rescue> rescue_;
   Key click_;

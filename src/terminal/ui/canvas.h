@@ -50,6 +50,8 @@ struct Cell {
   char32_t accent = 0;  ///< A combining mark.
   Paint paint = Paint::plain;
   bool bold = false;
+
+  bool operator==(const Cell&) const = default;
 };
 
 struct Canvas {

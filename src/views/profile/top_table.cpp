@@ -12,6 +12,9 @@ namespace spent::views {
 using profile::Adding;
 using profile::Grouping;
 
+/// The metrics that are shown beside any other.
+constexpr std::array<std::string_view, 2> kCompanions{"alloc", "entries"};
+
 std::string_view grouping_name(Grouping grouping) {
   constexpr std::array kNames{"function", "line", "file", "module", "track"};
   return kNames[static_cast<std::size_t>(grouping)];
@@ -19,13 +22,15 @@ std::string_view grouping_name(Grouping grouping) {
 
 TopTable::TopTable(const profile::Sums& sums, const profile::Metric& metric, Grouping grouping,
                    profile::Order order, std::size_t limit)
-    : sums_(sums),
-      profile_(sums.profile()),
-      metric_(metric),
-      order_(order),
-      groups_(sums.groups(grouping)),
-      rows_(rows_with_cost(sums, metric, grouping)),
-      omitted_(rows_.size()) {
+    : sums_(sums), profile_(sums.profile()), metric_(metric), order_(order), groups_(sums.groups(grouping)) {
+  const auto sum_companions = [&] {
+    for (const std::string_view name : kCompanions) {
+      if (const profile::Metric* other = profile_.find_metric(name); other != nullptr && other != &metric)
+        sums.group_selves(*other, grouping);
+    }
+  };
+  sums.side_by_side({[&] { rows_ = rows_with_cost(sums, metric, grouping); }, sum_companions});
+  omitted_ = rows_.size();
   for (const profile::Row& row : rows_) in_groups_ += row.self;
   keep_largest(profile_, rows_, order, limit);
   omitted_ -= rows_.size();
@@ -37,8 +42,7 @@ TableBuilder TopTable::columns() const {
   add_costs(table);
   add_event_statistics(table);
   if (metric_.adding == Adding::peak && groups_.grouping == Grouping::function) add_outlines(table);
-  add_companion(table, "alloc");
-  add_companion(table, "entries");
+  for (const std::string_view name : kCompanions) add_companion(table, name);
   if (groups_.grouping == Grouping::function) add_sources(table);
   if (groups_.grouping == Grouping::track) add_track_facts(table);
   return table;
