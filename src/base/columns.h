@@ -19,9 +19,11 @@ template <class Item>
   column.push_back(item);
 }
 
+/// The most items that item_at() adds beyond the one it is asked for.
+constexpr std::size_t kLargestStep = 1024;
+
 template <class Item>
 [[gnu::noinline]] void extend_past(std::vector<Item>& column, std::size_t index) {
-  constexpr std::size_t kLargestStep = 1024;
   const std::size_t size = index + 1 + std::min(index / 8, kLargestStep);
   reserve_more(column, size);
   column.resize(size);

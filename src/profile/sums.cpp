@@ -90,7 +90,7 @@ const std::vector<double>& Sums::frame_selves(const Metric& metric) const {
 }
 
 const std::vector<double>& Sums::track_totals(const Metric& metric) const {
-  return known_->of(metric).track_totals([&] { return profile::track_totals(*profile_, metric); });
+  return known_->of(metric).track_totals([&] { return profile::track_totals(*profile_, metric, threads_); });
 }
 
 const std::vector<Cost>& Sums::group_costs(const Metric& metric, Grouping grouping) const {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -12,9 +13,35 @@
 #include "base/remedy.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "base/threads.h"
 
 namespace spent::profile {
 namespace {
+
+/// Calls visit(entry, its cost) for the entries from `first`, which starts a block, up to `end`.
+template <class Visit>
+void for_each_sample(const Profile& profile, const Metric& metric, std::size_t first, std::size_t end,
+                     Visit visit) {
+  for (; first < end; first += SampleValues::kBlock) {
+    const SampleRun<double> values = metric.per_sample.run_from(first);
+    const TrackId* tracks = &profile.timeline.tracks[first];
+    const NodeId* nodes = &profile.timeline.nodes[first];
+    for (std::size_t at = 0, count = std::min(end - first, SampleValues::kBlock); at < count; ++at)
+      visit(first + at, TrackCost{tracks[at], nodes[at], values[at]});
+  }
+}
+
+template <class Visit>
+void for_each_track_cost(const Profile& profile, const Metric& metric, Visit visit) {
+  if (track_count(profile) == 1) {
+    for (std::size_t node = 0; node < metric.self.size(); ++node)
+      visit(TrackCost{TrackId(0), NodeId(node), metric.self[node]});
+    return;
+  }
+  for_each_sample(profile, metric, 0, metric.per_sample.size(),
+                  [&](std::size_t /*entry*/, const TrackCost& cost) { visit(cost); });
+  for (const TrackCost& cost : metric.by_track) visit(cost);
+}
 
 bool threads_are_numbered_apart(const std::vector<Track>& tracks) {
   absl::flat_hash_map<std::int64_t, std::uint32_t> parts;
@@ -31,6 +58,16 @@ bool divides_by_track(const Profile& profile, const Metric& metric) {
   return track_count(profile) == 1 || metric.adding != Adding::peak;
 }
 
+std::vector<double> selves_in_tracks(const Profile& profile, const Metric& metric,
+                                     const std::vector<TrackId>& tracks) {
+  std::vector<double> selves(profile.tree.size());
+  for_each_track_cost(profile, metric, [&](const TrackCost& cost) {
+    // Tracks take turns, so a branch would often be mispredicted.
+    selves[cost.node] += std::array{0.0, cost.value}[tracks[cost.track].valid() ? 1 : 0];
+  });
+  return selves;
+}
+
 std::vector<TrackCost> track_costs(const Profile& profile, const Metric& metric) {
   std::vector<TrackCost> costs;
   absl::flat_hash_map<std::uint64_t, std::size_t> indexes;
@@ -44,16 +81,26 @@ std::vector<TrackCost> track_costs(const Profile& profile, const Metric& metric)
   return costs;
 }
 
-std::vector<double> track_totals(const Profile& profile, const Metric& metric) {
+std::vector<double> track_totals(const Profile& profile, const Metric& metric, unsigned threads) {
   if (track_count(profile) == 1) return {metric.total()};
   if (!metric.stated.track_totals.empty() || !divides_by_track(profile, metric))
     return metric.stated.track_totals;
-  KeyedSums sums(profile.tracks.size());
-  for_each_track_cost(profile, metric, [&, turn = std::size_t{0}](const TrackCost& cost) mutable {
-    sums.add(cost.track, cost.value, turn++);
+  // The parts are the same for any number of threads, and so is the rounding.
+  constexpr std::size_t kPart = 64 * SampleValues::kBlock;
+  const std::size_t entries = metric.per_sample.size();
+  std::vector parts((entries + kPart - 1) / kPart, KeyedSums(profile.tracks.size()));
+  in_parallel(parts.size(), threads, [&](std::size_t part) {
+    KeyedSums sums = parts[part];  // Away from the other threads' sums.
+    for_each_sample(
+        profile, metric, part * kPart, std::min(entries, (part + 1) * kPart),
+        [&](std::size_t entry, const TrackCost& cost) { sums.add(cost.track, cost.value, entry); });
+    parts[part] = sums;
   });
   std::vector<double> totals(profile.tracks.size());
-  for (std::size_t track = 0; track < totals.size(); ++track) totals[track] = sums.take(track);
+  for (KeyedSums& part : parts) {
+    for (std::size_t track = 0; track < totals.size(); ++track) totals[track] += part.take(track);
+  }
+  for (const TrackCost& cost : metric.by_track) totals[cost.track] += cost.value;
   return totals;
 }
 

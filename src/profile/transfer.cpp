@@ -1,7 +1,6 @@
 #include "profile/transfer.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
@@ -64,19 +63,15 @@ void transfer_costs(const Profile& from, const Destinations& destinations, const
                     Metric& metric) {
   from.require_stacks();
   const Metric& source = from.metric(metric.name);
-  // It is cleared a little at a time, just before it is written, while that part is still in the cache.
-  reserve_more(metric.self, to.tree.size() + std::min<std::size_t>(to.tree.size() / 8, 1024));
-  const auto add = [&](std::size_t node, double value) {
-    if (destinations.nodes[node].valid()) metric.add(destinations.nodes[node], value);
-  };
-  if (std::ranges::all_of(destinations.tracks, &TrackId::valid)) {
-    for (std::size_t node = 0; node < destinations.nodes.size(); ++node) add(node, source.self[node]);
-  } else {
-    std::vector<double> selves(from.tree.size());
-    for_each_track_cost(from, source, [&](const TrackCost& cost) {
-      selves[cost.node] += std::array{0.0, cost.value}[destinations.tracks[cost.track].valid() ? 1 : 0];
-    });
-    for (std::size_t node = 0; node < selves.size(); ++node) add(node, selves[node]);
+  const bool all_tracks = std::ranges::all_of(destinations.tracks, &TrackId::valid);
+  const std::vector<double> of_some =
+      all_tracks ? std::vector<double>() : selves_in_tracks(from, source, destinations.tracks);
+  const std::vector<double>& selves = all_tracks ? source.self : of_some;
+  // With room for add() to grow it, each part is cleared just before it is written, and is still in the
+  // cache.
+  reserve_more(metric.self, to.tree.size() + std::min(to.tree.size() / 8, kLargestStep));
+  for (std::size_t node = 0; node < destinations.nodes.size(); ++node) {
+    if (destinations.nodes[node].valid()) metric.add(destinations.nodes[node], selves[node]);
   }
   metric.self.resize(to.tree.size());
 }

@@ -114,11 +114,8 @@ class SummaryPane final : public SheetPane {
                   kFunctions);
       top_table = top->columns().build();
     };
-    summary.sums.side_by_side({lay_out_heading, find_top, [&] { figures.findings(); },
-                               [&] { figures.costliest_lines(); },
-                               [&] {
-                                 if (profile.tracks.size() > 1) summary.sums.track_totals(model_.metric());
-                               }});
+    summary.sums.side_by_side(
+        {lay_out_heading, find_top, [&] { figures.findings(); }, [&] { figures.costliest_lines(); }});
     links_.clear();
     add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
     sheet_.add_gap();
