@@ -20,20 +20,17 @@ std::optional<double> cpu_quota(const std::filesystem::path& root);
 /// At the system's limit on threads it goes on with fewer. The lowest index's exception is rethrown.
 void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
 
-/// The same for many small pieces of work, which a thread takes `batch` at a time.
+/// The same for the indexes below `count` in stretches of `length`: work(first, end).
 template <class Work>
-void in_batches(std::size_t count, std::size_t batch, unsigned threads, Work work) {
-  in_parallel((count + batch - 1) / batch, threads, [&](std::size_t number) {
-    for (std::size_t index = number * batch; index < std::min(count, (number + 1) * batch); ++index)
-      work(index);
-  });
+void in_stretches(std::size_t count, std::size_t length, unsigned threads, Work work) {
+  in_parallel((count + length - 1) / length, threads,
+              [&](std::size_t number) { work(number * length, std::min(count, (number + 1) * length)); });
 }
 
-/// The same for the indexes below `count` in one stretch for each thread: work(first, end).
+/// The same in one stretch for each thread.
 template <class Work>
 void in_parts(std::size_t count, unsigned threads, Work work) {
-  in_parallel(threads, threads,
-              [&](std::size_t part) { work(count * part / threads, count * (part + 1) / threads); });
+  in_stretches(count, std::max<std::size_t>((count + threads - 1) / threads, 1), threads, work);
 }
 
 /// The same for different tasks, which are started in this order.

@@ -60,22 +60,23 @@ Coverage coverage_of(const Ledger& ledger, Span period) {
           first_end};
 }
 
-std::vector<ComparedGroup> compare_groups(const Selection& now, const Selection& before,
-                                          const std::vector<GroupKey>& keys) {
+ComparedSums compare_sums(const Selection& now, const Selection& before, const std::vector<GroupKey>& keys) {
+  Sums earlier = sum_jobs(before, keys);
+  Sums later = sum_jobs(now, keys);
   std::map<std::vector<std::string>, ComparedGroup> paired;
-  for (Group& group : group_jobs(before, keys)) {
+  for (Group& group : earlier.groups) {
     ComparedGroup& pair = paired[pairing_of(group, before, keys)];
     pair.now = {.labels = group.labels, .includes_children = group.includes_children};
     pair.before = std::move(group);
   }
-  for (Group& group : group_jobs(now, keys)) {
+  for (Group& group : later.groups) {
     ComparedGroup& pair = paired[pairing_of(group, now, keys)];
     pair.now = std::move(group);
   }
   std::vector<ComparedGroup> groups;
   groups.reserve(paired.size());
   for (auto& [labels, pair] : paired) groups.push_back(std::move(pair));
-  return groups;
+  return {std::move(groups), {std::move(later.whole), std::move(earlier.whole)}};
 }
 
 bool Recurrence::request_changed() const { return request_in(*now.latest) != request_in(*before.latest); }

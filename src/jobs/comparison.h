@@ -25,9 +25,12 @@ struct ComparedGroup {
   Group now;  ///< It has the labels, also where only `before` has jobs.
   Group before;
 };
+struct ComparedSums {
+  std::vector<ComparedGroup> groups;
+  ComparedGroup whole;
+};
 /// Days, weeks and months are paired by their place in each period.
-std::vector<ComparedGroup> compare_groups(const Selection& now, const Selection& before,
-                                          const std::vector<GroupKey>& keys);
+ComparedSums compare_sums(const Selection& now, const Selection& before, const std::vector<GroupKey>& keys);
 
 /// A job that ran in both periods.
 struct Recurrence {

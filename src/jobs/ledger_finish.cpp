@@ -147,10 +147,9 @@ class Ledger::Finisher {
   /// shared.
   void finish_plain_runs() {
     constexpr std::size_t kBatch = 1 << 14;
-    in_parallel((roles_.size() + kBatch - 1) / kBatch, ledger_.threads(), [&](std::size_t batch) {
+    in_stretches(roles_.size(), kBatch, ledger_.threads(), [&](std::size_t first, std::size_t end) {
       std::vector<Step> steps;
-      for (std::size_t index = batch * kBatch; index < std::min(roles_.size(), (batch + 1) * kBatch);
-           ++index) {
+      for (std::size_t index = first; index < end; ++index) {
         if (roles_[index] != Role::alone) continue;
         Job& job = ledger_.jobs_[index];
         steps.clear();

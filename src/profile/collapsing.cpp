@@ -75,7 +75,6 @@ std::vector<NodeId> parents_without_recursion(const Profile& profile, const Mark
   const auto node_at = [&](std::size_t place) { return nesting ? nesting->node_at(place) : NodeId(place); };
   std::vector<NodeId> parents = tree.parents();
   in_parts(tree.size() - 1, threads_worth(tree.size(), threads), [&](std::size_t first, std::size_t end) {
-    if (first == end) return;
     // Each part starts with the callers of its first node.
     std::vector<NodeId> callers;
     for (NodeId node = tree.parent(node_at(first + 1)); node != kRoot; node = tree.parent(node))

@@ -89,12 +89,12 @@ std::vector<double> track_totals(const Profile& profile, const Metric& metric, u
   constexpr std::size_t kPart = 64 * SampleValues::kBlock;
   const std::size_t entries = metric.per_sample.size();
   std::vector parts((entries + kPart - 1) / kPart, KeyedSums(profile.tracks.size()));
-  in_parallel(parts.size(), threads, [&](std::size_t part) {
-    KeyedSums sums = parts[part];  // Away from the other threads' sums.
-    for_each_sample(
-        profile, metric, part * kPart, std::min(entries, (part + 1) * kPart),
-        [&](std::size_t entry, const TrackCost& cost) { sums.add(cost.track, cost.value, entry); });
-    parts[part] = sums;
+  in_stretches(entries, kPart, threads, [&](std::size_t first, std::size_t end) {
+    KeyedSums sums(profile.tracks.size());  // Away from the other threads' sums.
+    for_each_sample(profile, metric, first, end, [&](std::size_t entry, const TrackCost& cost) {
+      sums.add(cost.track, cost.value, entry);
+    });
+    parts[first / kPart] = sums;
   });
   std::vector<double> totals(profile.tracks.size());
   for (KeyedSums& part : parts) {

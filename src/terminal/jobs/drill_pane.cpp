@@ -140,7 +140,7 @@ class DrillPane final : public SheetPane {
 
   void list_groups() {
     const std::vector keys{*model_.level().key};
-    groups_ = group_jobs(model_.selection(), keys);
+    groups_ = model_.groups(keys.front());
     group_fields_ = accounting::group_fields(keys, model_.whole().usage, model_.ledger().site());
     accounting::sort_groups(groups_, keys);
     sort(groups_, group_fields_);

@@ -79,8 +79,20 @@ const jobs::Selection& JobsModel::selection() {
 
 const jobs::Group& JobsModel::whole() {
   std::optional<jobs::Group>& whole = kept_.back()->whole;
+  // The level's groups will be asked for too, and come with the whole.
+  if (!whole && level().key) groups(*level().key);
   if (!whole) whole = jobs::whole_group(selection());
   return *whole;
+}
+
+const std::vector<jobs::Group>& JobsModel::groups(GroupKey key) {
+  Kept& kept = *kept_.back();
+  if (!kept.groups.contains(key)) {
+    jobs::Sums sums = sum_jobs(selection(), {key});
+    kept.groups[key] = std::move(sums.groups);
+    if (!kept.whole) kept.whole = std::move(sums.whole);
+  }
+  return kept.groups[key];
 }
 
 std::vector<const Job*> JobsModel::listed() {

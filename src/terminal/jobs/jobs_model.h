@@ -54,6 +54,7 @@ class JobsModel {
   JobsLevel& level() { return levels_.back(); }
   const jobs::Selection& selection();
   const jobs::Group& whole();
+  const std::vector<jobs::Group>& groups(jobs::GroupKey key);
   /// The selection's jobs as `spent jobs` lists them, with those that are running or pending where it does.
   std::vector<const jobs::Job*> listed();
   /// Goes up with each change of the selection or of how it is shown.
@@ -83,6 +84,7 @@ class JobsModel {
   struct Kept {
     std::optional<jobs::Selection> selection;
     std::optional<jobs::Group> whole;
+    std::map<jobs::GroupKey, std::vector<jobs::Group>> groups;
   };
 
   void push(JobsLevel level);

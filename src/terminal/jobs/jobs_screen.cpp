@@ -101,7 +101,7 @@ class JobsScreen final : public Screen {
                          }});
     };
     for (const auto& [outcome, count] : unfinished()) add_state(std::string(name_of(outcome)), count);
-    for (const jobs::Group& group : group_jobs(model_.selection(), {jobs::GroupKey::state}))
+    for (const jobs::Group& group : model_.groups(jobs::GroupKey::state))
       add_state(group.labels.front().empty() ? "unknown" : group.labels.front(),
                 static_cast<double>(group.usage.jobs));
     shell_.choose("Keep only", std::move(choices));

@@ -56,11 +56,10 @@ std::vector<ComparedMeasure> compared_measures(const jobs::Usage& both, const jo
 }
 
 /// What all formats share.
-struct Compared {
+struct Compared : jobs::ComparedSums {
   explicit Compared(const Comparison& comparison)
-      : site(comparison.now.ledger().site()),
-        whole{whole_group(comparison.now), whole_group(comparison.before)},
-        groups(compare_groups(comparison.now, comparison.before, comparison.keys)) {
+      : ComparedSums(compare_sums(comparison.now, comparison.before, comparison.keys)),
+        site(comparison.now.ledger().site()) {
     both.add(whole.now.usage);
     both.add(whole.before.usage);
     for (std::size_t index = 0; index < comparison.keys.size(); ++index) {
@@ -92,9 +91,7 @@ struct Compared {
   }
 
   const jobs::Site& site;
-  ComparedGroup whole;
   jobs::Usage both;
-  std::vector<ComparedGroup> groups;
   Fields<ComparedGroup> fields;
 };
 
