@@ -22,9 +22,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
   target_compile_options(spent PRIVATE -mstringop-strategy=libcall)
 endif()
 
-# At -O2, GCC 12 vectorises no loop of unknown length, not even one that fills a vector.
-target_compile_options(spent PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
-
 add_library(spent_commands OBJECT)
 spent_add_sources(spent_commands src/record src/normalise src/slurm src/terminal src/cli)
 target_link_libraries(spent_commands PUBLIC spent ${SPENT_LIBRARIES})

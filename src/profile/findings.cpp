@@ -77,15 +77,16 @@ std::optional<Row> dominant_row(const Sums& sums, const Metric& metric, Grouping
   const std::vector<Cost>& selves = sums.group_selves(metric, grouping);
   std::vector<Row> rows;
   for (std::uint32_t group = 0; group < selves.size(); ++group) {
-    if (selves[group].self >= kDominantShare * total)
+    if (std::abs(selves[group].self) >= kDominantShare * total)
       rows.push_back({sums.groups(grouping).keys[group], selves[group], group});
   }
   // Totals take long to work out, and only choose between equals.
-  if (rows.size() > 2 || (rows.size() == 2 && rows[0].self == rows[1].self)) {
+  if (rows.size() > 2 || (rows.size() == 2 && std::abs(rows[0].self) == std::abs(rows[1].self))) {
     for (Row& row : rows) row.total = sums.group_costs(metric, grouping)[row.group].total;
   }
   keep_largest(profile, rows, Order::self);
   for (const Row& row : rows) {
+    if (row.self < 0) break;  // Among differences, the largest is a saving.
     if (!row.function.valid() || profile.symbols[row.function].kind == Kind::ordinary) return row;
   }
   return std::nullopt;

@@ -41,12 +41,12 @@ void History::go_to(std::size_t state) {
   State& wanted = states_[state];
   if (!wanted.profile) wanted.profile = select(wanted.request);
   if (!wanted.figures) {
+    // Another metric of the same profile goes on with its sums.
     const State& before = states_[now_];
-    wanted.figures = std::make_shared<Figures>(wanted.profile,
-                                               before.figures && before.profile == wanted.profile
-                                                   ? before.figures->sums
-                                                   : profile::Sums(*wanted.profile, wanted.request.threads),
-                                               wanted.request.metric);
+    const profile::Sums sums = before.figures && before.profile == wanted.profile
+                                   ? before.figures->sums
+                                   : profile::Sums(*wanted.profile, wanted.request.threads);
+    wanted.figures = std::make_shared<Figures>(wanted.profile, sums, wanted.request.metric);
   }
   now_ = state;
   for (std::size_t other = 0; other < states_.size(); ++other) {

@@ -12,6 +12,15 @@
 namespace spent::terminal {
 namespace {
 
+Lines heading_of(const views::ProfileSummary& summary, int width) {
+  return printed(width, [&](Output& out, const views::Terminal& terminal) {
+    print_profile_heading(out, terminal, summary);
+    print_note(out, terminal, views::coverage_note(summary.recording));
+    print_small_timeline(out, terminal, summary.sums, summary.metric);
+    print_estimates(out, terminal, summary.profile);
+  });
+}
+
 class SummaryPane final : public SheetPane {
  public:
   explicit SummaryPane(const ProfileContext& context)
@@ -96,30 +105,25 @@ class SummaryPane final : public SheetPane {
                                         {},
                                         contents.recording,
                                         model_.figures().sums};
-    const auto add_printed = [&](const Printer& print) { sheet_.add_part(printed(width, print)); };
+
     Figures& figures = model_.figures();
     std::optional<views::TopTable> top;
     views::Table top_table;
     Lines heading;
-    const auto lay_out_heading = [&] {
-      heading = printed(width, [&](Output& out, const views::Terminal& terminal) {
-        print_profile_heading(out, terminal, summary);
-        print_note(out, terminal, views::coverage_note(contents.recording));
-        print_small_timeline(out, terminal, summary.sums, model_.metric());
-        print_estimates(out, terminal, profile);
-      });
-    };
     const auto find_top = [&] {
-      top.emplace(summary.sums, model_.metric(), profile::Grouping::function, profile::Order::self,
+      top.emplace(summary.sums, summary.metric, profile::Grouping::function, profile::Order::self,
                   kFunctions);
       top_table = top->columns().build();
     };
-    summary.sums.side_by_side(
-        {lay_out_heading, find_top, [&] { figures.findings(); }, [&] { figures.costliest_lines(); }});
+    // The first stays on this thread, the only one from which a long timeline can be shared out again.
+    summary.sums.side_by_side({[&] { heading = heading_of(summary, width); }, find_top,
+                               [&] { figures.findings(); }, [&] { figures.costliest_lines(); }});
+
     links_.clear();
-    add_printed([&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); });
+    sheet_.add_part(printed(
+        width, [&](Output& out, const views::Terminal& terminal) { print_held(out, terminal, profile); }));
     sheet_.add_gap();
-    for (const Finding& finding : model_.figures().findings()) {
+    for (const Finding& finding : figures.findings()) {
       add_link(
           printed(width, [&](Output& out,
                              const views::Terminal& terminal) { print_findings(out, terminal, {finding}); }),
@@ -127,7 +131,7 @@ class SummaryPane final : public SheetPane {
     }
     if (profile.tree.size() == 1) add_warnings(width);
 
-    const views::CostliestLines& lines = model_.figures().costliest_lines();
+    const views::CostliestLines& lines = figures.costliest_lines();
     const auto source = [&](profile::FileId file) -> const std::optional<SourceFile>& {
       return model_.source(file).file;
     };

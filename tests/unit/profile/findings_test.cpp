@@ -36,6 +36,11 @@ std::string rprof_with(std::string_view stack, int samples, int all = 100) {
 
 TEST(Findings, HealthyProfileGetsNone) { EXPECT_THAT(rules_in(rprof_with("", 0)), IsEmpty()); }
 
+TEST(Findings, NothingDominatesBesideALargerSaving) {
+  EXPECT_THAT(rules_of(test::stacks("a -55\nb 45")), IsEmpty());
+  EXPECT_THAT(rules_of(test::stacks("a -45\nb 55")), ElementsAre("dominant"));
+}
+
 TEST(Findings, DominantLineFromFortyPercent) {
   EXPECT_THAT(rules_in(rprof_with(R"("c" 1#14 "grow")", 39)), IsEmpty());
   const Finding finding =
