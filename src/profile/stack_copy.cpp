@@ -123,7 +123,8 @@ StackCopy copy_stacks(const Profile& profile, const StackEdits& edits, unsigned 
     }
   }
   std::size_t needed = 1;
-  for (const std::uint8_t state : states) needed += state & kNeeded;
+  for (std::size_t node = 1; node < frames.size(); ++node)
+    needed += states[node] & kNeeded & ~hidden[frames[node]];
   // Numbered stacks are told apart by nothing else.
   if (collapse || !profile.node_numbers.empty()) states[kRoot] |= kJoining;
 

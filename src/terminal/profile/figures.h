@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "profile/aggregate.h"
@@ -25,6 +26,8 @@ class Figures {
   const profile::Metric& metric;
   const double total;
   const std::string total_in_words;
+  /// The costliest stack of each function, file and line that has been selected.
+  std::map<std::tuple<std::size_t, std::size_t, std::uint32_t>, profile::NodeId> stacks;
 
   const std::vector<double>& node_totals() const { return sums.node_totals(metric); }
   const profile::Cost& cost_of(profile::FunctionId function) const {

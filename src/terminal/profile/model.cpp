@@ -56,7 +56,6 @@ void ProfileModel::change(const std::function<void(History&)>& change) {
   const std::shared_ptr<Figures> before = std::exchange(figures_, history_.figures());
   ++version_;
   selected_ = carried_over(selected_, before->profile.symbols, symbols());
-  stack_ = {};
   function_.reset();
   if (std::ranges::none_of(symbols().frames(),
                            [&](const profile::Frame& frame) { return is_selected(frame); }))
@@ -77,7 +76,6 @@ const SourceText& ProfileModel::source(FileId file) {
 
 void ProfileModel::select(const Spot& spot) {
   if (spot == selected_) return;
-  stack_ = {};
   function_.reset();
   selected_ = spot;
 }
@@ -153,8 +151,10 @@ NodeId ProfileModel::find_stack() {
 }
 
 NodeId ProfileModel::stack() {
-  if (!stack_.valid()) stack_ = selected_.node.valid() ? selected_.node : find_stack();
-  return stack_;
+  if (selected_.node.valid()) return selected_.node;
+  NodeId& known = figures_->stacks[{selected_.function, selected_.file, selected_.line}];
+  if (!known.valid()) known = find_stack();
+  return known;
 }
 
 NodeId ProfileModel::callee() {

@@ -85,7 +85,7 @@ class ProfileModel {
   std::shared_ptr<Figures> figures_;
   std::size_t version_ = 0;
   Spot selected_;
-  profile::NodeId stack_;  ///< Invalid until it is asked for.
+
   std::optional<profile::FunctionId> function_;
 };
 

@@ -115,9 +115,11 @@ class SummaryPane final : public SheetPane {
                   kFunctions);
       top_table = top->columns().build();
     };
-    // The first stays on this thread, the only one from which a long timeline can be shared out again.
+    // The first stays on this thread, the only one from which a long timeline can be shared out again. The
+    // status row comes later, but needs sums of its own.
     summary.sums.side_by_side({[&] { heading = heading_of(summary, width); }, find_top,
-                               [&] { figures.findings(); }, [&] { figures.costliest_lines(); }});
+                               [&] { figures.findings(); }, [&] { figures.costliest_lines(); },
+                               [&] { status(); }});
 
     links_.clear();
     sheet_.add_part(printed(
