@@ -242,6 +242,22 @@ TEST(TrackLoads, AreTheSameOnSeveralThreadsAndAfterAFilter) {
   EXPECT_EQ(starts, expected);
 }
 
+TEST(TrackLoads, OfManyEqualSamplesFindTheCommonestStack) {
+  // In each half, one stack has two of every four samples. Every fourth sample is idle.
+  Profile run = random_timeline(1, 0, 1);
+  run.tracks.clear();
+  for (std::size_t sample = 0; sample < 40'000; ++sample) {
+    const std::size_t commonest = sample < 20'000 ? 1 : 2;
+    run.add_sample(NodeId(sample % 4 == 0 ? 3 : sample % 2 == 1 ? commonest : 3 - commonest), {10});
+  }
+  run.finish();
+  const profile::TrackLoads loads(run, 1);
+  const profile::Grid grid(0, 400'000, 2);
+  EXPECT_EQ(loads.extent(), (profile::Window{0, 400'000}));
+  EXPECT_THAT(loads.working_shares(grid).at(0), testing::ElementsAre(0.75, 0.75));
+  EXPECT_THAT(loads.longest_stacks(TrackId(0), grid), testing::ElementsAre(NodeId(1), NodeId(2)));
+}
+
 TEST(SampleValues, ACopyChangesAlone) {
   profile::SampleValues values;
   for (int value = 0; value < 10'000; ++value) values.push_back(value);
