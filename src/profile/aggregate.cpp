@@ -126,9 +126,7 @@ void take_stated_totals(const Profile& profile, const Stated& stated, const Grou
 
 }  // namespace
 
-double without_noise(double value) {
-  return std::abs(value) < 1e6 && value != std::trunc(value) ? std::round(value * 1e9) / 1e9 : value;
-}
+double without_noise(double value) { return std::abs(value) < 1e6 ? std::round(value * 1e9) / 1e9 : value; }
 
 std::vector<Cost> group_selves(const Sums& sums, const Metric& metric, const Groups& groups) {
   const Profile& profile = sums.profile();

@@ -82,10 +82,7 @@ TrackLoads::TrackLoads(const Profile& profile, unsigned threads)
   blocks_.resize((starts_.size() + block_size_ - 1) / block_size_);
   busy_.resize(blocks_.size() * tracks_);
   in_parts(blocks_.size(), threads_, [&](std::size_t first, std::size_t end) { sum_blocks(first, end); });
-  for (const Block& block : blocks_) {
-    widen(extent_, block.span.from, block.span.to);
-    peak_heap_level_ = std::max(peak_heap_level_, block.heap_level);
-  }
+  for (const Block& block : blocks_) widen(extent_, block.span.from, block.span.to);
 }
 
 void TrackLoads::sum_blocks(std::size_t first, std::size_t end) {

@@ -19,8 +19,6 @@ class TrackLoads {
   bool empty() const { return blocks_.empty(); }
   /// From the start of the first entry to the end of the last.
   const Window& extent() const { return extent_; }
-  /// The highest of the timeline's heap levels; 0 if it has none.
-  double peak_heap_level() const { return peak_heap_level_; }
 
   /// For each track, the part of each slice in which it worked. Spinning and idling are not work.
   std::vector<std::vector<double>> working_shares(const Grid& grid) const;
@@ -55,7 +53,6 @@ class TrackLoads {
   std::vector<Block> blocks_;
   std::vector<double> busy_;  ///< Microseconds: for each block in turn, of each track.
   Window extent_{INFINITY, -INFINITY};
-  double peak_heap_level_ = 0;
 };
 
 }  // namespace spent::profile

@@ -8,6 +8,7 @@
 #include "profile/aggregate.h"
 #include "profile/bands.h"
 #include "profile/over_time.h"
+#include "profile/timeline.h"
 
 namespace spent::terminal {
 namespace {
@@ -34,7 +35,7 @@ Lane level_lane(profile::Counter counter, const Grid& grid, double full) {
 Lanes::Lanes(const Figures& figures)
     : profile_(figures.profile),
       loads_(figures.sums.loads()),
-
+      peak_heap_(peak_heap_level(profile_.timeline).value_or(0)),
       threads_(figures.sums.threads()) {
   find_bands(figures);
   double first = loads_.extent().from;
@@ -94,9 +95,8 @@ void Lanes::add_bands(const Grid& grid, std::vector<Lane>& lanes) const {
 
 void Lanes::add_entries(const Grid& grid, std::vector<Lane>& lanes) const {
   if (loads_.empty()) return;
-  if (loads_.peak_heap_level() > 0)
-    lanes.push_back(
-        {"vector heap", std::string(unit::kBytes), loads_.peak_heap_level(), loads_.heap_levels(grid)});
+  if (peak_heap_ > 0)
+    lanes.push_back({"vector heap", std::string(unit::kBytes), peak_heap_, loads_.heap_levels(grid)});
   std::vector<std::vector<double>> shares = loads_.working_shares(grid);
   for (profile::TrackId track(0); track < shares.size(); track = profile::TrackId(track + 1)) {
     lanes.push_back({.name = profile_.tracks.empty() ? "running" : profile_.tracks[track].name,

@@ -39,7 +39,7 @@ class Lanes {
 
   const profile::Profile& profile_;
   const profile::TrackLoads& loads_;
-
+  double peak_heap_;
   unsigned threads_;
   std::vector<Lane> bands_;  ///< The whole heap and the largest bands, without values.
   std::vector<std::pair<profile::NodeId, std::size_t>> band_of_node_;  ///< With an index into those.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/places.h"
 #include "views/profile/columns.h"
 #include "views/profile/source_listing.h"
 
@@ -135,13 +134,10 @@ NodeId ProfileModel::find_stack() {
   std::ranges::transform(symbols().frames(), wanted.begin(),
                          [&](const profile::Frame& frame) { return is_selected(frame); });
   const std::vector<double>& totals = figures_->node_totals();
-  const FrameId* frame_after = profile().tree.frames().data() + 1;
-  for (const std::size_t before :
-       places_where(totals.size() - 1, 1, [frame_after, is_wanted = wanted.data()](std::size_t node) {
-         return is_wanted[frame_after[node]] != 0;
-       })) {
-    const NodeId node(before + 1);
-    Tally& frame = frames[frame_after[before]];
+  const profile::StackTree& tree = profile().tree;
+  for (NodeId node(1); node < tree.size(); node = NodeId(node + 1)) {
+    if (wanted[tree.frame(node)] == 0) continue;
+    Tally& frame = frames[tree.frame(node)];
     frame.sum += std::abs(totals[node]);
     if (frame.node == kRoot || std::abs(totals[node]) > std::abs(totals[frame.node])) frame.node = node;
   }

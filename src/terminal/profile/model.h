@@ -85,7 +85,6 @@ class ProfileModel {
   std::shared_ptr<Figures> figures_;
   std::size_t version_ = 0;
   Spot selected_;
-
   std::optional<profile::FunctionId> function_;
 };
 

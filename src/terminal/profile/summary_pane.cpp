@@ -115,8 +115,8 @@ class SummaryPane final : public SheetPane {
                   kFunctions);
       top_table = top->columns().build();
     };
-    // The first stays on this thread, the only one from which a long timeline can be shared out again. The
-    // status row comes later, but needs sums of its own.
+    // The heading is first, so that this thread is likely to take it: a helper is kept to fewer cores for
+    // sharing out a long timeline. The status row is drawn later, but needs sums of its own.
     summary.sums.side_by_side({[&] { heading = heading_of(summary, width); }, find_top,
                                [&] { figures.findings(); }, [&] { figures.costliest_lines(); },
                                [&] { status(); }});

@@ -67,9 +67,9 @@ Statement::Statement(const profile::Profile& profile, const Terms& terms, profil
     : profile_(profile),
       terms_(terms),
       metric_(terms.bill.knows_use() ? profile.metric(profile::kCoreHoursMetric) : profile.metric()),
-      groups_(group_frames(profile, grouping)),
-      costs_(group_costs(profile, metric_, groups_)),
-      rows_(terms.bill.knows_use() ? top_rows(profile, metric_, grouping, profile::Order::self)
+      grouping_(grouping),
+      sums_(profile),
+      rows_(terms.bill.knows_use() ? top_rows(sums_, metric_, grouping, profile::Order::self)
                                    : std::vector<profile::Row>()) {}
 
 double Statement::idle_shared() const {
@@ -85,8 +85,8 @@ std::string Statement::headline() const {
   const bool placed = !rows_.empty() && rows_.front().self > 0;
   std::string subject = placed ? label(profile_, rows_.front()) : "The program";
   // A bare name, such as R's c, would not read as one.
-  if (placed && groups_.grouping != profile::Grouping::line)
-    subject = fmt::format("The {} {}", grouping_name(groups_.grouping), subject);
+  if (placed && grouping_ != profile::Grouping::line)
+    subject = fmt::format("The {} {}", grouping_name(grouping_), subject);
   const double hours = placed ? rows_.front().self : terms_.bill.total();
   const std::optional<double> cost = terms_.cost(hours);
   return fmt::format("{} cost {} core-hours{} {}.", subject, hours_text(hours),
@@ -98,7 +98,7 @@ std::vector<Item> Statement::rest(double listed) const {
   const jobs::Bill& bill = terms_.bill;
   const Item unmeasured{"unmeasured", "jobs with no CPU time logged", bill.unmeasured};
   if (!bill.knows_use()) return {unmeasured};
-  const std::string_view noun = grouping_name(groups_.grouping);
+  const std::string_view noun = grouping_name(grouping_);
   const bool exact = !metric_.is_estimate(profile::Basis::sum_of_nodes);
   double grouped = 0;
   for (const profile::Row& row : rows_) grouped += row.self;

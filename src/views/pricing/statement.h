@@ -46,7 +46,9 @@ class Statement {
   /// The groups that cost anything, by their own core-hours.
   const std::vector<profile::Row>& rows() const { return rows_; }
   /// By the group's index.
-  const profile::Cost& core_hours(std::uint32_t group) const { return costs_[group]; }
+  const profile::Cost& core_hours(std::uint32_t group) const {
+    return sums_.group_costs(metric_, grouping_)[group];
+  }
 
   /// Where the row is, with its label as the text.
   Finding place_of(const profile::Row& row) const;
@@ -64,8 +66,8 @@ class Statement {
   const profile::Profile& profile_;
   const Terms& terms_;
   const profile::Metric& metric_;
-  profile::Groups groups_;
-  std::vector<profile::Cost> costs_;
+  profile::Grouping grouping_;
+  profile::Sums sums_;
   std::vector<profile::Row> rows_;
 };
 

@@ -30,11 +30,12 @@ class CallersView {
  public:
   CallersView(const profile::Profile& profile, const Metric& metric, FunctionId function)
       : profile_(profile),
+        sums_(profile),
         metric_(metric),
         function_(function),
-        costs_(group_costs(profile, metric, group_frames(profile, profile::Grouping::function))) {
+        costs_(sums_.group_costs(metric, profile::Grouping::function)) {
     for (const Metric& each : profile.metrics) {
-      const Calls& found = by_metric_.emplace_back(calls_of(profile, each, function));
+      const Calls& found = by_metric_.emplace_back(calls_of(sums_, each, function));
       indexed_.push_back({by_function(found.callers), by_function(found.callees)});
     }
   }
@@ -58,7 +59,7 @@ class CallersView {
       json.end_array();
     }
     Value::Array sites;
-    for (const auto& [file, line, value] : call_sites_of(profile_, metric_, function_))
+    for (const auto& [file, line, value] : call_sites_of(sums_, metric_, function_))
       sites.emplace_back(
           Value::Object{{"file", file_value(profile_.symbols, file)}, {"line", line}, {"value", value}});
     json.member("call_sites", sites).member("estimated", calls().estimated);
@@ -132,7 +133,7 @@ class CallersView {
   }
 
   void write_call_sites(Output& out, const Terminal& terminal) const {
-    const std::vector<profile::CallSite> sites = call_sites_of(profile_, metric_, function_);
+    const std::vector<profile::CallSite> sites = call_sites_of(sums_, metric_, function_);
     if (sites.empty()) return;
     TableBuilder table(sites.size());
     table.add({.key = "line", .heading = "line"},
@@ -168,7 +169,7 @@ class CallersView {
     };
     add_flow(metric_, "value", 0);
     table.add_share(metric_.total(), true, 0, [&](std::size_t row) { return edges[row].call.value; });
-    for (const char* name : {"alloc", "entries"}) {
+    for (const char* name : kCompanions) {
       if (const Metric* other = profile_.find_metric(name); other != nullptr && other != &metric_)
         add_flow(*other, name, 1);
     }
@@ -176,6 +177,7 @@ class CallersView {
   }
 
   const profile::Profile& profile_;
+  profile::Sums sums_;
   const Metric& metric_;
   FunctionId function_;
   std::vector<profile::Cost> costs_;

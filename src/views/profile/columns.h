@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -9,6 +10,9 @@
 
 /// What the profile tables share.
 namespace spent::views {
+
+/// The metrics that are shown beside any other.
+inline constexpr std::array kCompanions{"alloc", "entries"};
 
 /// Builds a table column by column, each with the function that gives its cells.
 class TableBuilder {

@@ -12,9 +12,6 @@ namespace spent::views {
 using profile::Adding;
 using profile::Grouping;
 
-/// The metrics that are shown beside any other.
-constexpr std::array<std::string_view, 2> kCompanions{"alloc", "entries"};
-
 std::string_view grouping_name(Grouping grouping) {
   constexpr std::array kNames{"function", "line", "file", "module", "track"};
   return kNames[static_cast<std::size_t>(grouping)];
@@ -117,7 +114,6 @@ void TopTable::add_event_statistics(TableBuilder& table) const {
 void TopTable::add_companion(TableBuilder& table, std::string_view metric_name) const {
   const profile::Metric* other = profile_.find_metric(metric_name);
   if (other == nullptr || other == &metric_) return;
-
   const bool summed = other->adding == Adding::sum;
   const auto add = [&](const std::string& key, bool shown, double profile::Cost::*side) {
     table.add_figure({.key = key,
